@@ -1,0 +1,55 @@
+"""The library's array types, and the checks that settings and arrays pass at the door."""
+
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Matrix = NDArray[np.float64]  # one row a point
+Vector = NDArray[np.float64]
+Signs = NDArray[np.float64]  # labels, each +1 or -1
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+
+def check_points(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Signs]:
+    """Return points and their ±1 labels as float64, in which integers cannot wrap around."""
+    X, y = np.asarray(X, dtype=np.float64), np.asarray(y)
+    if X.ndim != 2 or X.size == 0:
+        raise ValueError(f"X must be a non-empty table, one row a point; its shape is {X.shape}.")
+    if not np.isfinite(X).all():
+        raise ValueError("X contains NaN or infinity.")
+    if y.shape != (len(X),):
+        raise ValueError(f"y needs one label for each of {len(X)} points; its shape is {y.shape}.")
+    if y.dtype.kind not in "iuf" or not (abs(y) == 1).all():
+        found = list(dict.fromkeys(y.tolist()))[:5]
+        raise ValueError(f"Every label must be +1 or -1; y holds {found}.")
+    return X, y.astype(np.float64)
+
+
+def check_number(name: str, value: Any, interval: str) -> float:
+    """Return `value` if it lies in `interval`, written as in mathematics: "(0, 1]"."""
+    low, high = map(float, interval[1:-1].split(","))
+    if isinstance(value, Real) and not isinstance(value, bool):
+        x = float(value)
+        above = x >= low if interval[0] == "[" else x > low
+        below = x <= high if interval[-1] == "]" else x < high
+        if above and below:
+            return x
+    raise ValueError(f"{name} must be a number in {interval}; got {value!r}.")
+
+
+def check_count(name: str, value: Any, least: int = 1) -> int:
+    """Return `value` if it is a whole number, `least` or more."""
+    if isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least:
+        return int(value)
+    raise ValueError(f"{name} must be a whole number, at least {least}; got {value!r}.")
+
+
+def check_option(name: str, value: Any, options: Collection[str]) -> str:
+    """Return `value` if it is one of `options`."""
+    if isinstance(value, str) and value in options:
+        return value
+    raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}.")
