@@ -1,0 +1,1 @@
+"""The `hyperplane-lessons` command: open, copy and export the lessons."""

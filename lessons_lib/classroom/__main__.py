@@ -1,0 +1,3 @@
+from lessons_lib.classroom.cli import main
+
+main()

@@ -1,0 +1,85 @@
+"""JupyterLab on a folder of lessons, with a profile of its own beside the user's."""
+
+import json
+import os
+import secrets
+import sysconfig
+from pathlib import Path
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_core.paths import jupyter_data_dir
+from traitlets import default
+
+from lessons_lib.classroom.lessons import bundled
+from lessons_lib.language import tr
+
+
+class OwnKernel(KernelSpecManager):
+    """Offers this interpreter alone, whatever other `python3` kernel the user has registered."""
+
+    @default("kernel_dirs")
+    def _kernel_dirs_default(self) -> list[str]:
+        return []
+
+
+def write_settings(config: Path, locale: str) -> None:
+    """JupyterLab's defaults for the course. What a student sets in its menus still wins."""
+    settings = {
+        "@jupyterlab/translation-extension:plugin": {"locale": locale},
+        "@jupyterlab/apputils-extension:notification": {
+            "fetchNews": "false",
+            "checkForUpdates": False,
+        },
+        "@jupyterlab/extensionmanager-extension:plugin": {"enabled": False},
+        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 30},
+        # A canvas in a cell that is not laid out has no size.
+        "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+    }
+    path = config / "labconfig" / "default_setting_overrides.json"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(settings), encoding="utf-8")
+
+
+def lab_setup(folder: Path, language: str, port: int) -> tuple[list[str], dict[str, str]]:
+    """Write the profile. Return the arguments of `python -m jupyterlab`, and its environment."""
+    profile = Path(jupyter_data_dir(), "hyperplane-lessons", language)
+    write_settings(profile, {"zh": "zh_CN", "en": "en"}[language])
+    first = next(lesson for lesson in bundled() if lesson.parent.name == language)
+    arguments = [
+        f"--ServerApp.root_dir={folder}",
+        f"--ServerApp.port={port}",  # if it is taken, Jupyter tries the next ones
+        "--ServerApp.ip=127.0.0.1",
+        "--ServerApp.allow_root=True",
+        "--ServerApp.answer_yes=True",
+        "--ServerApp.log_level=ERROR",
+        "--ServerApp.jpserver_extensions=lessons_lib.classroom.saving=True",
+        f"--ServerApp.kernel_spec_manager_class={__name__}.{OwnKernel.__name__}",
+        f"--LabApp.default_url=/lab/tree/{language}/{first.name}",
+        "--LabApp.extension_manager=readonly",
+    ]
+    environment = os.environ | {
+        "JUPYTER_CONFIG_DIR": str(profile),
+        "JUPYTERLAB_SETTINGS_DIR": str(profile / "settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(folder / ".workspaces" / language),
+        "PATH": os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()]),
+    }
+    return arguments, environment
+
+
+def run_lab(folder: Path, language: str, port: int, browser: bool) -> None:
+    """Serve in this process until Ctrl-C, which also stops the kernels."""
+    arguments, environment = lab_setup(folder, language, port)
+    os.environ.update(environment)
+    from jupyterlab.labapp import LabApp  # reads the environment as it loads
+
+    token = "t" + secrets.token_hex(24)  # never a command line that others could read
+    server = LabApp.initialize_server(
+        [*arguments, f"--IdentityProvider.token={token}", f"--ServerApp.open_browser={browser}"]
+    )
+    advice = tr(
+        "如果浏览器没有打开，请访问下面的地址。学习时请保留本窗口；按 Ctrl-C 结束。",
+        "If no browser opens, visit this address. Keep this window open; Ctrl-C stops it.",
+    )
+    address = f"http://127.0.0.1:{server.port}{server.default_url}?token={token}"
+    server.io_loop.add_callback(print, f"{advice}\n{address}", flush=True)
+    server.start()
