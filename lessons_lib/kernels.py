@@ -5,11 +5,17 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.spatial.distance import cdist
 
-from lessons_lib.checks import Matrix, Vector, check_count, check_number, check_option
+from lessons_lib.checks import Indices, Matrix, Vector, check_count, check_number, check_option
+from lessons_lib.speed import exp_in_place, share
 
 KERNELS = ("linear", "poly", "rbf")
-BLOCK = 2**17  # kernel values made at a time: few enough to stay in the processor's cache
+TILE = 192  # rows of kernel values made at a time: few enough to stay in the processor's cache
+ALL = slice(None)
+
+Array = NDArray[Any]  # of float32 or float64
+Rows = Indices | slice
 
 
 @dataclass(frozen=True)
@@ -23,47 +29,98 @@ class Kernel:
 
     def __call__(self, X: ArrayLike, Z: ArrayLike) -> Matrix:
         """The Gram matrix: K(x, z) with a row for each x and a column for each z."""
-        left, right = self.factors(X, Z)
-        return self.finish(left @ right.T)
+        return Gram(self, X, Z).block()
 
     def diagonal(self, X: ArrayLike) -> Vector:
         """K(x, x) for each row."""
+        X = np.asarray(X, dtype=np.float64)
+        if self.name == "rbf":
+            return self.finish(np.zeros(len(X)))
         return self.finish(np.einsum("ij,ij->i", *self.factors(X, X)))
 
     def apply(self, X: ArrayLike, Z: ArrayLike, weights: ArrayLike) -> NDArray[np.float64]:
         """K(X, Z) @ weights, without ever holding the whole Gram matrix."""
-        left, right = self.factors(X, Z)
-        weights = np.asarray(weights, dtype=np.float64)
-        if self.name == "linear":
-            return left @ (right.T @ weights)
-        result = np.empty((len(left), *weights.shape[1:]))
-        step = max(BLOCK // max(len(right), 1), 32)
-        for i in range(0, len(left), step):
-            result[i : i + step] = self.finish(left[i : i + step] @ right.T) @ weights
-        return result
+        return Gram(self, X, Z).times(np.asarray(weights, dtype=np.float64))
 
-    def factors(self, X: ArrayLike, Z: ArrayLike) -> tuple[Matrix, Matrix]:
+    def factors(self, X: Matrix, Z: Matrix, dtype: type = np.float64) -> tuple[Array, Array]:
         """Rows u(x) and v(z) such that K(x, z) = finish(u·v)."""
-        X, Z = np.asarray(X, dtype=np.float64), np.asarray(Z, dtype=np.float64)
         if self.name == "linear":
             return X, Z
         if self.name == "poly":
             return np.c_[self.gamma * X, np.full(len(X), self.coef0)], np.c_[Z, np.ones(len(Z))]
         # -γ‖x - z‖² = 2γ x·z - γ‖x‖² - γ‖z‖². Far from the origin these terms cancel, so centre.
-        centre = Z.mean(axis=0) if len(Z) else 0.0
-        X, Z = X - centre, Z - centre
-        xx, zz = (-self.gamma * np.einsum("ij,ij->i", A, A) for A in (X, Z))
-        return np.c_[2 * self.gamma * X, xx, np.ones(len(X))], np.c_[Z, np.ones(len(Z)), zz]
+        centre = Z[:: len(Z) // 256 + 1].mean(axis=0) if len(Z) else 0.0
 
-    def finish(self, products: NDArray[Any]) -> NDArray[Any]:
+        def lift(points: Matrix) -> Array:
+            lifted = np.empty((len(points), points.shape[1] + 2), dtype)
+            np.subtract(points, centre, out=lifted[:, :-2], casting="same_kind")
+            lifted[:, -2:] = 0
+            lifted *= (2 * self.gamma) ** 0.5
+            lifted[:, -2], lifted[:, -1] = -np.einsum("ij,ij->i", lifted, lifted) / 2, 1
+            return lifted
+
+        left = lift(X)
+        right = left.copy() if Z is X else lift(Z)
+        right[:, [-2, -1]] = right[:, [-1, -2]]
+        return left, right
+
+    def finish(self, products: Array) -> Array:
         """Turn the products u·v into kernel values, in place."""
         if self.name == "rbf":
-            np.exp(products, out=products)
+            exp_in_place(products)
         elif self.name == "poly":
             base = products.copy()
             for _ in range(self.degree - 1):  # many times faster than np.power
                 products *= base
         return products
+
+
+class Gram:
+    """The matrix K(X, Z), computed tile by tile and only where it is asked for.
+
+    The Gaussian kernel can be computed in float32, three times as fast. Its values in column j
+    are then off by up to about `rounding[j]`.
+    """
+
+    def __init__(self, kernel: Kernel, X: ArrayLike, Z: ArrayLike, dtype: type = np.float64):
+        X, Z = np.asarray(X, dtype=np.float64), np.asarray(Z, dtype=np.float64)
+        self.kernel, self.direct = kernel, False
+        self.left, self.right = kernel.factors(X, Z, dtype)
+        if kernel.name == "rbf":
+            self.rounding = np.finfo(dtype).eps * (1 - 2 * self.right[:, -1])
+            # Where γ‖z‖² is huge even centred terms cancel: subtract the points themselves.
+            if dtype is np.float64 and self.rounding.max(initial=0) > 1e-11:
+                self.left, self.right, self.direct = X, Z, True
+
+    def block(self, rows: Rows = ALL, columns: Rows = ALL) -> Array:
+        """K[rows, columns]."""
+        left, right = self.left[rows], self.right[columns]
+        K = np.empty((len(left), len(right)), left.dtype)
+        share(lambda part: self._tile(left[part], right, K[part]), len(left), TILE, K.size)
+        return K
+
+    def times(self, weights: Array, rows: Rows = ALL, columns: Rows = ALL) -> NDArray[np.float64]:
+        """K[rows, columns] @ weights."""
+        left, right = self.left[rows], self.right[columns]
+        if self.kernel.name == "linear":
+            return left @ (right.T @ weights)
+        result, weights = np.zeros((len(left), *weights.shape[1:])), weights.astype(left.dtype)
+
+        def add_up(part: slice) -> None:
+            for j in range(0, len(right), 4 * TILE):
+                across = slice(j, j + 4 * TILE)
+                result[part] += self._tile(left[part], right[across]) @ weights[across]
+
+        height = max(TILE, TILE**2 // (len(right) + 1))
+        share(add_up, len(left), height, len(left) * len(right))
+        return result
+
+    def _tile(self, left: Array, right: Array, out: Array | None = None) -> Array:
+        if self.direct:
+            products = np.multiply(cdist(left, right, "sqeuclidean"), -self.kernel.gamma, out=out)
+        else:
+            products = np.matmul(left, right.T, out=out)
+        return self.kernel.finish(products)
 
 
 def make_kernel(name: str, gamma: float | str, degree: int, coef0: float, X: Matrix) -> Kernel:

@@ -1,0 +1,104 @@
+"""Solve one working set: SMO, helped by Newton's method where SMO crawls.
+
+With a large C or unscaled features the dual is a long, flat valley, and steps along two axes at
+a time zigzag down it by the million. One step on all the free α together goes straight down.
+"""
+
+import numpy as np
+from numba import njit
+from scipy.linalg.lapack import dpotrf
+
+from lessons_lib.checks import Matrix, Signs, Vector
+from lessons_lib.svm.smo import least_curvature, smo_loop
+
+MAX_BURSTS = 200
+
+
+def solve_dense(K: Matrix, y: Signs, alpha: Vector, E: Vector, C: float, tol: float) -> bool:
+    """Improve α in place, starting from errors E. Did the gap come within tol?
+
+    The compiled loops run in short bursts, between which Ctrl-C is heard.
+    """
+    E, floor, steps = E.astype(K.dtype), least_curvature(K), 2 * len(y)
+    if K.dtype == np.float32:  # chosen for mild problems only, and too coarse for Newton
+        return smo_loop(K, y, alpha, E, C, tol, floor, 20 * steps)
+    for _ in range(MAX_BURSTS):
+        if smo_loop(K, y, alpha, E, C, tol, floor, steps):
+            return True
+        free = np.flatnonzero((alpha > 0) & (alpha < C))
+        if len(free) > 2:
+            rows = K[free]
+            moved = newton(rows[:, free], y[free], alpha[free], E[free], C)
+            E += (y[free] * (moved - alpha[free])) @ rows
+            alpha[free] = moved
+        steps = max(len(y) // 2, 20, len(free) ** 2 // 200)  # about as long as Newton took
+    return False
+
+
+def newton(K: Matrix, y: Signs, alpha: Vector, E: Vector, C: float) -> Vector:
+    """The α that make these points' errors equal, or as far towards them as the bounds allow."""
+    ridge = len(y) * least_curvature(K)  # K is singular when points outnumber dimensions
+    L, failed = dpotrf(K + ridge * np.eye(len(y)), lower=True)
+    if failed:  # the kernel is not positive definite
+        return alpha
+    return _descend(np.ascontiguousarray(K), L.T, y, alpha.copy(), E - E.mean(), C)
+
+
+@njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+def _descend(K: Matrix, R: Matrix, y: Signs, alpha: Vector, E: Vector, C: float) -> Vector:
+    """Take Newton steps, with K ≈ RᵀR. Each α that meets a bound stays, and the rest go on."""
+    n = len(y)
+    free, u, v, d, Kd = np.ones(n), np.empty(n), np.empty(n), np.empty(n), np.empty(n)
+    for remaining in range(n, 1, -1):
+        # The direction d for αy solves Kd = b - E, with the b that makes Σd = 0.
+        uv = vv = total = 0.0
+        for k in range(n):
+            u[k], v[k] = E[k], 1.0
+        for k in range(n):  # u = R⁻ᵀE and v = R⁻ᵀ1
+            uk, vk = u[k] * free[k] / R[k, k], v[k] * free[k] / R[k, k]
+            row, later_u, later_v = R[k, k:], u[k:], v[k:]
+            for m in range(n - k):
+                later_u[m] -= uk * row[m]
+                later_v[m] -= vk * row[m]
+            u[k], v[k], uv, vv = uk, vk, uv + uk * vk, vv + vk * vk
+        for k in range(n - 1, -1, -1):  # d = R⁻¹(bv - u)
+            d[k] = free[k] * (uv / vv * v[k] - u[k] - _dot(R[k, k + 1 :], d[k + 1 :])) / R[k, k]
+            total += d[k]
+        for k in range(n):
+            d[k] -= free[k] * total / remaining
+        for k in range(n):
+            Kd[k] = _dot(K[k], d)
+
+        # Go to the bottom of the parabola along d, or to the first bound on the way.
+        slope, curvature = _dot(E, d), _dot(d, Kd)
+        if not slope < 0:
+            break
+        length, stopped = -slope / curvature if curvature > 0 else np.inf, -1
+        for k in range(n):
+            room = C - alpha[k] if y[k] * d[k] > 0 else alpha[k]
+            if room < length * abs(d[k]):
+                length, stopped = room / abs(d[k]), k
+        for k in range(n):
+            alpha[k] = min(max(alpha[k] + length * y[k] * d[k], 0.0), C)
+            E[k] += length * Kd[k]
+        if stopped < 0:
+            break
+        alpha[stopped], free[stopped] = C if y[stopped] * d[stopped] > 0 else 0.0, 0.0
+
+        # Rotate that point's row of R into those below, so that R factors K without it.
+        for k in range(stopped + 1, n):
+            if free[k]:
+                row, spare = R[k, k:], R[stopped, k:]
+                radius = np.sqrt(row[0] ** 2 + spare[0] ** 2)
+                cos, sin = row[0] / radius, spare[0] / radius
+                for m in range(n - k):
+                    row[m], spare[m] = cos * row[m] + sin * spare[m], cos * spare[m] - sin * row[m]
+    return alpha
+
+
+@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+def _dot(u: Vector, v: Vector) -> float:
+    total = 0.0
+    for k in range(len(u)):
+        total += u[k] * v[k]
+    return total

@@ -1,0 +1,235 @@
+"""Sequential minimal optimisation (section 7.4) on a Gram matrix K that fits in memory.
+
+    minimise  ½ Σᵢ Σⱼ αᵢαⱼyᵢyⱼKᵢⱼ - Σᵢ αᵢ   subject to   Σᵢ αᵢyᵢ = 0,   0 ≤ αᵢ ≤ C
+
+Eᵢ = Σⱼ αⱼyⱼKᵢⱼ + b - yᵢ is the error at point i. A step raises αy at one point and lowers it at
+another, which pays if the first has the smaller E. So α is optimal when the KKT gap,
+
+    (largest E where αy can fall) - (smallest E where αy can rise),
+
+is at most 0. Only differences of E matter, so the solvers leave b out until the end.
+
+`smo_steps` yields every step and `smo_loop` is compiled. They share one update, and live in one
+file because Numba's cache does not notice edits to another.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numba.extending import register_jitable
+from numpy.typing import ArrayLike
+
+from lessons_lib.checks import Mask, Matrix, Signs, Vector, check_number, check_points
+
+MAX_POINTS = 4096  # that the compiled loop takes at a time; a power of two
+FLOOR = 1e-15  # under a pair's curvature, as a share of the largest K(x, x)
+
+Pair = tuple[int, int]
+Chooser = Callable[[Matrix, Signs, Vector, Vector, float, float], Pair]
+Update = Callable[..., tuple[float, float, float, float, float]]
+
+
+@register_jitable
+def update_pair(
+    alpha1: float, alpha2: float, y1: float, y2: float, E1: float, E2: float, eta: float, C: float
+) -> tuple[float, float, float, float, float]:
+    # η = K₁₁ + K₂₂ - 2K₁₂ > 0,   L ≤ α₂ ≤ H  ⇔  0 ≤ α₁, α₂ ≤ C
+    if y1 != y2:
+        L, H = max(0.0, alpha2 - alpha1), min(C, C + alpha2 - alpha1)
+    else:
+        L, H = max(0.0, alpha2 + alpha1 - C), min(C, alpha2 + alpha1)
+    unclipped = alpha2 + y2 * (E1 - E2) / eta
+    new2 = min(max(unclipped, L), H)
+    new1 = alpha1 + y1 * y2 * (alpha2 - new2)  # Δ(α₁y₁ + α₂y₂) = 0
+    return new1, new2, unclipped, L, H
+
+
+@register_jitable
+def snap(alpha: float, size: float, C: float) -> float:
+    """Put α on a bound that it missed only by the rounding of numbers as large as `size`."""
+    return 0.0 if alpha < 1e-15 * size else C if alpha > C * (1 - 1e-15) else alpha
+
+
+@register_jitable
+def movable(y: Any, alpha: Any, C: float) -> tuple[Any, Any]:
+    """Whether αy can rise, and whether it can fall: for one point or for an array of them."""
+    below, above = alpha < C, alpha > 0
+    return (y > 0) & below | (y < 0) & above, (y > 0) & above | (y < 0) & below
+
+
+def extremes(y: Signs, alpha: Vector, E: Vector, C: float) -> tuple[float, float]:
+    """The smallest E where αy can rise, and the largest where it can fall."""
+    rise, fall = movable(y, alpha, C)
+    return float(np.where(rise, E, np.inf).min()), float(np.where(fall, E, -np.inf).max())
+
+
+def kkt_gap(y: Signs, alpha: Vector, E: Vector, C: float) -> float:
+    """How far α is from optimal: 0 if some b satisfies every KKT condition."""
+    low, high = extremes(y, alpha, E, C)
+    return max(high - low, 0.0)
+
+
+def offset(y: Signs, alpha: Vector, E: Vector, C: float) -> float:
+    """b, from errors that leave it out: the mean over 0 < α < C, or the middle of its interval."""
+    free = (alpha > 0) & (alpha < C)
+    return -float(E[free].mean()) if free.any() else -sum(extremes(y, alpha, E, C)) / 2
+
+
+def least_curvature(K: Matrix) -> float:
+    """A floor for η, which is 0 where a point repeats."""
+    return FLOOR * (float(abs(K.diagonal()).max()) or 1.0)
+
+
+def book_pair(K: Matrix, y: Signs, alpha: Vector, E: Vector, C: float, tol: float) -> Pair:
+    """Section 7.4.2: the worst violator of the KKT conditions, then the largest |E₁ - E₂|.
+
+    Points with 0 < α < C are tried first. If the second point brings no progress, try each of
+    those in its place, then every point, and then another first point.
+    """
+    rise, fall = movable(y, alpha, C)
+    free = rise & fall
+    violation = np.maximum(-E * rise, E * fall)
+    for i in np.lexsort((-violation, ~(free & (violation > tol / 2)))):
+        progress = rise[i] & fall & (E - E[i] > tol) | fall[i] & rise & (E[i] - E > tol)
+        for j in (abs(E - E[i]).argmax(), (progress & free).argmax(), progress.argmax()):
+            if progress[j]:
+                return int(i), int(j)
+    raise ValueError("α is already optimal: no pair can improve it.")
+
+
+def second_order_pair(K: Matrix, y: Signs, alpha: Vector, E: Vector, C: float, tol: float) -> Pair:
+    """The fast solver's choice (Fan, Chen and Lin, 2005), which also looks at the curvature."""
+    if len(y) > MAX_POINTS:
+        raise ValueError(f"This chooser takes {MAX_POINTS} points at most; fit an SVM instead.")
+    rise, fall = movable(y, alpha, C)
+    floor, level = least_curvature(K), E[rise].min()
+    i, j, _ = _best_pair(K, K.diagonal().copy(), E, rise, fall, floor, level)
+    return int(i), int(j)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of SMO. Point i plays the book's α₁ and point j its α₂."""
+
+    i: int
+    j: int
+    before: Vector  # every α before the step
+    E: Vector  # every error before the step, b included
+    eta: float  # K₁₁ + K₂₂ - 2K₁₂
+    L: float
+    H: float
+    unclipped: float  # the α₂ at the bottom of the parabola
+    clipped: float  # the new α₂
+    alpha: Vector  # every α after the step; b, the objective and the gap are after it too
+    b: float
+    objective: float  # of the dual as the book minimises it
+    gap: float
+
+
+def smo_steps(
+    K: ArrayLike,
+    y: ArrayLike,
+    C: float = 1.0,
+    tol: float = 1e-3,
+    choose: Chooser = book_pair,
+    update: Update = update_pair,
+) -> Iterator[Step]:
+    """Algorithm 7.5: from α = 0, yield the state after each step until the gap is within tol.
+
+    With C = inf and inseparable classes there is no last step: take what you need with `islice`.
+    """
+    K, y = check_points(K, y)
+    C, tol = check_number("C", C, "(0, inf]"), check_number("tol", tol, "(0, inf)")
+    if K.shape != (len(y), len(y)):
+        raise ValueError(f"K must be a square Gram matrix; its shape is {K.shape}.")
+    if abs(y.sum()) == len(y):
+        raise ValueError("y holds one class; two are needed.")
+    alpha, b, E, floor = np.zeros(len(y)), 0.0, -y, least_curvature(K)
+    while kkt_gap(y, alpha, E, C) > tol:
+        i, j = choose(K, y, alpha, E, C, tol)
+        eta = float(max(K[i, i] + K[j, j] - 2 * K[i, j], floor))
+        new1, new2, unclipped, L, H = map(
+            float, update(alpha[i], alpha[j], y[i], y[j], E[i], E[j], eta, C)
+        )
+        before, alpha = alpha, alpha.copy()
+        alpha[[i, j]] = [snap(new, before[i] + before[j], C) for new in (new1, new2)]
+        errors = K @ (alpha * y) - y
+        # The book's b₁ or b₂. With both α at a bound, their midpoint can break another point's
+        # KKT condition, so all the points decide.
+        free = [k for k in (i, j) if 0 < alpha[k] < C]
+        b = -float(errors[free[0]]) if free else offset(y, alpha, errors, C)
+        objective = float((alpha * y) @ (errors - y) / 2)
+        before.flags.writeable = alpha.flags.writeable = E.flags.writeable = False
+        gap = kkt_gap(y, alpha, errors + b, C)
+        yield Step(i, j, before, E, eta, L, H, unclipped, float(alpha[j]), alpha, b, objective, gap)
+        E = errors + b
+
+
+compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+
+
+@compiled
+def _ranked(score: float, k: int) -> Any:
+    """An integer that sorts like `score`, to three digits, and ends in the bits of k.
+
+    The processor compares eight such integers at once, and the largest carries its own index.
+    """
+    bits: Any = np.float32(score).view(np.int32)
+    bits ^= (bits >> 31) & 0x7FFFFFFF  # negative floats sort backwards
+    return np.int32(bits & -MAX_POINTS | k)
+
+
+@compiled
+def _best_pair(
+    K: Matrix, diagonal: Vector, E: Vector, rise: Mask, fall: Mask, floor: float, level: float
+) -> tuple[int, int, float]:
+    """The smallest E that can rise, its partner with the most to gain, and the gap.
+
+    E is measured from a `level` close to that smallest one, so three digits are plenty.
+    """
+    real, nobody = E.dtype.type, np.int32(-(2**31))
+    lowest = highest = best = nobody
+    for k in range(len(E)):
+        rank = _ranked(real(level) - E[k], k)
+        lowest = max(lowest, rank if rise[k] else nobody)
+    i = lowest % MAX_POINTS
+    Ki, Ei, Kii, unit = K[i], E[i], diagonal[i], real(floor / FLOOR)
+    for k in range(len(E)):
+        difference = max(E[k] - Ei, real(0)) * real(fall[k])
+        eta = max(Kii + diagonal[k] - Ki[k] - Ki[k], real(floor))
+        best = max(best, _ranked(difference * difference * unit / eta, k))  # ∝ the step's gain
+        highest = max(highest, _ranked(difference, k))
+    top = highest % MAX_POINTS
+    return i, best % MAX_POINTS, (E[top] - Ei) * fall[top]
+
+
+@compiled
+def smo_loop(
+    K: Matrix, y: Signs, alpha: Vector, E: Vector, C: float, tol: float, floor: float, steps: int
+) -> bool:
+    """Take up to `steps` steps, changing α and E in place. Is the gap now within tol?"""
+    real = E.dtype.type
+    diagonal, level = np.empty_like(E), np.inf
+    rise, fall = np.empty(len(y), np.bool_), np.empty(len(y), np.bool_)
+    for k in range(len(y)):
+        diagonal[k] = K[k, k]
+        rise[k], fall[k] = movable(y[k], alpha[k], C)
+        level = min(level, E[k]) if rise[k] else level
+    for _ in range(steps):
+        i, j, gap = _best_pair(K, diagonal, E, rise, fall, floor, level)
+        if gap <= tol:
+            return True
+        eta = max(K[i, i] + K[j, j] - 2 * K[i, j], floor)
+        new1, new2, _, _, _ = update_pair(alpha[i], alpha[j], y[i], y[j], E[i], E[j], eta, C)
+        new1, new2 = snap(new1, alpha[i] + alpha[j], C), snap(new2, alpha[i] + alpha[j], C)
+        Ki, change1 = K[i], real(y[i] * (new1 - alpha[i]))
+        Kj, change2 = K[j], real(y[j] * (new2 - alpha[j]))
+        for k in range(len(E)):
+            E[k] += change1 * Ki[k] + change2 * Kj[k]
+        alpha[i], alpha[j], level = new1, new2, E[i]
+        rise[i], fall[i] = movable(y[i], new1, C)
+        rise[j], fall[j] = movable(y[j], new2, C)
+    return False
