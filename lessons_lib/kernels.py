@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 
 from lessons_lib.checks import Indices, Matrix, Vector, check_count, check_number, check_option
-from lessons_lib.speed import exp_in_place, share
+from lessons_lib.speed import exp_in_place, gather, share
 
 KERNELS = ("linear", "poly", "rbf")
 TILE = 192  # rows of kernel values made at a time: few enough to stay in the processor's cache
@@ -78,13 +78,13 @@ class Kernel:
 class Gram:
     """The matrix K(X, Z), computed tile by tile and only where it is asked for.
 
-    The Gaussian kernel can be computed in float32, three times as fast. Its values in column j
-    are then off by up to about `rounding[j]`.
+    The Gaussian kernel can be computed in float32, which is over twice as fast. Its values in
+    column j are off by up to about `rounding[j]`.
     """
 
     def __init__(self, kernel: Kernel, X: ArrayLike, Z: ArrayLike, dtype: type = np.float64):
         X, Z = np.asarray(X, dtype=np.float64), np.asarray(Z, dtype=np.float64)
-        self.kernel, self.direct = kernel, False
+        self.kernel, self.dtype, self.direct = kernel, dtype, False
         self.left, self.right = kernel.factors(X, Z, dtype)
         if kernel.name == "rbf":
             self.rounding = np.finfo(dtype).eps * (1 - 2 * self.right[:, -1])
@@ -92,11 +92,12 @@ class Gram:
             if dtype is np.float64 and self.rounding.max(initial=0) > 1e-11:
                 self.left, self.right, self.direct = X, Z, True
 
-    def block(self, rows: Rows = ALL, columns: Rows = ALL) -> Array:
+    def block(self, rows: Rows = ALL, columns: Rows = ALL, out: Array | None = None) -> Array:
         """K[rows, columns]."""
         left, right = self.left[rows], self.right[columns]
-        K = np.empty((len(left), len(right)), left.dtype)
-        share(lambda part: self._tile(left[part], right, K[part]), len(left), TILE, K.size)
+        K = np.empty((len(left), len(right)), self.dtype) if out is None else out
+        height = min(TILE, len(left) // 2 + 1)
+        share(lambda part: self._tile(left[part], right, K[part]), len(left), height, K.size)
         return K
 
     def times(self, weights: Array, rows: Rows = ALL, columns: Rows = ALL) -> NDArray[np.float64]:
@@ -104,7 +105,7 @@ class Gram:
         left, right = self.left[rows], self.right[columns]
         if self.kernel.name == "linear":
             return left @ (right.T @ weights)
-        result, weights = np.zeros((len(left), *weights.shape[1:])), weights.astype(left.dtype)
+        result, weights = np.zeros((len(left), *weights.shape[1:])), weights.astype(self.dtype)
 
         def add_up(part: slice) -> None:
             for j in range(0, len(right), 4 * TILE):
@@ -121,6 +122,19 @@ class Gram:
         else:
             products = np.matmul(left, right.T, out=out)
         return self.kernel.finish(products)
+
+
+class PrecomputedGram(Gram):
+    """A Gram matrix that the user has supplied. Its "points" are row and column numbers."""
+
+    def __init__(self, K: Matrix, rows: Rows, columns: Rows):
+        self.K, self.kernel, self.dtype = K, Kernel("precomputed"), np.float64
+        self.left, self.right = np.arange(len(K))[rows], np.arange(len(K))[columns]
+
+    def _tile(self, left: Array, right: Array, out: Array | None = None) -> Array:
+        return gather(
+            self.K, left, right, np.empty((len(left), len(right))) if out is None else out
+        )
 
 
 def make_kernel(name: str, gamma: float | str, degree: int, coef0: float, X: Matrix) -> Kernel:

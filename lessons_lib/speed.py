@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from math import factorial, log
 from threading import Lock
 from typing import Any
 
@@ -17,6 +18,8 @@ from joblib import cpu_count
 from numba import njit
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
+
+from lessons_lib.checks import Indices
 
 MAX_THREADS = 4
 WORTH_SHARING = 150_000  # values; fewer are done before another thread has woken
@@ -58,7 +61,9 @@ def share(work: Callable[[slice], object], n: int, step: int, values: int) -> No
             work(slice(start, start + step))
 
     with own_threads() as threads:
-        helping = [_helpers.submit(take_turns) for _ in range(threads - 1) if values > WORTH_SHARING]
+        helping = [
+            _helpers.submit(take_turns) for _ in range(threads - 1) if values > WORTH_SHARING
+        ]
         try:
             take_turns()
         finally:
@@ -69,29 +74,39 @@ def share(work: Callable[[slice], object], n: int, step: int, values: int) -> No
 
 
 def exp_in_place(values: NDArray[Any]) -> None:
-    """Replace each x ≤ 0 of a contiguous array by eˣ. Below e⁻⁵⁰, float32 gives e⁻⁵⁰."""
-    if values.dtype == np.float32:
-        _exp32(values.reshape(-1))
-    else:
-        np.exp(values, out=values)
+    """Replace each x ≤ 0 of a contiguous array by eˣ, five times as fast as NumPy does."""
+    _exp(values.reshape(-1), *_SERIES[values.itemsize])
 
 
-# 2ʳ for |r| ≤ ½, highest power first: a Chebyshev fit, good to float32's last digit.
-_POWERS = tuple(
-    np.polynomial.Chebyshev.interpolate(np.exp2, 6, (-0.5, 0.5))
-    .convert(kind=np.polynomial.Polynomial)
-    .coef[::-1]
-    .astype(np.float32)
-)
+# For each precision: the Taylor series of 2ʳ, highest power first, and the x below which eˣ is
+# given as 0, since arithmetic on the very smallest floats is slow.
+_SERIES = {
+    real().itemsize: (tuple(real(log(2) ** k / factorial(k)) for k in range(terms, -1, -1)), least)
+    for real, terms, least in [(np.float32, 6, -50), (np.float64, 12, -600)]
+}
 
 
-@njit(cache=True, nogil=True, fastmath={"contract", "nnan", "nsz"})
-def _exp32(values: NDArray[np.float32]) -> None:
-    """eˣ = 2ⁿ · 2ʳ, with n whole and |r| ≤ ½. Five times as fast as NumPy's."""
+@njit(cache=True, nogil=True, fastmath={"contract", "nsz"})
+def _exp(values: NDArray[Any], series: tuple[float, ...], least: int) -> None:
+    """eˣ = 2ⁿ · 2ʳ, with n whole and |r| ≤ ½. 2ⁿ is written straight into a float's exponent."""
+    real = values.dtype.type
     for k in range(len(values)):
-        power = max(values[k], np.float32(-50)) * np.float32(1 / np.log(2))
-        n = np.rint(power)
-        fraction = np.float32(0)
-        for coefficient in _POWERS:
-            fraction = fraction * (power - n) + coefficient
-        values[k] = fraction * np.int32((np.int32(n) + 127) << 23).view(np.float32)  # 2ⁿ, by bits
+        power = values[k] * real(1 / log(2))
+        n, total = np.rint(power), real(0)
+        for coefficient in series:
+            total = total * (power - n) + coefficient
+        if values.itemsize == 4:
+            total *= real(np.int32((np.int32(n) + 127) << 23).view(np.float32))
+        else:
+            total *= real(np.int64((np.int32(n) + 1023) << 52).view(np.float64))
+        values[k] = real(0) if values[k] < real(least) else total
+
+
+@njit(cache=True, nogil=True)
+def gather(K: NDArray[Any], rows: Indices, columns: Indices, out: NDArray[Any]) -> NDArray[Any]:
+    """Copy K[np.ix_(rows, columns)] into the top left corner of `out`, faster than NumPy does."""
+    for i in range(len(rows)):
+        source, target = K[rows[i]], out[i]
+        for j in range(len(columns)):
+            target[j] = source[np.uintp(columns[j])]
+    return out

@@ -178,8 +178,8 @@ def _ranked(score: float, k: int) -> Any:
     The processor compares eight such integers at once, and the largest carries its own index.
     """
     bits: Any = np.float32(score).view(np.int32)
-    bits ^= (bits >> 31) & 0x7FFFFFFF  # negative floats sort backwards
-    return np.int32(bits & -MAX_POINTS | k)
+    bits = np.int32(bits ^ 0x7FFFFFFF) if bits < 0 else bits  # negative floats sort backwards
+    return np.int32(np.int32(bits & -MAX_POINTS) | np.int32(k))
 
 
 @compiled
@@ -190,14 +190,13 @@ def _best_pair(
 
     E is measured from a `level` close to that smallest one, so three digits are plenty.
     """
-    real, nobody = E.dtype.type, np.int32(-(2**31))
-    lowest = highest = best = nobody
-    for k in range(len(E)):
-        rank = _ranked(real(level) - E[k], k)
-        lowest = max(lowest, rank if rise[k] else nobody)
+    real = E.dtype.type
+    lowest = highest = best = np.int32(-(2**31))
+    for k in range(np.int32(len(E))):
+        lowest = max(lowest, _ranked(real(level) - E[k] - real(1e30) * real(not rise[k]), k))
     i = lowest % MAX_POINTS
     Ki, Ei, Kii, unit = K[i], E[i], diagonal[i], real(floor / FLOOR)
-    for k in range(len(E)):
+    for k in range(np.int32(len(E))):
         difference = max(E[k] - Ei, real(0)) * real(fall[k])
         eta = max(Kii + diagonal[k] - Ki[k] - Ki[k], real(floor))
         best = max(best, _ranked(difference * difference * unit / eta, k))  # ∝ the step's gain

@@ -1,0 +1,153 @@
+"""The estimator `SVM`, and what it shares with the incremental one."""
+
+import warnings
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags
+
+from lessons_lib.checks import Indices, Matrix, Signs, Vector, check_number, check_option
+from lessons_lib.estimator import TwoClassClassifier, all_or_nothing, query_data, training_data
+from lessons_lib.kernels import KERNELS, Kernel, make_kernel
+from lessons_lib.separability import NotSeparableError, is_separable
+from lessons_lib.svm.qp import check_qp_size, dual_qp
+from lessons_lib.svm.smo import kkt_gap, offset
+from lessons_lib.svm.solver import Solver, spread_sample
+
+
+class KernelMachine(TwoClassClassifier):
+    """A classifier f(x) = Σ αᵢyᵢK(xᵢ, x) + b, with the fitted attributes of scikit-learn's SVC."""
+
+    C: float
+    kernel: str
+    gamma: float | str
+    degree: int
+    coef0: float
+    tol: float
+
+    def decision_function(self, X: ArrayLike) -> Vector:
+        """f(x) for each row. With a precomputed kernel a row is K(x, ·) on the training points."""
+        X = query_data(self, X)
+        if self.kernel_ is None:
+            return X[:, self.support_] @ self.dual_coef_[0] + self.intercept_[0]
+        if self.kernel_.name == "linear":
+            return X @ self.coef_[0] + self.intercept_[0]
+        return self.kernel_.apply(X, self.support_vectors_, self.dual_coef_[0]) + self.intercept_[0]
+
+    def _check_settings(self) -> None:
+        check_number("C", self.C, "(0, inf]")
+        check_number("tol", self.tol, "(0, inf)")
+
+    def _fix_kernel(self, X: Matrix) -> None:
+        """Settle the kernel, and the origin that a linear one is measured from."""
+        self.kernel_: Kernel | None = None
+        if self.kernel != "precomputed":
+            self.kernel_ = make_kernel(self.kernel, self.gamma, self.degree, self.coef0, X)
+            self.gamma_ = self.kernel_.gamma
+        self._origin = X.mean(axis=0) if self.kernel == "linear" else None
+
+    def _centred(self, X: Matrix) -> Matrix:
+        """Moving the origin changes only b, and far from the data x·z would lose its digits."""
+        return X if self._origin is None else X - self._origin
+
+    def _accept(self, solver: Solver) -> None:
+        """Refuse a hard margin that was not found, and warn of a soft one that was not reached."""
+        X, y, support = solver.X, solver.y, solver.alpha > 0
+        if solver.hard and (solver.gap > self.tol or solver.alpha.max() == solver.C):
+            if self.kernel != "linear":
+                raise NotSeparableError(
+                    "With this kernel the classes are not separable at this precision, so there "
+                    "is no hard margin. Use a finite C."
+                )
+            if not (is_separable(X[support], y[support]) and is_separable(X, y)):
+                raise NotSeparableError(
+                    "The classes are not linearly separable, so there is no hard margin. "
+                    "Use a finite C."
+                )
+            raise ValueError(
+                "The classes are separable, but the margin is too thin to find at this precision. "
+                "Standardise the features, or use a finite C."
+            )
+        if solver.gap > self.tol:
+            warnings.warn(
+                f"SMO stopped at a KKT gap of {solver.gap:.3g}, above tol={self.tol:g}. "
+                "Scale the features (with StandardScaler, say), lower C or raise tol.",
+                ConvergenceWarning,
+                stacklevel=3,
+            )
+
+    def _publish(self, X: Matrix, y: Signs, alpha: Vector, b: float, gap: float) -> None:
+        """Set the fitted attributes. As in SVC, the support vectors of `classes_[0]` come first."""
+        classes = [np.flatnonzero((alpha > 0) & (y == sign)) for sign in (-1, 1)]
+        support: Indices = np.concatenate(classes)
+        self.support_, self.n_support_ = support, np.array([len(rows) for rows in classes])
+        self.support_vectors_ = X[support] if self.kernel_ else np.empty((0, 0))
+        self.dual_coef_ = (alpha[support] * y[support])[None]
+        if self._origin is None:
+            vars(self).pop("coef_", None)
+        else:
+            self.coef_ = self.dual_coef_ @ self._centred(self.support_vectors_)
+            b -= self.coef_[0] @ self._origin
+        self.intercept_, self.kkt_gap_ = np.array([b]), gap
+
+
+class SVM(KernelMachine):
+    """The support vector machine of chapter 7. `C=inf` is the hard margin.
+
+    `solver="smo"` takes any number of points; `solver="qp"` hands the whole dual to a general
+    solver. Beside SVC's attributes there are `alpha_` (one for each training point), `gamma_`,
+    `kernel_` and `kkt_gap_`, which is at most `tol` unless the fit warned.
+    """
+
+    def __init__(
+        self,
+        C: float = 1.0,
+        kernel: str = "rbf",
+        gamma: float | str = "scale",
+        degree: int = 3,
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        solver: str = "smo",
+    ):
+        self.C, self.kernel, self.gamma, self.degree, self.coef0 = C, kernel, gamma, degree, coef0
+        self.tol, self.solver = tol, solver
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> "SVM":
+        """Solve the dual problem. With `kernel="precomputed"`, X is the Gram matrix."""
+        self._check_settings()
+        check_option("kernel", self.kernel, [*KERNELS, "precomputed"])
+        check_option("solver", self.solver, ["smo", "qp"])
+        with all_or_nothing(self):
+            X, y = training_data(self, X, y)
+            if self.kernel == "precomputed":
+                _check_gram(X)
+            self._fix_kernel(X)
+            points, C = self._centred(X), float(self.C)
+            if self.solver == "qp":
+                check_qp_size(len(y))
+                K = self.kernel_(points, points) if self.kernel_ else points
+                alpha = dual_qp(K, y, C)
+                E = K @ (alpha * y) - y
+                b, gap = offset(y, alpha, E, C), kkt_gap(y, alpha, E, C)
+            else:
+                solver = Solver(self.kernel_, points, y, C).solve(self.tol, spread_sample(y))
+                self._accept(solver)
+                alpha, b, gap = solver.alpha, solver.b, solver.gap
+            self.alpha_ = alpha
+            self._publish(X, y, alpha, b, gap)
+        return self
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        return tags
+
+
+def _check_gram(K: Matrix) -> None:
+    sample = K[:: len(K) // 200 + 1, :: len(K) // 200 + 1]
+    if K.shape[0] != K.shape[1] or abs(sample - sample.T).max() > 1e-5 * abs(sample).max():
+        raise ValueError(
+            "A precomputed kernel must be a square, symmetric matrix: K(x, z) for each pair of "
+            f"training points. This X is {K.shape[0]}×{K.shape[1]} and is not."
+        )
