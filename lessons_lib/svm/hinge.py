@@ -1,0 +1,56 @@
+"""The soft margin as a loss to minimise (section 7.2.4). Each loss takes the margins y·f(x)."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lessons_lib.checks import Matrix, Signs, Vector, check_count, check_number, check_points
+
+
+class Descent(NamedTuple):
+    """The hyperplane after one step, and the objective there."""
+
+    w: Vector
+    b: float
+    objective: float
+
+
+def zero_one_loss(margin: Vector) -> Vector:
+    """1 for a mistake, and as in the book a point on the hyperplane is one."""
+    return np.where(margin <= 0, 1.0, 0.0)
+
+
+def perceptron_loss(margin: Vector) -> Vector:
+    """[-y·f]₊: nothing to pay as soon as the side is right."""
+    return np.maximum(0.0 - margin, 0.0)
+
+
+def hinge_loss(margin: Vector) -> Vector:
+    """[1 - y·f]₊: the slack that the point needs."""
+    return np.maximum(1 - margin, 0.0)
+
+
+def hinge_objective(X: Matrix, y: Signs, w: Vector, b: float, lam: float) -> float:
+    """Σ[1 - y·f]₊ + λ‖w‖², whose minimum is the soft margin's with C = 1/(2λ)."""
+    return float(hinge_loss(y * (X @ w + b)).sum() + lam * w @ w)
+
+
+def subgradient_steps(
+    X: ArrayLike, y: ArrayLike, lam: float, eta: float = 1.0, n_steps: int = 2000
+) -> Iterator[Descent]:
+    """Descend from w = 0, b = 0, by steps whose length shrinks from η to η/10,000.
+
+    At a kink the subgradient stays large, so only shrinking steps can settle. The objective does
+    not fall at every step. Like any gradient method, it needs features of about unit size.
+    """
+    X, y = check_points(X, y)
+    lam, eta = check_number("lam", lam, "(0, inf)"), check_number("eta", eta, "(0, inf)")
+    w, b = np.zeros(X.shape[1]), 0.0
+    for length in np.geomspace(eta, eta / 1e4, check_count("n_steps", n_steps)):
+        pull = y * (y * (X @ w + b) < 1)  # yᵢ·1[yᵢf(xᵢ) < 1]
+        grad_w, grad_b = 2 * lam * w - pull @ X, -pull.sum()
+        step = length / (np.sqrt(grad_w @ grad_w + grad_b**2) or 1)
+        w, b = w - step * grad_w, float(b - step * grad_b)
+        yield Descent(w, b, hinge_objective(X, y, w, b, lam))

@@ -1,0 +1,184 @@
+"""The SVM as a quadratic programme, handed to the general solver Clarabel.
+
+`hard_margin`, `soft_margin` and `dual` state the book's three problems and nothing else.
+`primal_qp` and `dual_qp` check their input, pose it in sensible units and check the answer.
+"""
+
+from typing import Any, NamedTuple
+
+import clarabel
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from lessons_lib.checks import Matrix, Signs, Vector, check_number, check_points
+from lessons_lib.separability import NotSeparableError, is_separable
+
+MAX_POINTS = 2000  # the dual's matrix is dense: memory grows as n², time as n³
+OUT_OF_REACH = "The QP cannot be solved at this precision. Standardise the features, or lower C."
+
+
+class Primal(NamedTuple):
+    """The hyperplane w·x + b = 0, and each point's slack ξ."""
+
+    w: Vector
+    b: float
+    slack: Vector
+
+
+def hard_margin(X: Matrix, y: Signs) -> tuple[Vector, float]:
+    """Algorithm 7.1's problem, in the unknowns v = (w, b)."""
+    n, d = X.shape
+    P = np.diag(np.r_[np.ones(d), 0])  # ½ vᵀPv = ½‖w‖²
+    A = y[:, None] * np.c_[X, np.ones(n)]  # (Av)ᵢ = yᵢ(w·xᵢ + b)
+    v = minimise(P, np.zeros(d + 1), A, at_least=np.ones(n))
+    return v[:d], float(v[d])
+
+
+def soft_margin(X: Matrix, y: Signs, C: float) -> tuple[Vector, float]:
+    """The primal problem of section 7.2, in the unknowns v = (w, b, ξ)."""
+    n, d = X.shape
+    P = sparse.diags_array(np.r_[np.ones(d), np.zeros(1 + n)])  # ½ vᵀPv = ½‖w‖²
+    q = np.r_[np.zeros(d + 1), np.full(n, C)]  # q·v = C Σ ξᵢ
+    I = sparse.eye_array(n)
+    A = sparse.block_array([
+        [y[:, None] * np.c_[X, np.ones(n)], I],  # yᵢ(w·xᵢ + b) + ξᵢ ≥ 1
+        [None, I],  # ξᵢ ≥ 0
+    ])  # fmt: skip
+    v = minimise(P, q, A, at_least=np.r_[np.ones(n), np.zeros(n)])
+    return v[:d], float(v[d])
+
+
+def dual(K: Matrix, y: Signs, C: float = np.inf) -> Vector:
+    """The dual problem of Algorithms 7.2 to 7.4, in the unknowns α."""
+    n = len(y)
+    P, q = np.outer(y, y) * K, -np.ones(n)  # ½ ΣΣ αᵢαⱼyᵢyⱼKᵢⱼ - Σ αᵢ
+    A = sparse.vstack([sparse.eye_array(n), -sparse.eye_array(n)])
+    bounds = np.r_[np.zeros(n), np.full(n, -C)]  # 0 ≤ αᵢ ≤ C
+    return minimise(P, q, A, at_least=bounds, orthogonal_to=y)  # Σ αᵢyᵢ = 0
+
+
+def check_qp_size(n: int) -> None:
+    """Refuse a problem that a general solver would take too long over."""
+    if n > MAX_POINTS:
+        raise ValueError(
+            f"The dense QP takes at most {MAX_POINTS:,} points; got {n:,}. "
+            'Use SMO, which needs no n×n matrix: SVM(solver="smo").'
+        )
+
+
+def primal_qp(X: ArrayLike, y: ArrayLike, C: float = np.inf) -> Primal:
+    """Solve the primal problem. C = inf is the hard margin."""
+    X, y = check_points(X, y)
+    C = _check_problem(y, C)
+    separable = is_separable(X, y)
+    if np.isinf(C) and not separable:
+        raise NotSeparableError("The classes are not separable: no hard margin. Use a finite C.")
+
+    # The solver is at its best when ‖w‖ is near 1, and the margin is unknown: try a few units.
+    centre = X.mean(axis=0)
+    for unit in (abs(X - centre).max() or 1.0) / np.array([1, 1e3, 1e6, 1e9]):
+        Z, cost = (X - centre) / unit, C * unit**2
+        if separable:
+            w, b = hard_margin(Z, y)
+        # The hard margin has Σα = ‖w‖², half in each class: a larger C never comes into play.
+        if cost < np.inf and not (separable and w @ w / 2 <= cost):
+            w, b = soft_margin(Z, y, cost)
+        if np.isfinite(b):
+            slack = 1 - y * (Z @ w + b)
+            return Primal(w / unit, float(b - w @ centre / unit), np.where(slack > 1e-9, slack, 0))
+    raise ValueError(OUT_OF_REACH)
+
+
+def dual_qp(K: ArrayLike, y: ArrayLike, C: float = np.inf) -> Vector:
+    """Solve the dual problem for the Gram matrix K. An α at a bound is exactly 0 or C."""
+    C = _check_problem(np.ravel(y), C)
+    K, y = check_points(K, y)
+    if K.shape[0] != K.shape[1] or not np.allclose(K, K.T, atol=1e-6 * abs(K).max()):
+        raise ValueError(f"K must be a square, symmetric Gram matrix; its shape is {K.shape}.")
+    K = K - K.mean(axis=0)  # Σαy = 0, so the origin of the feature space is ours to move
+    K = K - K.mean(axis=1, keepdims=True)
+
+    # As with w, try a few units for α.
+    size, best, least = abs(K).max() or 1.0, np.zeros(len(y)), 1e-3
+    for unit in np.unique(np.minimum(np.array([1, 1e3, 1e6, 1e9]) / size, C)):
+        bound = C / unit if C / unit < 1e9 else np.inf  # so far off, it only spoils the rounding
+        rough = unit * dual(unit * K, y, bound)
+        for near in (1e-6, 1e-10, 1e-14):
+            alpha = _snap(rough, y, C, near)
+            if (gap := _kkt_gap(K, y, C, alpha)) < least:
+                best, least = alpha, gap
+            if least < 1e-7:
+                return best
+    if best.any():
+        return best
+    if np.linalg.eigvalsh(K)[0] < -1e-6 * size:
+        raise ValueError("K has a negative eigenvalue, so it is no kernel's Gram matrix.")
+    if np.isinf(C):
+        raise NotSeparableError("The classes are not separable at this precision. Use a finite C.")
+    raise ValueError(OUT_OF_REACH)
+
+
+def _check_problem(y: Signs, C: float) -> float:
+    check_qp_size(len(y))
+    if len(set(y.tolist())) == 1:
+        raise ValueError("y holds one class; a margin needs both +1 and -1.")
+    return check_number("C", C, "(0, inf]")
+
+
+def _snap(alpha: Vector, y: Signs, C: float, near: float) -> Vector:
+    """Put each α that is near a bound on it; the free ones take up the change in Σαy."""
+    alpha = np.where(alpha > (1 - near) * C, C, np.where(alpha < near * alpha.max(), 0, alpha))
+    room = np.minimum(alpha, C - alpha)
+    return alpha - y * room * np.clip((alpha @ y) / (room.sum() or 1), -1, 1)
+
+
+def _kkt_gap(K: Matrix, y: Signs, C: float, alpha: Vector) -> float:
+    """How far α is from optimal: each point bounds b, and the bounds must leave room for one."""
+    if not abs(alpha @ y) < 1e-12 * alpha.sum():
+        return np.inf
+    b = y - K @ (alpha * y)
+    below, above = alpha != np.where(y > 0, C, 0), alpha != np.where(y > 0, 0, C)
+    return b[below].max(initial=-np.inf) - b[above].min(initial=np.inf)
+
+
+def minimise(
+    P: Any, q: Vector, A: Any, at_least: Vector, orthogonal_to: Vector | None = None
+) -> Vector:
+    """The v that minimises ½ vᵀPv + q·v, subject to Av ≥ at_least and orthogonal_to·v = 0.
+
+    It is all NaN if the solver finds none.
+    """
+    P, A = sparse.csc_array(P, dtype=float), sparse.csr_array(A, dtype=float)
+    A, floor, n_equal = A[at_least > -np.inf], at_least[at_least > -np.inf], 0
+    if orthogonal_to is not None:
+        A, floor, n_equal = sparse.vstack([[orthogonal_to], A], "csr"), np.r_[0, floor], 1
+    v, tight = _clarabel(P, q, A, floor, n_equal)
+    if np.isnan(v).any():
+        return v
+
+    # An interior-point method stops just short of its constraints. Step on to the tight ones.
+    tight[:n_equal] = True
+    for _ in range(3):
+        step = _clarabel(P, P @ v + q, A[tight], (floor - A @ v)[tight], tight.sum())[0]
+        crossed = A @ (v + step) - floor < -1e-10 * (abs(A) @ abs(v) + abs(v).max())
+        if np.isfinite(step).all() and not crossed.any():
+            return v + step
+        tight |= crossed
+    return v
+
+
+def _clarabel(P: Any, q: Vector, A: Any, floor: Vector, n_equal: int) -> tuple[Vector, Any]:
+    """Solve with Av ≥ floor, the first rows as equations. Also say which rows end up tight."""
+    settings = clarabel.DefaultSettings()
+    settings.verbose = False
+    settings.max_threads, settings.max_iter = 1, 80
+    settings.static_regularization_constant = 1e-12
+    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-12
+    settings.tol_infeas_abs = settings.tol_infeas_rel = 1e-14
+    cones = [clarabel.ZeroConeT(n_equal), clarabel.NonnegativeConeT(len(floor) - n_equal)]
+    found = clarabel.DefaultSolver(
+        sparse.triu(P, format="csc"), q, -A.tocsc(), -floor, cones, settings
+    ).solve()
+    solved = found.status in (clarabel.SolverStatus.Solved, clarabel.SolverStatus.AlmostSolved)
+    return np.where(solved, found.x, np.nan), np.greater(found.z, found.s)
