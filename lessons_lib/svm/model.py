@@ -28,7 +28,9 @@ class KernelMachine(TwoClassClassifier):
 
     def decision_function(self, X: ArrayLike) -> Vector:
         """f(x) for each row. With a precomputed kernel a row is K(x, ·) on the training points."""
-        X = query_data(self, X)
+        return self._f(query_data(self, X))
+
+    def _f(self, X: Matrix) -> Vector:
         if self.kernel_ is None:
             return X[:, self.support_] @ self.dual_coef_[0] + self.intercept_[0]
         if self.kernel_.name == "linear":
