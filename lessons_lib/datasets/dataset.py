@@ -18,6 +18,7 @@ class Dataset:
     feature_names: list[str]
     notes: list[str] = field(default_factory=list)
     groups: NDArray[Any] | None = None  # rows of one group belong on one side of a split
+    rows: NDArray[Any] | None = None  # each point's row number in the file that it came from
 
     def __iter__(self) -> Iterator[NDArray[Any]]:
         return iter((self.X, self.y))
