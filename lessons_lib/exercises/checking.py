@@ -1,0 +1,122 @@
+"""What an exercise is, and how an answer to it is judged."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from lessons_lib.exercises.answers import close, flat
+from lessons_lib.exercises.running import CutOff, outcome
+from lessons_lib.language import tr
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A question whose answer is a value or, if there are `cases`, a function."""
+
+    solution: Any
+    mistakes: Mapping[str, Any]  # what to tell the student: the wrong answer that earns it
+    cases: Sequence[Mapping[str, Any]] = ()  # the function's arguments in order, smallest first
+    same: Callable[[Any, Any], bool] = close
+    # Where many answers are right: judge(result, *arguments) says what is wrong, or "".
+    judge: Callable[..., str] | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    passed: bool | None  # None: not answered yet
+    message: str
+
+    def __repr__(self) -> str:
+        return {True: "✓ ", False: "✗ ", None: "○ "}[self.passed] + self.message
+
+    def _repr_html_(self) -> str:
+        colour = {True: "#14a05a", False: "#e0344f", None: "#888"}[self.passed]
+        text = escape(repr(self)).replace("$", "<span>$</span>").replace("\n", "<br>")
+        style = f"border-left: 4px solid {colour}; padding: 4px 10px; font-size: 15px"
+        return f'<div style="{style}">{text}</div>'
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        items = ", ".join([*map(_shown, value[:12]), *["…"] * (len(value) > 12)])
+        return f"[{items}]" if isinstance(value, list) else f"({items})"
+    if isinstance(value, float):
+        return f"{value + 0.0:.4g}"
+    return getattr(value, "__name__", str(value)[:200])
+
+
+def _outcomes(exercise: Exercise, answer: Any) -> list[Any]:
+    """The answer itself, or its result for each case up to the first that never ends."""
+    results = [] if exercise.cases else [answer]
+    for case in exercise.cases:
+        results.append(outcome(answer, list(case.values())))
+        if isinstance(results[-1], CutOff):
+            break
+    return results
+
+
+def _alike(exercise: Exercise, result: Any, other: Any) -> bool:
+    if isinstance(result, BaseException) or isinstance(other, BaseException):
+        return type(result) is type(other)
+    return exercise.same(result, other)
+
+
+def _fault(exercise: Exercise, result: Any, case: Mapping[str, Any]) -> str:
+    """What is wrong with one result, or nothing."""
+    if isinstance(result, CutOff):
+        return tr("你的函数一直不结束，已被中止。", "Your function never ended, so it was cut off.")
+    if isinstance(result, BaseException):
+        return (
+            tr("你的函数出错了：", "Your function raised ") + f"{type(result).__name__}: {result}"
+        )
+    if exercise.judge:
+        return exercise.judge(result, *case.values())
+    truth = outcome(exercise.solution, list(case.values())) if case else exercise.solution
+    if exercise.same(result, truth):
+        return ""
+    if case:
+        got, want = _shown(result), _shown(truth)
+        return tr(f"你的函数返回 {got}，应为 {want}。", f"It returned {got}, and should be {want}.")
+    given, wanted = len(flat(result)), len(flat(truth))
+    if exercise.same is close and given != wanted:
+        return tr(f"应有 {wanted} 个值，你给了 {given} 个。", f"Give {wanted} values, not {given}.")
+    return tr(
+        "还不对，看看提示再试一次。（小数请写三位有效数字。）",
+        "Not yet. Look at the hint and try again. (Give decimals to three figures.)",
+    )
+
+
+def _blank(result: Any) -> bool:
+    return result is ... or (isinstance(result, list | tuple) and any(map(_blank, result)))
+
+
+def verdict(exercise: Exercise, answer: Any) -> Verdict:
+    """Pass the answer, or name the mistake that it looks like and the least input that shows it."""
+    if exercise.cases and not callable(answer) and not _blank(answer):
+        message = tr("请传入函数本身，不要带括号。", "Pass the function itself, without brackets.")
+        return Verdict(False, message)
+    results = [answer] if _blank(answer) else _outcomes(exercise, answer)
+    if all(map(_blank, results)):
+        message = tr(
+            "还没有作答：请把 ... 换成你的答案。", "Not answered yet: replace the ... above."
+        )
+        return Verdict(None, message)
+    for result, case in zip(results, exercise.cases or [{}], strict=False):
+        if not (fault := _fault(exercise, result, case)):
+            continue
+        lines = []
+        for message, mistake in exercise.mistakes.items():
+            pairs = zip(results, _outcomes(exercise, mistake), strict=False)
+            if all(_alike(exercise, *pair) for pair in pairs):
+                lines.append(message)
+                break
+        if case:
+            given = ", ".join(f"{name} = {_shown(value)}" for name, value in case.items())
+            lines += [tr("出问题的最小输入：", "The smallest input that shows it: ") + given, fault]
+        return Verdict(False, "\n".join(lines) or fault)
+    return Verdict(True, tr("正确！", "Correct!"))

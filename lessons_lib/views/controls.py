@@ -1,0 +1,110 @@
+"""What a student can move. A control is only a description; a `Demo` holds its present value."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from lessons_lib.views.text import num
+
+
+def steps(low: float, high: float, step: float) -> list[float]:
+    """Evenly spaced values for a slider, ends included."""
+    return np.arange(low, high + step / 2, step).round(10).tolist()
+
+
+def powers(low: float, high: float) -> list[float]:
+    """Round values for a slider on a logarithmic scale: …, 1, 1.5, 2, 3, 5, 7, 10, …"""
+    values = (float(f"{m}e{e}") for e in range(-9, 10) for m in (1, 1.5, 2, 3, 5, 7))
+    return [value for value in values if low <= value <= high]
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """One of a few named options: `{text: value}`. It starts at `start`, or else at the first."""
+
+    label: str
+    options: Mapping[str, Any]
+    start: Any = None
+
+    @property
+    def values(self) -> list[Any]:
+        return list(self.options.values())
+
+    @property
+    def start_index(self) -> int:
+        return 0 if self.start is None else self.values.index(self.start)
+
+    def widget(self) -> Any:
+        """An ipywidget whose `index` is the place of the present value."""
+        kind = widgets.ToggleButtons if len(self.options) <= 4 else widgets.Dropdown
+        return self._widget(kind, "auto")
+
+    def _widget(self, kind: Any, width: str) -> Any:
+        return kind(
+            options=list(self.options),
+            index=self.start_index,
+            description=self.label,
+            style={"description_width": "initial"},
+            layout={"width": width},
+        )
+
+
+class Slider(Choice):
+    """A choice among numbers, one of which is `start`. Each is shown with `unit` after it."""
+
+    def __init__(self, label: str, values: Sequence[float], start: float, unit: str = "") -> None:
+        super().__init__(label, {num(value, 6) + unit: value for value in values}, start)
+
+    def widget(self) -> Any:
+        return self._widget(widgets.SelectionSlider, "280px")
+
+
+@dataclass(frozen=True, eq=False)
+class Pointer:
+    """A control that is worked on the picture itself, at the `Handles` that bear its name.
+
+    It goes back to `start` when the control named `follows` changes. `start` may then be a
+    function of that control's value.
+    """
+
+    start: Any = ()
+    follows: str = ""
+
+    def first(self, values: Mapping[str, Any]) -> Any:
+        return self.start(values[self.follows]) if callable(self.start) else self.start
+
+    def after(self, value: Any, handle: int, xy: Sequence[float]) -> Any:
+        """The value after `handle` was clicked or was dragged to `xy`."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Drag(Pointer):
+    """Points that move on a grid of size `step`. The value is an array with one row a point."""
+
+    step: float = 0.1
+
+    def first(self, values: Mapping[str, Any]) -> Any:
+        return np.array(super().first(values), dtype=float, ndmin=2)
+
+    def after(self, value: Any, handle: int, xy: Sequence[float]) -> Any:
+        moved = value.copy()
+        moved[handle] = (np.round(np.divide(xy, self.step)) * self.step).round(10) + 0.0
+        return moved
+
+
+class Pick(Pointer):
+    """The value is the id of the handle that was clicked last."""
+
+    def after(self, value: Any, handle: int, xy: Sequence[float]) -> Any:
+        return handle
+
+
+class Clicks(Pointer):
+    """The value is a tuple of the ids of all the handles clicked so far."""
+
+    def after(self, value: Any, handle: int, xy: Sequence[float]) -> Any:
+        return (*value, handle)

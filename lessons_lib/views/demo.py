@@ -1,0 +1,168 @@
+"""A widget: a pure function from its controls' values to a scene or an animation, kept on view."""
+
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets as widgets
+import traitlets
+
+from lessons_lib.language import tr
+from lessons_lib.separability import NotSeparableError
+from lessons_lib.views.axes import PAGE
+from lessons_lib.views.controls import Choice, Pointer
+from lessons_lib.views.figure import to_gif, to_png
+from lessons_lib.views.film import Reel, to_json
+from lessons_lib.views.scene import COLOURS, Animation, Scene
+
+
+class Canvas(anywidget.AnyWidget):
+    """The browser's side of a demo. canvas.js describes these traits."""
+
+    _esm = (Path(__file__).parent / "canvas.js").read_text(encoding="utf-8")
+    _css = (Path(__file__).parent / "canvas.css").read_text(encoding="utf-8")
+    setup = traitlets.Dict().tag(sync=True)
+    film = traitlets.Unicode().tag(sync=True)
+    position = traitlets.Int().tag(sync=True, echo_update=False)
+    wanted = traitlets.Int(-1).tag(sync=True, echo_update=False)
+    gesture = traitlets.Dict().tag(sync=True, echo_update=False)
+
+
+def pace(count: int) -> int:
+    """Milliseconds a frame: slow enough to follow a short run, quick enough to sit out a long."""
+    return min(1000, max(100, 20_000 // count))
+
+
+def _words() -> dict[str, str]:
+    return {
+        "rewind": tr("回到开头", "Rewind"),
+        "back": tr("上一步", "Back"),
+        "play": tr("播放", "Play"),
+        "pause": tr("暂停", "Pause"),
+        "next": tr("下一步", "Step"),
+        "step": tr("第几步", "Step number"),
+        "reset": tr("复原", "Reset"),
+        "working": tr("正在计算…", "Working…"),
+        "drag": tr("可拖动；键盘：N 换点，方向键移动", "Drag, or keys: N selects, arrows move"),
+        "click": tr("可点击；键盘：N 换点，回车选定", "Click, or keys: N selects, Enter takes"),
+    }
+
+
+def _sentence(error: Exception) -> str:
+    if isinstance(error, NotSeparableError):
+        return tr("这两类点无法分开，所以问题无解。", "These classes cannot be separated.")
+    return tr("画不出这幅图：", "This cannot be drawn: ") + f"{type(error).__name__}: {error}"
+
+
+class Demo(widgets.VBox):
+    """Shows `draw(**values)`, and again whenever a control moves. With no control, a picture.
+
+    An exception in `draw` becomes a sentence under the last good picture, and is kept in `error`.
+    """
+
+    def __init__(self, draw: Callable[..., Scene | Animation], **controls: Choice | Pointer):
+        self.draw = draw
+        self.choices = {name: c for name, c in controls.items() if isinstance(c, Choice)}
+        self.pointers = {name: c for name, c in controls.items() if isinstance(c, Pointer)}
+        self.inputs = {name: choice.widget() for name, choice in self.choices.items()}
+        self.values = {name: c.values[c.start_index] for name, c in self.choices.items()}
+        self.values |= {name: c.first(self.values) for name, c in self.pointers.items()}
+        self.scene, self.serial = Scene([]), 0
+        self.error: Exception | None = None
+        self.canvas = Canvas(
+            setup={
+                "colours": COLOURS,
+                "words": _words(),
+                "inputs": [widget.model_id for widget in self.inputs.values()],
+                "pointers": {name: getattr(c, "step", 0) for name, c in self.pointers.items()},
+                "saves": True,
+            }
+        )
+        self._redraw()
+        for name, widget in self.inputs.items():
+            widget.observe(partial(self._chosen, name), "index")
+        self.canvas.observe(lambda change: self._gesture(**change.new), "gesture")
+        self.canvas.observe(lambda change: self._send(whole=True), "wanted")
+        self.canvas.on_msg(lambda canvas, request, buffers: self._download(request["save"]))
+        row = widgets.HBox(list(self.inputs.values()), layout={"flex_flow": "row wrap"})
+        super().__init__([row.add_class("hp-controls"), self.canvas])
+
+    def animation_at(self, **values: Any) -> Animation:
+        """What `draw` gives for these values, a single scene counting as one frame."""
+        drawn = self.draw(**values)
+        return drawn if isinstance(drawn, Animation) else Animation(1, lambda k: drawn)
+
+    def move(self, name: str, handle: int, xy: Sequence[float] = (0, 0)) -> None:
+        """Click one of a pointer control's handles, or drag it to `xy`."""
+        self.values[name] = self.pointers[name].after(self.values[name], handle, xy)
+        self._redraw()
+
+    def save(self, path: str | Path) -> None:
+        """Write the present picture to a .png file, or the whole animation to a .gif."""
+        Path(path).write_bytes(self._file(Path(path).suffix.lower().lstrip(".")))
+
+    def _chosen(self, name: str, change: Any) -> None:
+        self.values[name] = self.choices[name].values[change.new]
+        self._reset([p for p, pointer in self.pointers.items() if pointer.follows == name])
+
+    def _gesture(self, name: str = "", handle: int = 0, xy: Any = (0, 0), **serial: int) -> None:
+        if name:
+            self.move(name, handle, xy)
+        else:
+            self._reset(list(self.pointers))
+
+    def _reset(self, names: list[str]) -> None:
+        self.values |= {name: self.pointers[name].first(self.values) for name in names}
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self.serial += 1
+        try:
+            self.animation, self.error = self.animation_at(**self.values), None
+        except Exception as error:  # Jupyter would hide it, since the browser made this call
+            self._fail(error)
+        if self.serial == 1:
+            self.canvas.position = self.animation.opening
+        self._send(whole=False)
+
+    def _fail(self, error: Exception) -> None:
+        apology = Scene(self.scene.panels, _sentence(error))
+        self.animation, self.error = Animation(1, lambda k: apology), error
+
+    def _now(self) -> int:
+        last = self.animation.count - 1
+        return last if self.canvas.position < 0 else min(self.canvas.position, last)
+
+    def _send(self, whole: bool) -> None:
+        """Send the frame on view at once. The browser asks for the rest when the controls rest."""
+        reel, count, now = Reel(), self.animation.count, self._now()
+        try:
+            scenes = {k: self.animation.scene(k) for k in (range(count) if whole else [now])}
+            frames = {k: reel.frame(scene) for k, scene in scenes.items()}
+            self.scene = scenes[now]
+        except Exception as error:
+            self._fail(error)
+            return self._send(whole)
+        film = {"serial": self.serial, "count": count, "pace": pace(count), "frames": frames}
+        self.canvas.film = to_json(film | {"layers": reel.layers, "failed": bool(self.error)})
+
+    def _file(self, kind: str) -> bytes:
+        count, scene = self.animation.count, self.animation.scene
+        if kind not in ("png", "gif"):
+            raise ValueError(f"A picture is saved as .png or .gif, not as .{kind}.")
+        if kind == "png":
+            return to_png(scene(self._now()), zoom=2)
+        return to_gif(map(scene, range(count)), pace(count))
+
+    def _download(self, kind: str) -> None:
+        self.canvas.send({"name": f"hyperplane.{kind}"}, [self._file(kind)])
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        """The live view, with a picture and its caption for wherever no kernel runs."""
+        bundle = super()._repr_mimebundle_(**kwargs)
+        bundle["text/plain"] = self.scene.caption
+        bundle["image/png"] = b64encode(to_png(self.scene)).decode()
+        return bundle, {"image/png": {"width": PAGE}}

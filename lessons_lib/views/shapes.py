@@ -1,0 +1,94 @@
+"""Marks that many lessons need, built from the plain ones."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+from numpy.typing import ArrayLike
+
+from lessons_lib.checks import Matrix, Vector
+from lessons_lib.language import tr
+from lessons_lib.views.scene import Area, Band, Box, Curve, Line, Mark, Panel, Points, Text
+from lessons_lib.views.text import sub
+
+GAP = np.full((1, 2), np.nan)
+
+
+def plane(marks: Sequence[Mark], box: Box, **options: Any) -> Panel:
+    """A panel of the input space, its axes equal and named as in the book."""
+    options = {"xlabel": "x⁽¹⁾", "ylabel": "x⁽²⁾", **options}
+    return Panel(marks, box, **options)
+
+
+def classes(
+    X: Matrix, y: ArrayLike, names: tuple[str, str] | None = None, size: Any = 5.0, **style: Any
+) -> list[Mark]:
+    """Class +1 as blue circles and -1 as orange squares. `names` are their legend entries."""
+    plus, radius = np.asarray(y) > 0, np.broadcast_to(size, len(X))
+    names = names or (tr("正类 +1", "class +1"), tr("负类 −1", "class −1"))
+    return [
+        Points(X[plus], "circle", radius[plus], colour="plus", label=names[0], **style),
+        Points(X[~plus], "square", radius[~plus], colour="minus", label=names[1], **style),
+    ]
+
+
+def numbered(X: Matrix) -> list[Mark]:
+    """The names x₁, x₂, … beside the points."""
+    return [Text(x, f"x{sub(i + 1)}") for i, x in enumerate(X)]
+
+
+def hyperplane(w: ArrayLike, b: float, margins: bool = False) -> list[Mark]:
+    """The line w·x + b = 0, and either its positive side or the margins w·x + b = ±1."""
+    line = Line(w, b, width=2.5, key="line", label="w·x + b = 0")
+    if not margins:
+        side = tr("正侧", "positive side")
+        return [Band(w, b, colour="plus", alpha=0.1, key="side", label=side), line]
+    return [
+        Band(w, b, -1, 1, colour="muted", key="street"),
+        Line(w, b - 1, colour="muted", width=1.5, dash=True, key="+1", label="w·x + b = ±1"),
+        Line(w, b + 1, colour="muted", width=1.5, dash=True, key="-1"),
+        line,
+    ]
+
+
+def feet(X: Matrix, w: ArrayLike, b: float) -> Matrix:
+    """The foot of the perpendicular from each point to the line w·x + b = 0."""
+    w = np.asarray(w, dtype=float)
+    return X - np.outer(X @ w + b, w) / (w @ w)
+
+
+def segments(starts: ArrayLike, ends: ArrayLike, **style: Any) -> Curve:
+    """A segment from each start to its end. One start, or one end, may serve for all."""
+    a, b = np.broadcast_arrays(np.reshape(starts, (-1, 2)), np.reshape(ends, (-1, 2)))
+    return Curve(np.stack([a, b, np.full(a.shape, np.nan)], axis=1), **style)
+
+
+def bars(left: ArrayLike, right: ArrayLike, top: ArrayLike, base: Any = 0, **style: Any) -> Area:
+    """Upright rectangles: a histogram, a bar chart or the cells of a matrix."""
+    l, r, t, b, gap = np.broadcast_arrays(np.atleast_1d(left), right, top, base, np.nan)
+    return Area(np.array([[l, b], [r, b], [r, t], [l, t], [gap, gap]]).transpose(2, 0, 1), **style)
+
+
+def _joined(pieces: Iterable[Any]) -> Matrix:
+    return np.concatenate([GAP, *(part for piece in pieces for part in (piece, GAP))])
+
+
+class Field:
+    """A function of the plane, sampled once over a box. Give it `visible(box)` to fill a panel."""
+
+    def __init__(self, f: Callable[[Matrix], Vector], box: Box, cells: int = 56) -> None:
+        x1, x2 = np.meshgrid(
+            np.linspace(box.left, box.right, cells), np.linspace(box.bottom, box.top, cells)
+        )
+        z = f(np.c_[x1.ravel(), x2.ravel()]).reshape(x1.shape)
+        self._tracer: Any = contour_generator(x1, x2, z)
+
+    def contour(self, *levels: float, **style: Any) -> Curve:
+        """The curves f = level."""
+        return Curve(_joined(c for level in levels for c in self._tracer.lines(level)), **style)
+
+    def region(self, low: float = 0.0, high: float = 1e300, **style: Any) -> Area:
+        """The region low < f ≤ high."""
+        polygons = zip(*self._tracer.filled(low, high), strict=True)
+        return Area(_joined(r for xy, cuts in polygons for r in np.split(xy, cuts[1:-1])), **style)

@@ -1,0 +1,28 @@
+import os
+
+import pytest
+
+from lessons_lib.language import LANGUAGES, set_language
+
+
+@pytest.fixture(autouse=True)
+def english_again():
+    yield
+    set_language("en")
+
+
+@pytest.fixture(params=LANGUAGES)
+def language(request):
+    set_language(request.param)
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tools.browser import NoBrowserError, chromium
+
+    try:
+        with chromium() as launched:
+            yield launched
+    except NoBrowserError as error:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(error))

@@ -1,0 +1,67 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from lessons_lib.exercises import check, exercises_of
+from lessons_lib.exercises.answers import close, same_direction, same_members
+
+NAMES = [name for number in range(13) for name in exercises_of(f"{number:02}")]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_solution_passes_and_each_mistake_earns_its_own_message(name, language):
+    exercise = exercises_of(name[:2])[name]
+    assert check(name, exercise.solution).passed
+    assert exercise.mistakes
+    for message, mistake in exercise.mistakes.items():
+        verdict = check(name, mistake)
+        assert verdict.passed is False
+        assert verdict.message.startswith(message)
+        assert any("一" <= c <= "鿿" for c in verdict.message) == (language == "zh")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_blanks_wait_and_nonsense_fails_politely(name):
+    assert check(name, ...).passed is None
+    nonsense = [None, "what", [], np.nan, [[1, 2], [3]], {"a": 1}, object(), 1e308, [np.inf] * 3]
+    for answer in nonsense:
+        assert check(name, answer).passed is False
+        assert check(name, lambda *arguments, answer=answer: answer).passed is False
+
+
+@pytest.mark.parametrize("answer", [1.2, "6/5", Fraction(6, 5), [1.2], np.float32(1.2), " 1.20 "])
+def test_a_number_in_any_form(answer):
+    assert check("01a", answer).passed
+
+
+def test_sameness():
+    assert close((np.array([0.333, 2]), "−1"), [1 / 3, 2, -1])
+    assert not close(0.33, 1 / 3)
+    assert not close(1444, 1443)
+    assert same_direction([[1, 1], -4], (0.5, 0.5, -2))
+    assert not same_direction([[-1, -1], 4], (0.5, 0.5, -2))
+    assert same_members({3, 1}, [1, 3])
+
+
+def test_code_that_raises_gets_a_plain_message():
+    verdict = check("01c", lambda X, y, eta: X["<b>"])
+    assert "raised IndexError" in verdict.message
+    assert "X = [[0], [2]], y = [-1, 1]" in verdict.message
+    assert "<b>" not in check("01c", lambda X, y, eta: {}["<b>"])._repr_html_()
+
+
+def test_an_endless_loop_is_cut_off_even_if_it_catches_exceptions():
+    def stubborn(X, y, eta):
+        while True:
+            try:
+                print(1 / 0)
+            except Exception:
+                continue
+
+    assert "cut off" in check("01c", stubborn).message
+
+
+def test_an_unknown_exercise_is_named():
+    with pytest.raises(ValueError, match="no exercise '99z'"):
+        check("99z", 1)

@@ -1,0 +1,69 @@
+"""Turn a bilingual cell into one language's, and paste library code where it asks."""
+
+import ast
+import builtins
+import inspect
+import io
+import pkgutil
+import re
+import textwrap
+import tokenize
+from typing import Any
+
+from lessons_lib.language import LANGUAGES
+
+PASTE = re.compile(r"^%paste ([\w.]+)$", re.MULTILINE)
+FOLDS = {
+    "answer": ("想好了再看答案", "Decide first, then open the answer"),
+    "hint": ("提示", "Hint"),
+    "solution": ("解答", "Solution"),
+}
+
+
+def pasted(name: str) -> str:
+    """A library function as a student would type it: its imports, no annotations, no docstring."""
+    function = inspect.unwrap(pkgutil.resolve_name(name))
+    source = inspect.getsource(function)
+    node: Any = ast.parse(source).body[0]
+    for argument in ast.walk(node.args):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
+    # Wrap only between parameters.
+    head = f"def {node.name}({ast.unparse(node.args)}):".replace(" ", "\0").replace(",\0", ", ")
+    indent = " " * (len(node.name) + 5)
+    head = textwrap.fill(head, 88, subsequent_indent=indent, break_long_words=False)
+    lines = source.splitlines()
+    start = node.body[0].end_lineno if ast.get_docstring(node) else node.body[0].lineno - 1
+    body = re.sub(r"\s*# (type|noqa|fmt):.*", "", "\n".join(lines[start:]))
+
+    names = {n.id for n in ast.walk(ast.Module([*node.body, node.args], [])) if type(n) is ast.Name}
+    code = function.__code__
+    names -= {*code.co_varnames, *code.co_cellvars, *dir(builtins), "np", "tr", node.name}
+    needed = ", ".join(sorted(names & set(function.__globals__)))
+    imports = f"from {function.__module__} import {needed}\n\n" if needed else ""
+    return imports + head.replace("\0", " ") + "\n" + body
+
+
+def in_language(code: str, language: str) -> str:
+    """Keep one side of each `tr(zh, en)` and of each comment `# zh || en`."""
+    side = LANGUAGES.index(language)
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "tr":
+            call, kept = (ast.get_source_segment(code, n) or "" for n in (node, node.args[side]))
+            return in_language(code.replace(call, kept), language)
+    for token in tokenize.generate_tokens(io.StringIO(code).readline):
+        if token.type == tokenize.COMMENT and " || " in token.string:
+            code = code.replace(token.string, "# " + token.string[2:].split(" || ")[side], 1)
+    return code
+
+
+def code_cell(source: str, language: str) -> str:
+    return in_language(PASTE.sub(lambda match: pasted(match[1]), source), language)
+
+
+def prose_cell(source: str, tags: list[str], language: str) -> str:
+    text = PASTE.sub(lambda match: f"```python\n{code_cell(match[0], language)}\n```", source)
+    for tag in FOLDS.keys() & tags:
+        summary = FOLDS[tag][LANGUAGES.index(language)]
+        text = f"<details>\n<summary><b>{summary}</b></summary>\n\n{text}\n\n</details>"
+    return text
