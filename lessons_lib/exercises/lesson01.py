@@ -70,6 +70,7 @@ def exercises() -> dict[str, Exercise]:
     cases = [
         {"X": np.array(X, dtype=float), "y": np.array(y, dtype=float), "eta": eta}
         for X, y, eta in [
+            ([[-1], [1]], [-1, 1], 1.0),
             ([[0], [2]], [-1, 1], 1.0),
             ([[1, 0], [0, 1]], [1, -1], 0.5),
             ([[3, 3], [4, 3], [1, 1]], [1, 1, -1], 1.0),
