@@ -1,4 +1,4 @@
-"""Kernel functions. Each block of a Gram matrix is one matrix product and one pass over it."""
+"""Kernel functions. Each tile of a Gram matrix is one matrix product and one pass over it."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +11,7 @@ from lessons_lib.checks import Indices, Matrix, Vector, check_count, check_numbe
 from lessons_lib.speed import exp_in_place, gather, share
 
 KERNELS = ("linear", "poly", "rbf")
-TILE = 192  # rows of kernel values made at a time: few enough to stay in the processor's cache
+TILE = 256  # a tile of kernel values is about TILE × 4·TILE, which stays in the processor's cache
 ALL = slice(None)
 
 Array = NDArray[Any]  # of float32 or float64
@@ -20,7 +20,10 @@ Rows = Indices | slice
 
 @dataclass(frozen=True)
 class Kernel:
-    """K(x, z), by name: "linear" x·z, "poly" (γ x·z + coef0)^degree, "rbf" exp(-γ‖x - z‖²)."""
+    """K(x, z), by name: "linear" x·z, "poly" (γ x·z + coef0)^degree, "rbf" exp(-γ‖x - z‖²).
+
+    Each is computed as finish(lift(x) · mirror(lift(z))).
+    """
 
     name: str = "rbf"
     gamma: float = 1.0
@@ -35,37 +38,38 @@ class Kernel:
         """K(x, x) for each row."""
         X = np.asarray(X, dtype=np.float64)
         if self.name == "rbf":
-            return self.finish(np.zeros(len(X)))
-        return self.finish(np.einsum("ij,ij->i", *self.factors(X, X)))
+            return np.ones(len(X))
+        U = self.lift(X, X)
+        return self.finish(np.einsum("ij,ij->i", U, self.mirror(U)))
 
     def apply(self, X: ArrayLike, Z: ArrayLike, weights: ArrayLike) -> NDArray[np.float64]:
         """K(X, Z) @ weights, without ever holding the whole Gram matrix."""
         return Gram(self, X, Z).times(np.asarray(weights, dtype=np.float64))
 
-    def factors(self, X: Matrix, Z: Matrix, dtype: type = np.float64) -> tuple[Array, Array]:
-        """Rows u(x) and v(z) such that K(x, z) = finish(u·v)."""
+    def lift(self, X: Matrix, Z: Matrix, dtype: type = np.float64) -> Array:
+        """Scale the rows of X and add columns, ready for products with the rows of Z."""
         if self.name == "linear":
-            return X, Z
+            return X
         if self.name == "poly":
-            return np.c_[self.gamma * X, np.full(len(X), self.coef0)], np.c_[Z, np.ones(len(Z))]
+            return np.column_stack([X, np.ones(len(X))])
         # -γ‖x - z‖² = 2γ x·z - γ‖x‖² - γ‖z‖². Far from the origin these terms cancel, so centre.
-        centre = Z[:: len(Z) // 256 + 1].mean(axis=0) if len(Z) else 0.0
+        centre = Z[:: len(Z) // 64 + 1].mean(axis=0) if len(Z) else 0.0
+        U: Array = np.zeros((len(X), X.shape[1] + 2), dtype)
+        np.subtract(X, centre, out=U[:, :-2], casting="same_kind")
+        U *= (2 * self.gamma) ** 0.5
+        U[:, -2], U[:, -1] = -np.einsum("ij,ij->i", U, U) / 2, 1
+        return U
 
-        def lift(points: Matrix) -> Array:
-            lifted = np.empty((len(points), points.shape[1] + 2), dtype)
-            np.subtract(points, centre, out=lifted[:, :-2], casting="same_kind")
-            lifted[:, -2:] = 0
-            lifted *= (2 * self.gamma) ** 0.5
-            lifted[:, -2], lifted[:, -1] = -np.einsum("ij,ij->i", lifted, lifted) / 2, 1
-            return lifted
-
-        left = lift(X)
-        right = left.copy() if Z is X else lift(Z)
-        right[:, [-2, -1]] = right[:, [-1, -2]]
-        return left, right
+    def mirror(self, U: Array) -> Array:
+        """Lifted rows, as the right-hand factor of the product."""
+        if self.name == "linear":
+            return U
+        if self.name == "poly":
+            return np.column_stack([self.gamma * U[:, :-1], self.coef0 * U[:, -1]])
+        return np.column_stack([U[:, :-2], U[:, -1], U[:, -2]])
 
     def finish(self, products: Array) -> Array:
-        """Turn the products u·v into kernel values, in place."""
+        """Turn the products into kernel values, in place."""
         if self.name == "rbf":
             exp_in_place(products)
         elif self.name == "poly":
@@ -85,36 +89,40 @@ class Gram:
     def __init__(self, kernel: Kernel, X: ArrayLike, Z: ArrayLike, dtype: type = np.float64):
         X, Z = np.asarray(X, dtype=np.float64), np.asarray(Z, dtype=np.float64)
         self.kernel, self.dtype, self.direct = kernel, dtype, False
-        self.left, self.right = kernel.factors(X, Z, dtype)
+        self.right = kernel.lift(Z, Z, dtype)
+        self.left = self.right if X is Z else kernel.lift(X, Z, dtype)
         if kernel.name == "rbf":
-            self.rounding = np.finfo(dtype).eps * (1 - 2 * self.right[:, -1])
+            self.rounding = np.finfo(dtype).eps * (1 - 2 * self.right[:, -2])
             # Where γ‖z‖² is huge even centred terms cancel: subtract the points themselves.
             if dtype is np.float64 and self.rounding.max(initial=0) > 1e-11:
                 self.left, self.right, self.direct = X, Z, True
 
     def block(self, rows: Rows = ALL, columns: Rows = ALL, out: Array | None = None) -> Array:
         """K[rows, columns]."""
-        left, right = self.left[rows], self.right[columns]
+        left, right = self.left[rows], self._columns(columns)
         K = np.empty((len(left), len(right)), self.dtype) if out is None else out
-        height = min(TILE, len(left) // 2 + 1)
-        share(lambda part: self._tile(left[part], right, K[part]), len(left), height, K.size)
+        share(lambda part: self._tile(left[part], right, K[part]), *K.shape, TILE)
         return K
 
     def times(self, weights: Array, rows: Rows = ALL, columns: Rows = ALL) -> NDArray[np.float64]:
         """K[rows, columns] @ weights."""
-        left, right = self.left[rows], self.right[columns]
+        right, weights = self._columns(columns), weights.astype(self.dtype)
         if self.kernel.name == "linear":
-            return left @ (right.T @ weights)
-        result, weights = np.zeros((len(left), *weights.shape[1:])), weights.astype(self.dtype)
+            return self.left[rows] @ (right.T @ weights)
+        numbers = np.arange(len(self.left))[rows]
+        result = np.zeros((len(numbers), *weights.shape[1:]))
 
         def add_up(part: slice) -> None:
+            left = self.left.take(numbers[part], axis=0)
             for j in range(0, len(right), 4 * TILE):
                 across = slice(j, j + 4 * TILE)
-                result[part] += self._tile(left[part], right[across]) @ weights[across]
+                result[part] += self._tile(left, right[across]) @ weights[across]
 
-        height = max(TILE, TILE**2 // (len(right) + 1))
-        share(add_up, len(left), height, len(left) * len(right))
+        share(add_up, len(result), len(right), max(TILE, 2 * TILE**2 // (len(right) + 32)))
         return result
+
+    def _columns(self, columns: Rows) -> Array:
+        return self.right[columns] if self.direct else self.kernel.mirror(self.right[columns])
 
     def _tile(self, left: Array, right: Array, out: Array | None = None) -> Array:
         if self.direct:
@@ -125,16 +133,16 @@ class Gram:
 
 
 class PrecomputedGram(Gram):
-    """A Gram matrix that the user has supplied. Its "points" are row and column numbers."""
+    """Part of a Gram matrix that the user has supplied. Its points are row and column numbers."""
 
     def __init__(self, K: Matrix, rows: Rows, columns: Rows):
-        self.K, self.kernel, self.dtype = K, Kernel("precomputed"), np.float64
+        self.K, self.kernel, self.dtype, self.direct = K, Kernel("precomputed"), np.float64, True
         self.left, self.right = np.arange(len(K))[rows], np.arange(len(K))[columns]
 
     def _tile(self, left: Array, right: Array, out: Array | None = None) -> Array:
-        return gather(
-            self.K, left, right, np.empty((len(left), len(right))) if out is None else out
-        )
+        out = np.empty((len(left), len(right))) if out is None else out
+        gather(self.K, left, right, out)
+        return out
 
 
 def make_kernel(name: str, gamma: float | str, degree: int, coef0: float, X: Matrix) -> Kernel:
@@ -142,8 +150,11 @@ def make_kernel(name: str, gamma: float | str, degree: int, coef0: float, X: Mat
     check_option("kernel", name, KERNELS)
     if isinstance(gamma, str):
         check_option("gamma, if not a number,", gamma, ["scale"])
-        variance = X.var()
-        gamma = 1 / (X.shape[1] * variance) if variance > 0 else 1.0
+        with np.errstate(all="ignore"):
+            variance = X.var()
+        if not variance < np.inf:
+            raise ValueError("The variance of X overflows. Standardise the features.")
+        gamma = 1 / (X.shape[1] * variance) if variance > 1e-300 else 1.0
     return Kernel(
         name,
         check_number("gamma", gamma, "(0, inf)"),

@@ -22,7 +22,7 @@ from threadpoolctl import ThreadpoolController
 from lessons_lib.checks import Indices
 
 MAX_THREADS = 4
-WORTH_SHARING = 150_000  # values; fewer are done before another thread has woken
+WORTH_SHARING = 100_000  # values; fewer are done before another thread has woken
 _helpers = ThreadPoolExecutor(MAX_THREADS - 1)
 _lock, _users, _limit, _threads = Lock(), 0, None, 1
 
@@ -52,22 +52,22 @@ def own_threads() -> Iterator[int]:
                 _limit.restore_original_limits()
 
 
-def share(work: Callable[[slice], object], n: int, step: int, values: int) -> None:
-    """Call `work` on each slice of `step` rows out of n. Together they make so many `values`."""
-    starts = iter(range(0, n, step))
-
-    def take_turns() -> None:
-        for start in starts:
-            work(slice(start, start + step))
-
+def share(work: Callable[[slice], object], height: int, width: int, most: int) -> None:
+    """Call `work` on the rows of a height × width table, in slices of at most `most` rows."""
     with own_threads() as threads:
-        helping = [
-            _helpers.submit(take_turns) for _ in range(threads - 1) if values > WORTH_SHARING
-        ]
+        threads = threads if height * width > WORTH_SHARING else 1
+        parts = -(-height // (most * threads)) * threads  # the same number for each thread
+        slices = iter([slice(k * height // parts, (k + 1) * height // parts) for k in range(parts)])
+
+        def take_turns() -> None:
+            for part in slices:
+                work(part)
+
+        helping = [_helpers.submit(take_turns) for _ in range(threads - 1)]
         try:
             take_turns()
         finally:
-            list(starts)  # after an interruption, leave the helpers nothing more to take
+            list(slices)  # after an interruption, leave the helpers nothing more to take
             for helper in helping:
                 if not helper.cancel():
                     helper.result()
@@ -103,10 +103,9 @@ def _exp(values: NDArray[Any], series: tuple[float, ...], least: int) -> None:
 
 
 @njit(cache=True, nogil=True)
-def gather(K: NDArray[Any], rows: Indices, columns: Indices, out: NDArray[Any]) -> NDArray[Any]:
+def gather(K: NDArray[Any], rows: Indices, columns: Indices, out: NDArray[Any]) -> None:
     """Copy K[np.ix_(rows, columns)] into the top left corner of `out`, faster than NumPy does."""
     for i in range(len(rows)):
         source, target = K[rows[i]], out[i]
         for j in range(len(columns)):
             target[j] = source[np.uintp(columns[j])]
-    return out

@@ -16,7 +16,7 @@ from lessons_lib.incremental.paper import Model, absorb
 from lessons_lib.kernels import KERNELS
 from lessons_lib.svm.model import KernelMachine
 from lessons_lib.svm.smo import extremes
-from lessons_lib.svm.solver import NEWCOMERS, Solver, spread_sample
+from lessons_lib.svm.solver import FIRST_SET, Solver, spread_sample
 
 CENTRE_SAMPLES = 128  # enough to propose a first working set
 FEW_ROWS = 32  # a batch this small often changes nothing, and that is checked first
@@ -80,6 +80,13 @@ class IncrementalSVM(KernelMachine):
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "dual_coef_")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle leaves the spare room out."""
+        state = dict(super().__getstate__())
+        return state | {
+            k: state[k][: self._stored] for k in ("_X", "_y", "_ids", "_E") if k in state
+        }
 
     def _start(self) -> None:
         for name in [name for name in vars(self) if name.endswith("_")]:
@@ -148,7 +155,7 @@ class IncrementalSVM(KernelMachine):
                 )
             return np.flatnonzero(mask)[np.sort(spread_sample(y[mask])) if self.exact else ...]
         assert self.kernel_ is not None
-        hurry = self.exact and len(y) > NEWCOMERS
+        hurry = self.exact and len(y) > FIRST_SET
         if self.kernel == "linear":
             line, rule = project_on_fisher(X, y), "fisher"
         else:
@@ -157,7 +164,7 @@ class IncrementalSVM(KernelMachine):
         rows = np.flatnonzero(boundary_mask(line, y, self.lam, rule))
         if hurry:
             rows = rows[np.argsort(abs(line.position[rows] - line.D / 2))]
-            rows = np.concatenate([rows[y[rows] == sign][: NEWCOMERS // 2] for sign in (-1, 1)])
+            rows = np.concatenate([rows[y[rows] == sign][: FIRST_SET // 2] for sign in (-1, 1)])
         return np.sort(rows)
 
     def _exact_batch(self, X: Matrix, y: Signs, new: Indices) -> Batch:
@@ -167,7 +174,8 @@ class IncrementalSVM(KernelMachine):
             assert self.kernel_ is not None
             support = self._centred(self.support_vectors_)
             E = self.kernel_.apply(self._centred(X[old:]), support, self.dual_coef_[0]) - y[old:]
-            if np.where(y[old:] > 0, E >= self._extremes[0], E <= self._extremes[1]).all():
+            low, high = self._extremes
+            if np.where(y[old:] > 0, low <= E, high >= E).all():
                 self._E = _extend(self._E, old, E)  # neither b nor the gap has moved
                 return Batch(new, dropped=new)
         alpha = np.zeros(old)
@@ -226,7 +234,7 @@ def _extend(store: NDArray[Any], start: int, rows: NDArray[Any]) -> NDArray[Any]
     """Write rows from `start` on. Spare room keeps a long stream's copying linear."""
     end = start + len(rows)
     if end > len(store) or not store.flags.writeable:
-        store, old = np.zeros((end + start // 4, *rows.shape[1:]), rows.dtype), store
+        store, old = np.zeros((2 * end, *rows.shape[1:]), rows.dtype), store
         store[:start] = old[:start]
     store[start:end] = rows
     return store

@@ -11,13 +11,14 @@ As in `smo`, E leaves b out.
 
 import numpy as np
 
-from lessons_lib.checks import Indices, Matrix, Signs, Vector
-from lessons_lib.kernels import ALL, Gram, Kernel, PrecomputedGram, Rows
-from lessons_lib.speed import gather, own_threads
+from lessons_lib.checks import Indices, Mask, Matrix, Signs, Vector
+from lessons_lib.kernels import ALL, TILE, Gram, Kernel, PrecomputedGram, Rows
+from lessons_lib.speed import gather, own_threads, share
 from lessons_lib.svm.dense import solve_dense
 from lessons_lib.svm.smo import MAX_POINTS, extremes, movable, offset
 
-NEWCOMERS = 600  # the most points that join a working set in one round
+FIRST_SET = 600  # points in a first working set
+NEWCOMERS = 500  # the most that join it in a round, of those whose αy would rise, and would fall
 HARD_MARGIN = 1e12  # stands for C = inf, in units of 1 / K(x, x): a larger α drowns E in rounding
 
 
@@ -89,13 +90,13 @@ class Solver:
                     return True
                 rows, alpha_then = asleep.pop()  # the last to fall asleep are the nearest
                 self._shift_errors(rows, (alpha - alpha_then) * y)
-                awake = np.sort(np.r_[awake, rows])
+                awake = np.sort(np.r_[awake, rows], kind="stable")
             slack = self.slack(awake)
-            far = slack > 0.1 + 0.2 * gap
+            far = slack > 0.15 + 0.2 * gap
             if far.sum() > max(len(awake) / 5, 200):
                 asleep.append((awake[far], alpha.copy()))
                 awake, slack = awake[~far], slack[~far]
-            violators = np.count_nonzero((slack < 0) & (alpha[awake] % self.C == 0))
+            violators = np.count_nonzero((slack < 0) & ~self._free(awake))
             if working is None:
                 working = self._choose(awake, violators)
             # While many points have yet to join, an exact answer for this set would be wasted.
@@ -111,7 +112,7 @@ class Solver:
     def _choose(self, awake: Indices, violators: int) -> Indices:
         """The free support vectors, and the points that most want αy to rise or to fall."""
         rise, fall = movable(self.y[awake], self.alpha[awake], self.C)
-        chosen, each = rise & fall, min(int(0.7 * violators) + 25, NEWCOMERS // 2)
+        chosen, each = rise & fall, min(int(0.7 * violators) + 25, NEWCOMERS)
         if chosen.sum() + 2 * each > MAX_POINTS:  # too many are free: they compete like the rest
             chosen, each = np.zeros_like(chosen), MAX_POINTS // 4
         for side, E in ((rise, self.E[awake]), (fall, -self.E[awake])):
@@ -127,27 +128,35 @@ class Solver:
         change = np.zeros(len(self.y))
         change[working], self.alpha[working] = (alpha - self.alpha[working]) * y, alpha
         self.E[working] += K @ change[working].astype(K.dtype)
-        self._shift_errors(np.setdiff1d(awake, working, assume_unique=True), change)
+        self._shift_errors(np.delete(awake, np.searchsorted(awake, working)), change)
         self.doubt += self._rounding(working, change[working])
         self.trained[working], self.raised[working[alpha > 0]] = True, True
         return arrived
 
-    def _block(self, working: Indices) -> tuple[Indices, Matrix]:
+    def _block(self, working: Indices) -> tuple[Indices, Mask, Matrix]:
         """The working set, reordered, and its Gram matrix. The last round's is the cache."""
         before, K_before = self._last_block
-        kept = np.flatnonzero(np.isin(before, working, kind="table"))
-        new, m = working[~np.isin(working, before, kind="table")], len(kept)
-        working = np.r_[before[kept], new]
-        K = gather(K_before, kept, kept, np.empty((len(working), len(working)), K_before.dtype))
-        self.gram.block(new, working, out=K[m:])
-        K[:m, m:] = K[m:, :m].T
+        joining = np.zeros(len(self.y), bool)
+        joining[working] = True
+        kept = np.flatnonzero(joining[before])
+        joining[before] = False
+        working, m = np.concatenate([before[kept], np.flatnonzero(joining)]), len(kept)
+        K = np.empty((len(working), len(working)), K_before.dtype)
+        self.gram.block(working[m:], working, out=K[m:])
+
+        def copy(part: slice) -> None:
+            gather(K_before, kept[part], kept, K[part])
+            K[part, m:] = K[m:, part].T
+
+        share(copy, m, len(K), TILE)
         self._last_block = working, K
         return working, K
 
     def _shift_errors(self, rows: Rows, change: Vector) -> None:
         """Add to these rows' E the effect of a change in αy."""
-        moved = np.flatnonzero(change)
-        self.E[rows] += self.gram.times(change[moved], rows, moved)
+        moved = np.flatnonzero(change != 0)
+        if len(moved) and len(self.E[rows]):
+            self.E[rows] += self.gram.times(change[moved], rows, moved)
 
     def _verify(self) -> None:
         """Compute afresh, in float64, every E that could decide b or the gap."""
@@ -157,6 +166,9 @@ class Solver:
             self._gram(near, support).times((self.alpha * self.y)[support]) - self.y[near]
         )
         self.b, self.gap = offset(self.y, self.alpha, self.E, self.C), max(self._gap(ALL), 0.0)
+
+    def _free(self, rows: Rows) -> Mask:
+        return (self.alpha[rows] > 0) & (self.alpha[rows] < self.C)
 
     def _gap(self, rows: Rows) -> float:
         low, high = extremes(self.y[rows], self.alpha[rows], self.E[rows], self.C)
@@ -176,7 +188,7 @@ class Solver:
 
     def _fastest_gram(self) -> Gram:
         """Float32 if the problem is large and Gaussian, and its rounding is small beside E."""
-        if self.kernel and self.kernel.name == "rbf" and len(self.y) > NEWCOMERS:
+        if self.kernel and self.kernel.name == "rbf" and len(self.y) > FIRST_SET:
             with np.errstate(all="ignore"):
                 gram = Gram(self.kernel, self.X, self.X, np.float32)
                 if self.C * np.linalg.norm(gram.rounding) < 0.01:
@@ -186,7 +198,7 @@ class Solver:
 
 def spread_sample(y: Signs) -> Indices:
     """A first working set for want of a better: evenly spaced rows of each class."""
-    if len(y) <= NEWCOMERS:
+    if len(y) <= FIRST_SET:
         return np.arange(len(y))
     classes = np.flatnonzero(y < 0), np.flatnonzero(y > 0)
-    return np.concatenate([rows[:: 2 * len(rows) // NEWCOMERS + 1] for rows in classes])
+    return np.concatenate([rows[:: 2 * len(rows) // FIRST_SET + 1] for rows in classes])
