@@ -78,7 +78,8 @@ def project_on_centres(
         d1, d2, D = centre_distances(X, y, kernel, sample)
     if not np.isfinite(d1 + d2 + D).all():
         raise ValueError("The kernel's values overflow. Standardise the features.")
-    if D**2 <= 1e-14 * abs(kernel.diagonal(X[sample])).mean():  # D² is only rounding
+    noise = 1e-14 * abs(kernel.diagonal(X[sample])).mean()  # what rounding alone puts into D²
+    if noise >= D**2:
         return Projection(np.zeros(len(y)), d1, 0.0)
     return triangle(d1, d2, D)
 

@@ -101,7 +101,8 @@ def dual_qp(K: ArrayLike, y: ArrayLike, C: float = np.inf) -> Vector:
 
     # As with w, try a few units for α.
     size, best, least = abs(K).max() or 1.0, np.zeros(len(y)), 1e-3
-    for unit in np.unique(np.minimum(np.array([1, 1e3, 1e6, 1e9]) / size, C)):
+    guesses = _hard_margin_units(K / size, y) if np.isinf(C) else [1, 1e3, 1e6, 1e9]
+    for unit in np.unique(np.minimum(np.divide(guesses, size), C)):
         bound = C / unit if C / unit < 1e9 else np.inf  # so far off, it only spoils the rounding
         rough = unit * dual(unit * K, y, bound)
         for near in (1e-6, 1e-10, 1e-14):
@@ -124,6 +125,19 @@ def _check_problem(y: Signs, C: float) -> float:
     if len(set(y.tolist())) == 1:
         raise ValueError("y holds one class; a margin needs both +1 and -1.")
     return check_number("C", C, "(0, inf]")
+
+
+def _hard_margin_units(K: Matrix, y: Signs) -> list[float]:
+    """Units for α, from the distance δ between the classes' convex hulls; none if they touch.
+
+    Without a separating hyperplane the dual has no minimum, and a solver is slow to give up.
+    The nearest points of the hulls always exist, and their weights are α·δ²/2.
+    """
+    n, Q = len(y), np.outer(y, y) * K
+    A = sparse.vstack([sparse.eye_array(n), np.ones((1, n))])
+    weights = minimise(Q, np.zeros(n), A, at_least=np.r_[np.zeros(n), 2], orthogonal_to=y)
+    squared = weights @ Q @ weights
+    return [2 / squared, 2e-3 / squared] if squared > 1e-11 else []
 
 
 def _snap(alpha: Vector, y: Signs, C: float, near: float) -> Vector:
