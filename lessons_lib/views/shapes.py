@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from lessons_lib.checks import Matrix, Vector
 from lessons_lib.language import tr
 from lessons_lib.views.scene import Area, Band, Box, Curve, Line, Mark, Panel, Points, Text
-from lessons_lib.views.text import sub
+from lessons_lib.views.text import num, sub
 
 GAP = np.full((1, 2), np.nan)
 
@@ -68,6 +68,14 @@ def bars(left: ArrayLike, right: ArrayLike, top: ArrayLike, base: Any = 0, **sty
     """Upright rectangles: a histogram, a bar chart or the cells of a matrix."""
     l, r, t, b, gap = np.broadcast_arrays(np.atleast_1d(left), right, top, base, np.nan)
     return Area(np.array([[l, b], [r, b], [r, t], [l, t], [gap, gap]]).transpose(2, 0, 1), **style)
+
+
+def matrix(values: Matrix, decimals: int = 2) -> list[Mark]:
+    """A matrix's numbers, each on a tile. Row i, column j is at (j, -i)."""
+    i, j = np.indices(values.shape).reshape(2, -1)
+    tiles = bars(j - 0.47, j + 0.47, 0.45 - i, -0.45 - i, colour="muted")
+    numbers = zip(j, -i, values.round(decimals).ravel(), strict=True)
+    return [tiles, *(Text((x, y), num(value), beside=False) for x, y, value in numbers)]
 
 
 def _joined(pieces: Iterable[Any]) -> Matrix:
