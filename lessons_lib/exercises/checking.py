@@ -1,6 +1,6 @@
 """What an exercise is, and how an answer to it is judged."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -50,14 +50,14 @@ def _shown(value: Any) -> str:
     return getattr(value, "__name__", str(value)[:200])
 
 
-def _outcomes(exercise: Exercise, answer: Any) -> list[Any]:
+def _outcomes(exercise: Exercise, answer: Any) -> Iterator[Any]:
     """The answer itself, or its result for each case up to the first that never ends."""
-    results = [] if exercise.cases else [answer]
+    if not exercise.cases:
+        yield answer
     for case in exercise.cases:
-        results.append(outcome(answer, list(case.values())))
-        if isinstance(results[-1], CutOff):
-            break
-    return results
+        yield (result := outcome(answer, list(case.values())))
+        if isinstance(result, CutOff):
+            return
 
 
 def _alike(exercise: Exercise, result: Any, other: Any) -> bool:
@@ -100,7 +100,7 @@ def verdict(exercise: Exercise, answer: Any) -> Verdict:
     if exercise.cases and not callable(answer) and not _blank(answer):
         message = tr("请传入函数本身，不要带括号。", "Pass the function itself, without brackets.")
         return Verdict(False, message)
-    results = [answer] if _blank(answer) else _outcomes(exercise, answer)
+    results = [answer] if _blank(answer) else list(_outcomes(exercise, answer))
     if all(map(_blank, results)):
         message = tr(
             "还没有作答：请把 ... 换成你的答案。", "Not answered yet: replace the ... above."

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-MOST_LINES = 200_000
+MOST_LINES = 100_000
 MOST_SECONDS = 5.0
 
 

@@ -132,13 +132,15 @@ class Demo(widgets.VBox):
         apology = Scene(self.scene.panels, _sentence(error))
         self.animation, self.error = Animation(1, lambda k: apology), error
 
-    def _now(self) -> int:
+    @property
+    def now(self) -> int:
+        """The number of the frame on view."""
         last = self.animation.count - 1
         return last if self.canvas.position < 0 else min(self.canvas.position, last)
 
     def _send(self, whole: bool) -> None:
         """Send the frame on view at once. The browser asks for the rest when the controls rest."""
-        reel, count, now = Reel(), self.animation.count, self._now()
+        reel, count, now = Reel(), self.animation.count, self.now
         try:
             scenes = {k: self.animation.scene(k) for k in (range(count) if whole else [now])}
             frames = {k: reel.frame(scene) for k, scene in scenes.items()}
@@ -154,7 +156,7 @@ class Demo(widgets.VBox):
         if kind not in ("png", "gif"):
             raise ValueError(f"A picture is saved as .png or .gif, not as .{kind}.")
         if kind == "png":
-            return to_png(scene(self._now()), zoom=2)
+            return to_png(scene(self.now), zoom=2)
         return to_gif(map(scene, range(count)), pace(count))
 
     def _download(self, kind: str) -> None:

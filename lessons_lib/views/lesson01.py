@@ -31,7 +31,7 @@ from lessons_lib.views.shapes import classes, feet, hyperplane, numbered, plane,
 from lessons_lib.views.text import num, sub, vec
 
 # Among their eight updates, one leaves its point wrong, one raises the loss, and one ends with
-# zero loss and a point on the line.
+# zero loss and two points on the line.
 EIGHT = np.array([[2, 3], [-2, 2], [4, 0], [-1, 1], [0, 3], [-3, 1], [2, 1], [2, -1]], dtype=float)
 SIGNS = np.array([1.0, -1, 1, -1, 1, -1, 1, -1])
 EIGHT_BOX = Box(-4, 5, -2.5, 4.5)

@@ -1,0 +1,73 @@
+"""The numbers in lesson 01's prose."""
+
+import numpy as np
+
+from lessons_lib import Perceptron, datasets
+from lessons_lib.perceptron import perceptron_loss, primal_steps
+from lessons_lib.views import lesson01 as show
+from lessons_lib.views.lesson01 import EIGHT, SIGNS
+
+
+def captions(demo):
+    return [demo.animation.scene(k).caption for k in range(demo.animation.count)]
+
+
+def test_distance_ignores_the_scale():
+    demo = show.distance()
+    assert demo.scene.caption.endswith("|2| / 1 = 2")
+    demo.inputs["c"].value = "−2"
+    assert demo.scene.caption.endswith("|−4| / 2 = 2")
+
+
+def test_the_loss_widgets_flat_stretch():
+    right = [b for b in np.arange(-11, 2, 0.25) if (SIGNS * (EIGHT @ (2, 3) + b) > 0).all()]
+    assert (right[0], right[-1]) == (-6.75, -2.25)
+    assert perceptron_loss(EIGHT, SIGNS, np.array([2, 3]), -10) == 2 + 1 + 3
+
+
+def test_the_three_wrong_beliefs():
+    said = captions(show.updates(primal_steps))
+    assert "Misclassified: 8. Loss: 0." in said[0]
+    assert "x₈" in said[3] and "−7 → −1, still wrong" in said[3]
+    assert "x₈" in said[4] and "now right" in said[4] and "Loss: 1 → 8." in said[4]
+    assert "Misclassified: 2. Loss: 8 → 0." in said[5]
+    _, w, b = list(primal_steps(EIGHT, SIGNS))[4]
+    assert (EIGHT[[4, 7]] @ w + b).tolist() == [0, 0]
+
+
+def test_eta_matters_only_away_from_zero():
+    def counts(w0):
+        return {len(list(primal_steps(EIGHT, SIGNS, eta, w0=w0))) for eta in (1, 0.5, 0.25, 0.125)}
+
+    assert counts((0, 0)) == {8}
+    assert len(counts((-2, 1))) > 1
+
+
+def test_no_line_after_update_4_of_example_2_1():
+    X, y = datasets.example_2_1()
+    assert "no line: w·x + b = −2" in captions(show.replay(X, y, primal_steps(X, y)))[4]
+
+
+def test_clicking_the_books_other_order():
+    demo = show.choose(primal_steps)
+    for point in [1, 1, 3, 3, 3, 2, 3, 3, 3, 1, 3, 3]:  # the second click is on a right point
+        demo.move("clicks", point - 1)
+    assert "= (2, 1),   b = −4 − 1 = −5" in demo.scene.caption
+    assert "stops" in demo.scene.caption
+
+
+def test_dragging_to_inseparable_data_is_a_sentence():
+    demo = show.updates(primal_steps)
+    demo.move("X", 1, (2, 2))
+    assert "No line separates" in captions(demo)[-1]
+
+
+def test_raw_iris_takes_over_a_thousand_updates():
+    assert 1000 < Perceptron().fit(*datasets.iris()).n_updates_ < 2000
+
+
+def test_exercise_01b():
+    run = primal_steps([[1, 1], [2, 0], [0, 2]], [1, -1, 1])
+    assert [(s.index + 1, *s.w, s.b) for s in run] == [
+        (1, 1, 1, 1), (2, -1, 1, 0), (1, 0, 2, 1), (2, -2, 2, 0), (1, -1, 3, 1),
+    ]  # fmt: skip
