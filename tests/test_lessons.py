@@ -60,7 +60,7 @@ def assert_sound(demo):
     """The first, middle and last frames draw, in words that the fonts have and with no NaN."""
     for position in {0, demo.animation.count // 2, demo.animation.count - 1}:
         demo.canvas.position = position
-        demo._send(whole=False)
+        demo._show(whole=False)
         if demo.error:
             raise AssertionError(f"at {demo.values}") from demo.error
         film = json.loads(demo.canvas.film)

@@ -85,7 +85,7 @@ class Demo(widgets.VBox):
         for name, widget in self.inputs.items():
             widget.observe(partial(self._chosen, name), "index")
         self.canvas.observe(lambda change: self._gesture(**change.new), "gesture")
-        self.canvas.observe(lambda change: self._send(whole=True), "wanted")
+        self.canvas.observe(lambda change: self._show(whole=True), "wanted")
         self.canvas.on_msg(lambda canvas, request, buffers: self._download(request["save"]))
         row = widgets.HBox(list(self.inputs.values()), layout={"flex_flow": "row wrap"})
         super().__init__([row.add_class("hp-controls"), self.canvas])
@@ -126,7 +126,7 @@ class Demo(widgets.VBox):
             self._fail(error)
         if self.serial == 1:
             self.canvas.position = self.animation.opening
-        self._send(whole=False)
+        self._show(whole=False)
 
     def _fail(self, error: Exception) -> None:
         apology = Scene(self.scene.panels, _sentence(error))
@@ -138,7 +138,7 @@ class Demo(widgets.VBox):
         last = self.animation.count - 1
         return last if self.canvas.position < 0 else min(self.canvas.position, last)
 
-    def _send(self, whole: bool) -> None:
+    def _show(self, whole: bool) -> None:
         """Send the frame on view at once. The browser asks for the rest when the controls rest."""
         reel, count, now = Reel(), self.animation.count, self.now
         try:
@@ -147,7 +147,7 @@ class Demo(widgets.VBox):
             self.scene = scenes[now]
         except Exception as error:
             self._fail(error)
-            return self._send(whole)
+            return self._show(whole)
         film = {"serial": self.serial, "count": count, "pace": pace(count), "frames": frames}
         self.canvas.film = to_json(film | {"layers": reel.layers, "failed": bool(self.error)})
 
