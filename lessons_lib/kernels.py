@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 from lessons_lib.checks import Indices, Matrix, Vector, check_count, check_number, check_option
@@ -39,19 +40,16 @@ class Kernel:
         X = np.asarray(X, dtype=np.float64)
         if self.name == "rbf":
             return np.ones(len(X))
-        U = self.lift(X, X)
-        return self.finish(np.einsum("ij,ij->i", U, self.mirror(U)))
+        return self.finish(np.einsum("ij,ij->i", X, X))
 
     def apply(self, X: ArrayLike, Z: ArrayLike, weights: ArrayLike) -> NDArray[np.float64]:
         """K(X, Z) @ weights, without ever holding the whole Gram matrix."""
         return Gram(self, X, Z).times(np.asarray(weights, dtype=np.float64))
 
     def lift(self, X: Matrix, Z: Matrix, dtype: type = np.float64) -> Array:
-        """Scale the rows of X and add columns, ready for products with the rows of Z."""
-        if self.name == "linear":
+        """Ready the rows of X for products with those of Z. Only the Gaussian needs to."""
+        if self.name != "rbf":
             return X
-        if self.name == "poly":
-            return np.column_stack([X, np.ones(len(X))])
         # -γ‖x - z‖² = 2γ x·z - γ‖x‖² - γ‖z‖². Far from the origin these terms cancel, so centre.
         centre = Z[:: len(Z) // 64 + 1].mean(axis=0) if len(Z) else 0.0
         U: Array = np.zeros((len(X), X.shape[1] + 2), dtype)
@@ -62,10 +60,8 @@ class Kernel:
 
     def mirror(self, U: Array) -> Array:
         """Lifted rows, as the right-hand factor of the product."""
-        if self.name == "linear":
+        if self.name != "rbf":
             return U
-        if self.name == "poly":
-            return np.column_stack([self.gamma * U[:, :-1], self.coef0 * U[:, -1]])
         return np.column_stack([U[:, :-2], U[:, -1], U[:, -2]])
 
     def finish(self, products: Array) -> Array:
@@ -73,7 +69,9 @@ class Kernel:
         if self.name == "rbf":
             exp_in_place(products)
         elif self.name == "poly":
-            base = products.copy()
+            base = products * self.gamma
+            base += self.coef0
+            products[...] = base
             for _ in range(self.degree - 1):  # many times faster than np.power
                 products *= base
         return products
@@ -101,7 +99,7 @@ class Gram:
         """K[rows, columns]."""
         left, right = self.left[rows], self._columns(columns)
         K = np.empty((len(left), len(right)), self.dtype) if out is None else out
-        share(lambda part: self._tile(left[part], right, K[part]), *K.shape, TILE)
+        share(lambda part: self._tile(left[part], right, K[part]), len(left), len(right), TILE)
         return K
 
     def times(self, weights: Array, rows: Rows = ALL, columns: Rows = ALL) -> NDArray[np.float64]:
@@ -132,17 +130,23 @@ class Gram:
         return self.kernel.finish(products)
 
 
-class PrecomputedGram(Gram):
-    """Part of a Gram matrix that the user has supplied. Its points are row and column numbers."""
+class PrecomputedGram:
+    """The same service for a symmetric matrix K that the user has supplied."""
 
-    def __init__(self, K: Matrix, rows: Rows, columns: Rows):
-        self.K, self.kernel, self.dtype, self.direct = K, Kernel("precomputed"), np.float64, True
-        self.left, self.right = np.arange(len(K))[rows], np.arange(len(K))[columns]
+    dtype = np.float64
 
-    def _tile(self, left: Array, right: Array, out: Array | None = None) -> Array:
-        out = np.empty((len(left), len(right))) if out is None else out
-        gather(self.K, left, right, out)
-        return out
+    def __init__(self, K: Matrix):
+        self.K = K
+
+    def block(self, rows: Indices, columns: Indices, out: Matrix) -> None:
+        """Write K[rows, columns] into `out`."""
+        gather(self.K, rows, columns, out)
+
+    def times(self, weights: Vector, rows: Rows, columns: Indices) -> Vector:
+        """K[rows, columns] @ weights, read along the rows of K, which is faster."""
+        return (csr_array((weights, columns, [0, len(columns)]), (1, len(self.K))) @ self.K)[
+            0, rows
+        ]
 
 
 def make_kernel(name: str, gamma: float | str, degree: int, coef0: float, X: Matrix) -> Kernel:

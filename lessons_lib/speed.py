@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from math import factorial, log
-from threading import Lock
+from threading import Lock, local
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,7 @@ from lessons_lib.checks import Indices
 MAX_THREADS = 4
 WORTH_SHARING = 100_000  # values; fewer are done before another thread has woken
 _helpers = ThreadPoolExecutor(MAX_THREADS - 1)
-_lock, _users, _limit, _threads = Lock(), 0, None, 1
+_owner, _mine = Lock(), local()
 
 
 @cache
@@ -35,21 +35,21 @@ def _machine() -> tuple[Any, int]:
 
 @contextmanager
 def own_threads() -> Iterator[int]:
-    """Hold BLAS to one thread, and give the number that it had. The last to leave restores it."""
-    global _users, _limit, _threads
-    blas, cores = _machine()
+    """Hold BLAS to one thread meanwhile, and give the number that it had for us to use.
+
+    The setting is the whole process's, so of several fits at once only the first touches it.
+    """
+    if not _owner.acquire(blocking=False):
+        yield getattr(_mine, "threads", 1)
+        return
     try:
-        with _lock:
-            _users += 1
-            if _users == 1:
-                _threads = min([cores, *(lib.num_threads for lib in blas.lib_controllers)])
-                _limit = blas.limit(limits=1)
-        yield _threads
+        blas, cores = _machine()
+        _mine.threads = min([cores, *(lib.num_threads for lib in blas.lib_controllers)])
+        with blas.limit(limits=1):
+            yield _mine.threads
     finally:
-        with _lock:
-            _users -= 1
-            if _users == 0 and _limit is not None:
-                _limit.restore_original_limits()
+        _mine.threads = 1
+        _owner.release()
 
 
 def share(work: Callable[[slice], object], height: int, width: int, most: int) -> None:
@@ -78,11 +78,11 @@ def exp_in_place(values: NDArray[Any]) -> None:
     _exp(values.reshape(-1), *_SERIES[values.itemsize])
 
 
-# For each precision: the Taylor series of 2ʳ, highest power first, and the x below which eˣ is
+# For floats of 4 and 8 bytes: the Taylor series of 2ʳ, highest power first, and the x below which eˣ is
 # given as 0, since arithmetic on the very smallest floats is slow.
-_SERIES = {
-    real().itemsize: (tuple(real(log(2) ** k / factorial(k)) for k in range(terms, -1, -1)), least)
-    for real, terms, least in [(np.float32, 6, -50), (np.float64, 12, -600)]
+_SERIES: dict[int, Any] = {
+    4: (tuple(np.float32(log(2) ** k / factorial(k)) for k in range(6, -1, -1)), -50),
+    8: (tuple(log(2) ** k / factorial(k) for k in range(12, -1, -1)), -600),
 }
 
 

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
 from lessons_lib.boundary import boundary_mask, project_on_centres, project_on_fisher
@@ -15,7 +16,7 @@ from lessons_lib.incremental.history import NOBODY, Batch, History
 from lessons_lib.incremental.paper import Model, absorb
 from lessons_lib.kernels import KERNELS
 from lessons_lib.svm.model import KernelMachine
-from lessons_lib.svm.smo import extremes
+from lessons_lib.svm.smo import survey
 from lessons_lib.svm.solver import FIRST_SET, Solver, spread_sample
 
 CENTRE_SAMPLES = 128  # enough to propose a first working set
@@ -36,6 +37,14 @@ class IncrementalSVM(KernelMachine):
     `Batch` records in `history_` count rows over the whole stream. With `exact=False`,
     `kkt_gap_` speaks only of the rows last trained on.
     """
+
+    # The first `_stored` rows of these arrays are in use, and the rest is room to grow.
+    _X: Matrix
+    _y: Signs
+    _ids: Indices  # row numbers in the stream
+    _E: Vector  # the exact method's errors, without b, each right to within `_doubt`
+    _doubt: float
+    _extremes: tuple[float, float]  # the two errors whose difference is the KKT gap
 
     def __init__(
         self,
@@ -81,6 +90,11 @@ class IncrementalSVM(KernelMachine):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "dual_coef_")
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = not self.exact
+        return tags
+
     def __getstate__(self) -> dict[str, Any]:
         """A pickle leaves the spare room out."""
         state = dict(super().__getstate__())
@@ -98,22 +112,25 @@ class IncrementalSVM(KernelMachine):
         return self.C, self.kernel, self.gamma, self.degree, self.coef0, self.tol, self.exact
 
     def _learn(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None) -> Batch:
-        """Check and store a batch, then hand it to the method that is due."""
+        """Check a batch, store it and train."""
         self._check_settings()
         check_option("kernel", self.kernel, KERNELS)
         check_number("lam", self.lam, "[0, 1]")
         if self._problem() != self._settings:
             raise ValueError("Only lam and preselect can change between batches. Call fit anew.")
         seen = self.n_samples_seen_
-        X, labels = validate_data(self, X, y, dtype=np.float64, order="C", reset=seen == 0)
+        points, labels = validate_data(self, X, y, dtype=np.float64, order="C", reset=seen == 0)
         if seen == 0:
-            self._X, self._y, self._ids, self._stored = X[:0], np.zeros(0), NOBODY, 0
-        y, new = self._code(labels, classes), np.arange(seen, seen + len(X))
-        self._X, self._y = _extend(self._X, self._stored, X), _extend(self._y, self._stored, y)
+            self._X, self._y, self._ids, self._stored = points[:0], np.zeros(0), NOBODY, 0
+        signs, new = self._code(labels, classes), np.arange(seen, seen + len(points))
+        self._X = _extend(self._X, self._stored, points)
+        self._y = _extend(self._y, self._stored, signs)
         self._ids = _extend(self._ids, self._stored, new)
-        self._stored, self.n_samples_seen_ = self._stored + len(X), seen + len(X)
-        X, y = self._X[: self._stored], self._y[: self._stored]
+        self._stored, self.n_samples_seen_ = self._stored + len(new), seen + len(new)
+        return self._train(self._X[: self._stored], self._y[: self._stored], new)
 
+    def _train(self, X: Matrix, y: Signs, new: Indices) -> Batch:
+        """Hand the stored rows, of which the last are new, to the method that is due."""
         if self.__sklearn_is_fitted__():
             return self._exact_batch(X, y, new) if self.exact else self._paper_batch(X, y, new)
         if abs(y.sum()) == len(y):
@@ -185,13 +202,13 @@ class IncrementalSVM(KernelMachine):
 
     def _solve(self, solver: Solver, new: Indices, first: Indices | None) -> Batch:
         """Let the KKT conditions over every stored row decide, and record who took part."""
-        proposed = new[solver.slack()[new] < 0] if first is None else first
+        proposed = new[solver.y[new] * (solver.E[new] + solver.b) < 0] if first is None else first
         set_aside = solver.alpha == 0
         set_aside[proposed] = False
         self._accept(solver.solve(self.tol, first))
         self._publish(self._X[: self._stored], solver.y, solver.alpha, solver.b, solver.gap)
         self._E, self._doubt = solver.E, solver.doubt
-        self._extremes = extremes(solver.y, solver.alpha, solver.E, solver.C)
+        self._extremes = survey(solver.y, solver.alpha, solver.E, solver.C)[:2]
         masks = set_aside & solver.raised, solver.trained, solver.alpha
         return Batch(new, proposed, new[set_aside[new]], *map(np.flatnonzero, masks))
 

@@ -5,13 +5,13 @@ a time zigzag down it by the million. One step on all the free α together goes 
 """
 
 import numpy as np
-from numba import njit
 from scipy.linalg.lapack import dpotrf
 
 from lessons_lib.checks import Matrix, Signs, Vector
-from lessons_lib.svm.smo import least_curvature, smo_loop
+from lessons_lib.svm.smo import NEAR, compiled, least_curvature, smo_loop
 
 MAX_BURSTS = 200
+MAX_NEWTON = 2000  # free points; the factorisation's time grows as their cube
 
 
 def solve_dense(K: Matrix, y: Signs, alpha: Vector, E: Vector, C: float, tol: float) -> bool:
@@ -26,7 +26,7 @@ def solve_dense(K: Matrix, y: Signs, alpha: Vector, E: Vector, C: float, tol: fl
         if smo_loop(K, y, alpha, E, C, tol, floor, steps):
             return True
         free = np.flatnonzero((alpha > 0) & (alpha < C))
-        if len(free) > 2:
+        if 2 < len(free) <= MAX_NEWTON:
             rows = K[free]
             moved = newton(rows[:, free], y[free], alpha[free], E[free], C)
             E += (y[free] * (moved - alpha[free])) @ rows
@@ -41,15 +41,16 @@ def newton(K: Matrix, y: Signs, alpha: Vector, E: Vector, C: float) -> Vector:
     L, failed = dpotrf(K + ridge * np.eye(len(y)), lower=True)
     if failed:  # the kernel is not positive definite
         return alpha
-    return _descend(np.ascontiguousarray(K), L.T, y, alpha.copy(), E - E.mean(), C)
+    new = _descend(np.ascontiguousarray(K), L.T, y, alpha.copy(), E - E.mean(), C)
+    return np.where(new < NEAR * alpha, 0.0, np.where(new > C * (1 - NEAR), C, new))
 
 
-@njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+@compiled
 def _descend(K: Matrix, R: Matrix, y: Signs, alpha: Vector, E: Vector, C: float) -> Vector:
     """Take Newton steps, with K ≈ RᵀR. Each α that meets a bound stays, and the rest go on."""
     n = len(y)
     free, u, v, d, Kd = np.ones(n), np.empty(n), np.empty(n), np.empty(n), np.empty(n)
-    for remaining in range(n, 1, -1):
+    for remaining in range(n, max(1, n - 10**9 // n**2), -1):  # a second's work at most
         # The direction d for αy solves Kd = b - E, with the b that makes Σd = 0.
         uv = vv = total = 0.0
         for k in range(n):
@@ -96,7 +97,7 @@ def _descend(K: Matrix, R: Matrix, y: Signs, alpha: Vector, E: Vector, C: float)
     return alpha
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@compiled
 def _dot(u: Vector, v: Vector) -> float:
     total = 0.0
     for k in range(len(u)):

@@ -87,7 +87,7 @@ class KernelMachine(TwoClassClassifier):
         self.support_vectors_ = X[support] if self.kernel_ else np.empty((0, 0))
         self.dual_coef_ = (alpha[support] * y[support])[None]
         if self._origin is None:
-            vars(self).pop("coef_", None)
+            self.__dict__.pop("coef_", None)
         else:
             self.coef_ = self.dual_coef_ @ self._centred(self.support_vectors_)
             b -= self.coef_[0] @ self._origin

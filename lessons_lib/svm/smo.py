@@ -26,10 +26,16 @@ from lessons_lib.checks import Mask, Matrix, Signs, Vector, check_number, check_
 
 MAX_POINTS = 4096  # that the compiled loop takes at a time; a power of two
 FLOOR = 1e-15  # under a pair's curvature, as a share of the largest K(x, x)
+NEAR = 1e-13  # an α this near a bound, relatively, is on it
 
 Pair = tuple[int, int]
 Chooser = Callable[[Matrix, Signs, Vector, Vector, float, float], Pair]
 Update = Callable[..., tuple[float, float, float, float, float]]
+
+# Fast arithmetic, short of assuming that nothing is infinite.
+compiled = njit(
+    cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "arcp", "nsz"}
+)
 
 
 @register_jitable
@@ -50,7 +56,7 @@ def update_pair(
 @register_jitable
 def snap(alpha: float, size: float, C: float) -> float:
     """Put α on a bound that it missed only by the rounding of numbers as large as `size`."""
-    return 0.0 if alpha < 1e-15 * size else C if alpha > C * (1 - 1e-15) else alpha
+    return 0.0 if alpha < NEAR * size else C if alpha > C * (1 - NEAR) else alpha
 
 
 @register_jitable
@@ -60,22 +66,30 @@ def movable(y: Any, alpha: Any, C: float) -> tuple[Any, Any]:
     return positive & below | ~positive & above, positive & above | ~positive & below
 
 
-def extremes(y: Signs, alpha: Vector, E: Vector, C: float) -> tuple[float, float]:
-    """The smallest E where αy can rise, and the largest where it can fall."""
-    rise, fall = movable(y, alpha, C)
-    return float(np.where(rise, E, np.inf).min()), float(np.where(fall, E, -np.inf).max())
+@compiled
+def survey(y: Signs, alpha: Vector, E: Vector, C: float) -> tuple[float, float, float]:
+    """The smallest E where αy can rise, the largest where it can fall, and the b to add to E.
+
+    b is the mean that the free support vectors (0 < α < C) ask for. With none, any b that puts 0
+    between the two extremes will do, and it is the middle one.
+    """
+    low, high, total, free = np.inf, -np.inf, 0.0, 0
+    for k in range(len(y)):
+        rise, fall = movable(y[k], alpha[k], C)
+        low, high = min(low, E[k] + 1e300 * ~rise), max(high, E[k] - 1e300 * ~fall)
+        total, free = total + E[k] * (rise & fall), free + (rise & fall)
+    return low, high, -total / free if free else -(low + high) / 2
 
 
 def kkt_gap(y: Signs, alpha: Vector, E: Vector, C: float) -> float:
     """How far α is from optimal: 0 if some b satisfies every KKT condition."""
-    low, high = extremes(y, alpha, E, C)
+    low, high, _ = survey(y, alpha, E, float(C))
     return max(high - low, 0.0)
 
 
 def offset(y: Signs, alpha: Vector, E: Vector, C: float) -> float:
-    """b, from errors that leave it out: the mean over 0 < α < C, or the middle of its interval."""
-    free = (alpha > 0) & (alpha < C)
-    return -float(E[free].mean()) if free.any() else -sum(extremes(y, alpha, E, C)) / 2
+    """b, from errors that leave it out."""
+    return survey(y, alpha, E, float(C))[2]
 
 
 def least_curvature(K: Matrix) -> float:
@@ -148,8 +162,9 @@ def smo_steps(
     if abs(y.sum()) == len(y):
         raise ValueError("y holds one class; two are needed.")
     alpha, b, E, floor = np.zeros(len(y)), 0.0, -y, least_curvature(K)
-    while kkt_gap(y, alpha, E, C) > tol:
-        i, j = choose(K, y, alpha, E, C, tol)
+    grid = max(1e-8 * tol, 1e-16)  # a step leaves two errors equal: the last bit must not choose
+    while kkt_gap(y, alpha, rounded := (E / grid).round() * grid, C) > tol:
+        i, j = choose(K, y, alpha, rounded, C, tol)
         eta = float(max(K[i, i] + K[j, j] - 2 * K[i, j], floor))
         new1, new2, unclipped, L, H = map(
             float, update(alpha[i], alpha[j], y[i], y[j], E[i], E[j], eta, C)
@@ -162,13 +177,18 @@ def smo_steps(
         free = [k for k in (i, j) if 0 < alpha[k] < C]
         b = -float(errors[free[0]]) if free else offset(y, alpha, errors, C)
         objective = float((alpha * y) @ (errors - y) / 2)
-        before.flags.writeable = alpha.flags.writeable = E.flags.writeable = False
-        gap = kkt_gap(y, alpha, errors + b, C)
-        yield Step(i, j, before, E, eta, L, H, unclipped, float(alpha[j]), alpha, b, objective, gap)
+        gap, new2 = kkt_gap(y, alpha, errors + b, C), float(alpha[j])
+        yield Step(
+            i, j, _frozen(before), _frozen(E), eta, L, H, unclipped, new2,
+            _frozen(alpha), b, objective, gap,
+        )  # fmt: skip
         E = errors + b
 
 
-compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _frozen(values: Vector) -> Vector:
+    view = values.view()
+    view.flags.writeable = False
+    return view
 
 
 @compiled
@@ -185,7 +205,7 @@ def _ranked(score: float, k: int) -> Any:
 @compiled
 def _best_pair(
     K: Matrix, diagonal: Vector, E: Vector, rise: Mask, fall: Mask, floor: float, level: float
-) -> tuple[int, int, float]:
+) -> tuple[Any, Any, float]:
     """The smallest E that can rise, its partner with the most to gain, and the gap.
 
     E is measured from a `level` close to that smallest one, so three digits are plenty.

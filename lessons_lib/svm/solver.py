@@ -9,17 +9,18 @@
 As in `smo`, E leaves b out.
 """
 
+from typing import Any, Self
+
 import numpy as np
 
-from lessons_lib.checks import Indices, Mask, Matrix, Signs, Vector
+from lessons_lib.checks import Indices, Matrix, Signs, Vector
 from lessons_lib.kernels import ALL, TILE, Gram, Kernel, PrecomputedGram, Rows
 from lessons_lib.speed import gather, own_threads, share
 from lessons_lib.svm.dense import solve_dense
-from lessons_lib.svm.smo import MAX_POINTS, extremes, movable, offset
+from lessons_lib.svm.smo import MAX_POINTS, movable, survey
 
 FIRST_SET = 600  # points in a first working set
-NEWCOMERS = 500  # the most that join it in a round, of those whose αy would rise, and would fall
-HARD_MARGIN = 1e12  # stands for C = inf, in units of 1 / K(x, x): a larger α drowns E in rounding
+NEWCOMERS = 500  # the most that join it in a round to raise their αy, and as many to lower it
 
 
 class Solver:
@@ -28,6 +29,8 @@ class Solver:
     To carry on from an earlier solution, give its `alpha`, `E` and `doubt`. They belong to the
     first rows, and the other rows start at α = 0. No argument is changed.
     """
+
+    _last_block: tuple[Indices, Matrix]
 
     def __init__(
         self,
@@ -39,69 +42,65 @@ class Solver:
     ):
         self.kernel, self.X, self.y = kernel, X, y
         with np.errstate(all="ignore"):
-            self.largest = abs(X.diagonal() if kernel is None else kernel.diagonal(X)).max() or 1.0
+            self.largest = abs(kernel.diagonal(X) if kernel else X.diagonal()).max() or 1.0
         if not self.largest < 1e150:
             raise ValueError("The kernel's values overflow. Standardise the features.")
-        self.hard, self.C = np.isinf(C), HARD_MARGIN / self.largest if np.isinf(C) else C
-        self.gram = self._fastest_gram()
-        self._last_block = np.arange(0), np.empty((0, 0), self.gram.dtype)
+        # For C = inf, stop at an α so large that E would drown in rounding. A linear kernel's E
+        # comes by way of w, which keeps more digits.
+        self.hard, reach = np.isinf(C), 1e16 if kernel and kernel.name == "linear" else 1e12
+        self.C = float(reach / self.largest if self.hard else C)
+        self._use_gram(np.float32)
 
-        alpha, E, self.doubt = earlier or (y[:0], y[:0], 0.0)  # doubt: the most an E may be off by
-        self.alpha, self.E = np.r_[alpha, np.zeros(len(y) - len(E))], np.r_[E, -y[len(E) :]]
-        self._shift_errors(slice(len(E), None), self.alpha * y)
-        self.doubt = max(self.doubt, self._rounding(ALL, self.alpha))
+        alpha, E, doubt = earlier or (y[:0], y[:0], 0.0)
+        self.alpha = np.concatenate([alpha, np.zeros(len(y) - len(E))])
+        self.E = np.concatenate([E, -y[len(E) :]])
+        self._shift_errors(np.arange(len(E), len(y)), self.alpha * y)
+        self.doubt = max(doubt, self._rounding(ALL, self.alpha))  # the most that an E is off by
+        self.b = survey(y[: len(E)], alpha, E, self.C)[2] if earlier else 0.0
         self.trained = np.zeros(len(y), bool)  # who has been in a working set
         self.raised = self.alpha > 0  # who has had α > 0 at the end of a round
 
-    def solve(self, tol: float, first: Indices | None = None) -> "Solver":
+    def solve(self, tol: float, first: Indices | None = None) -> Self:
         """Set `alpha`, `b` and the KKT `gap`, which is above tol only if the solver gave up.
 
         A start from α = 0 takes the rows `first` as its first working set.
         """
         with own_threads():
-            if self.gram.dtype is np.float32:
-                self._descend(max(0.8 * tol, 1e-4), first)
-                first = None
+            for _ in range(4):  # more than once only when rounding had hidden a violation
+                coarse = self.gram.dtype is np.float32
+                arrived = self._descend(max(0.85 * tol, 1e-4 if coarse else 1e-13), first)
                 self._verify()
-                if self.gap <= tol:
-                    return self
-                self.gram = self._gram(ALL, ALL)
-                self._last_block = np.arange(0), np.empty((0, 0))
-            for _ in range(3):
-                arrived, first = self._descend(0.9 * tol, first), None
-                self._verify()
-                if self.gap <= tol or not arrived:
+                if self.gap <= tol or not (arrived or coarse):
                     break
+                first = None
+                self._use_gram(np.float64)
         return self
-
-    def slack(self, rows: Rows = ALL) -> Vector:
-        """How far each y·f(x) is on the side of 1 that its α asks for. Below 0 is a violation."""
-        y, alpha, E = self.y[rows], self.alpha[rows], self.E[rows]
-        margin = y * (E + offset(y, alpha, E, self.C))  # y·f(x) - 1
-        return np.where(alpha == 0, margin, np.where(alpha == self.C, -margin, -abs(margin)))
 
     def _descend(self, tol: float, working: Indices | None) -> bool:
         """Run rounds until the gap over all points is within tol. Did it get there?"""
         y, alpha = self.y, self.alpha
         awake, asleep = np.arange(len(y)), list[tuple[Indices, Vector]]()
         for _ in range(200 + len(y) // 20):
-            while (gap := self._gap(awake)) <= tol:
-                if not asleep:
-                    return True
-                rows, alpha_then = asleep.pop()  # the last to fall asleep are the nearest
-                self._shift_errors(rows, (alpha - alpha_then) * y)
-                awake = np.sort(np.r_[awake, rows], kind="stable")
-            slack = self.slack(awake)
-            far = slack > 0.15 + 0.2 * gap
-            if far.sum() > max(len(awake) / 5, 200):
-                asleep.append((awake[far], alpha.copy()))
-                awake, slack = awake[~far], slack[~far]
-            violators = np.count_nonzero((slack < 0) & ~self._free(awake))
             if working is None:
+                gap, slack = self._look(awake)
+                while gap <= tol:
+                    if not asleep:
+                        return True
+                    rows, alpha_then = asleep.pop()  # the last to fall asleep are the nearest
+                    self._shift_errors(rows, (alpha - alpha_then) * y)
+                    awake = np.sort(np.concatenate([awake, rows]), kind="stable")
+                    gap, slack = self._look(awake)
+                far = slack > 0.15 + 0.2 * gap
+                if np.count_nonzero(far) > max(len(awake) / 5, 200):
+                    asleep.append((awake[far], alpha.copy()))
+                    awake = awake[~far]
+                violators = int(np.count_nonzero(slack < 0))
                 working = self._choose(awake, violators)
+            else:
+                gap, violators = 2.0, len(y)  # at α = 0
             # While many points have yet to join, an exact answer for this set would be wasted.
             rough = violators > 20 and len(working) < len(y)
-            arrived = self._round(working, awake, 0.9 * max(tol, 0.05 * gap if rough else 0))
+            arrived = self._round(working, awake, 0.95 * max(tol, 0.05 * gap if rough else 0))
             if not arrived or self.hard and alpha.max() == self.C:
                 break
             working = None
@@ -109,15 +108,29 @@ class Solver:
             self._shift_errors(rows, (alpha - alpha_then) * y)
         return False
 
+    def _look(self, rows: Rows) -> tuple[float, Vector]:
+        """These rows' gap, and how far each is from violating its KKT condition (0 if free)."""
+        y, alpha, E = self.y[rows], self.alpha[rows], self.E[rows]
+        low, high, self.b = survey(y, alpha, E, self.C)
+        wanted = (alpha == 0).view(np.int8) - (alpha == self.C)  # the sign of y·f(x) - 1
+        return high - low, wanted * y * (E + self.b)
+
     def _choose(self, awake: Indices, violators: int) -> Indices:
         """The free support vectors, and the points that most want αy to rise or to fall."""
         rise, fall = movable(self.y[awake], self.alpha[awake], self.C)
-        chosen, each = rise & fall, min(int(0.7 * violators) + 25, NEWCOMERS)
-        if chosen.sum() + 2 * each > MAX_POINTS:  # too many are free: they compete like the rest
+        chosen, each, E = rise & fall, min(int(0.7 * violators) + 25, NEWCOMERS), self.E[awake]
+        if np.count_nonzero(chosen) + 2 * each > MAX_POINTS:  # the free must compete like the rest
             chosen, each = np.zeros_like(chosen), MAX_POINTS // 4
-        for side, E in ((rise, self.E[awake]), (fall, -self.E[awake])):
+        elif violators > 2 * each:
+            # The worst of very many lie together, and the boundary would swing from one such
+            # crowd to another. Give half of the places to points drawn from everywhere.
+            chosen[np.random.default_rng(violators).integers(len(awake), size=each)] = True
+            each //= 2
+        for side, sign in ((rise, 1), (fall, -1)):
             rows = np.flatnonzero(side & ~chosen)
-            chosen[rows[np.argpartition(E[rows], each)[:each]] if len(rows) > each else rows] = True
+            if len(rows) > each:
+                rows = rows[np.argpartition(sign * E[rows], each)[:each]]
+            chosen[rows] = True
         return awake[chosen]
 
     def _round(self, working: Indices, awake: Indices, tol: float) -> bool:
@@ -133,7 +146,7 @@ class Solver:
         self.trained[working], self.raised[working[alpha > 0]] = True, True
         return arrived
 
-    def _block(self, working: Indices) -> tuple[Indices, Mask, Matrix]:
+    def _block(self, working: Indices) -> tuple[Indices, Matrix]:
         """The working set, reordered, and its Gram matrix. The last round's is the cache."""
         before, K_before = self._last_block
         joining = np.zeros(len(self.y), bool)
@@ -152,48 +165,48 @@ class Solver:
         self._last_block = working, K
         return working, K
 
-    def _shift_errors(self, rows: Rows, change: Vector) -> None:
+    def _shift_errors(self, rows: Indices, change: Vector) -> None:
         """Add to these rows' E the effect of a change in αy."""
         moved = np.flatnonzero(change != 0)
-        if len(moved) and len(self.E[rows]):
+        if len(rows) and len(moved):
             self.E[rows] += self.gram.times(change[moved], rows, moved)
 
     def _verify(self) -> None:
         """Compute afresh, in float64, every E that could decide b or the gap."""
-        near = np.flatnonzero(self.slack() <= 2 * self.doubt + abs(self._gap(ALL)))
-        support = np.flatnonzero(self.alpha)
-        self.E[near] = (
-            self._gram(near, support).times((self.alpha * self.y)[support]) - self.y[near]
-        )
-        self.b, self.gap = offset(self.y, self.alpha, self.E, self.C), max(self._gap(ALL), 0.0)
-
-    def _free(self, rows: Rows) -> Mask:
-        return (self.alpha[rows] > 0) & (self.alpha[rows] < self.C)
-
-    def _gap(self, rows: Rows) -> float:
-        low, high = extremes(self.y[rows], self.alpha[rows], self.E[rows], self.C)
-        return high - low
+        gap, slack = self._look(ALL)
+        near = np.flatnonzero(slack <= 2 * self.doubt + abs(gap))
+        support = np.flatnonzero(self.alpha > 0)
+        weights = self.alpha[support] * self.y[support]
+        if self.kernel and self.gram.dtype is np.float32:
+            self.E[near] = self.kernel.apply(self.X[near], self.X[support], weights) - self.y[near]
+        else:
+            self.E[near] = self.gram.times(weights, near, support) - self.y[near]
+        low, high, self.b = survey(self.y, self.alpha, self.E, self.C)
+        self.gap = max(high - low, 0.0)
 
     def _rounding(self, rows: Rows, change: Vector) -> float:
         """The most that rounding adds to an E when the α of these rows change by so much."""
         if self.gram.dtype is np.float32:
-            return float(self.gram.rounding[rows] @ abs(change))
+            return float((self.gram.rounding[rows] * abs(change)).sum())
         return float(1e-15 * self.largest * abs(change).sum())
 
-    def _gram(self, rows: Rows, columns: Rows) -> Gram:
-        if self.kernel is None:
-            return PrecomputedGram(self.X, rows, columns)
-        X = self.X[rows]
-        return Gram(self.kernel, X, X if columns is rows else self.X[columns])
-
-    def _fastest_gram(self) -> Gram:
-        """Float32 if the problem is large and Gaussian, and its rounding is small beside E."""
-        if self.kernel and self.kernel.name == "rbf" and len(self.y) > FIRST_SET:
+    def _use_gram(self, dtype: type) -> None:
+        """Float32 only for a large Gaussian problem, and only if its rounding is small beside E."""
+        self.gram: Any = None
+        if (
+            dtype is np.float32
+            and self.kernel
+            and self.kernel.name == "rbf"
+            and len(self.y) > FIRST_SET
+        ):
             with np.errstate(all="ignore"):
-                gram = Gram(self.kernel, self.X, self.X, np.float32)
-                if self.C * np.linalg.norm(gram.rounding) < 0.01:
-                    return gram
-        return self._gram(ALL, ALL)
+                gram = Gram(self.kernel, self.X, self.X, dtype)
+                self.gram = gram if self.C * np.sqrt((gram.rounding**2).sum()) < 0.01 else None
+        if self.gram is None:
+            self.gram = (
+                Gram(self.kernel, self.X, self.X) if self.kernel else PrecomputedGram(self.X)
+            )
+        self._last_block = np.arange(0), np.empty((0, 0), self.gram.dtype)
 
 
 def spread_sample(y: Signs) -> Indices:
