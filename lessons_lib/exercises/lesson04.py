@@ -1,0 +1,150 @@
+"""Lesson 04: duality and the KKT conditions."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from lessons_lib.checks import Matrix, Signs, Vector
+from lessons_lib.exercises.checking import Exercise
+from lessons_lib.language import tr
+
+
+def kkt(X: Matrix, y: Signs, w: Vector, b: float, alpha: Vector) -> list[bool]:
+    room = y * (X @ w + b) - 1
+    return [
+        np.allclose(w, (alpha * y) @ X),
+        np.allclose(alpha @ y, 0),
+        all(room >= -1e-8),
+        all(alpha >= 0),
+        np.allclose(alpha * room, 0),
+    ]
+
+
+def _faulty(fault: str, X: Matrix, y: Signs, w: Vector, b: float, alpha: Vector) -> list[Any]:
+    """The five tests, with one of them miswritten."""
+    results, scores = kkt(X, y, w, b, alpha), y * (X @ w + b)
+    place, result = {
+        "no y": (0, np.allclose(w, alpha @ X)),
+        "≥ 0": (2, all(scores >= 0)),
+        "α > 0": (3, all(alpha > 0)),
+        "all tight": (4, np.allclose(scores, 1)),
+        "no 1": (4, np.allclose(alpha * scores, 0)),
+    }[fault]
+    results[place] = result
+    return results
+
+
+def _kkt_exercise() -> Exercise:
+    """The optimum first; then each case breaks one condition alone."""
+    two, three = ([[2], [0]], [1, -1]), ([[2], [3], [0]], [1, 1, -1])
+    book = ([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
+    cases = [
+        {"X": np.array(X, float), "y": np.array(y, float), "w": np.array(w, float), "b": b}
+        | {"alpha": np.array(alpha, float)}
+        for (X, y), w, b, alpha in [
+            (two, [1], -1.0, [0.5, 0.5]),
+            (two, [1], -1.0, [1, 1]),
+            (two, [1], -1.0, [0.5, 1]),
+            (two, [2], -2.0, [1, 1]),
+            (three, [1], -1.0, [0.5, 0, 0.5]),
+            (book, [0.5, 0.5], -2.0, [0.25, 0, 0.25]),
+            (([[2], [1.5], [0]], [1, 1, -1]), [1], -1.0, [0.5, 0, 0.5]),
+            (book, [0, 1], -2.0, [1.5, -1, 0.5]),
+        ]
+    ]
+    faults = {
+        "no y": tr("w = Σαyx 里像是漏了 y。", "It looks as if y is missing from w = Σαyx."),
+        "≥ 0": tr(
+            "约束是 y(w·x + b) ≥ 1，不是 ≥ 0。", "The constraint is y(w·x + b) ≥ 1, not ≥ 0."
+        ),
+        "α > 0": tr("α 可以等于 0。", "An α may be 0."),
+        "all tight": tr(
+            "只有 α > 0 的点才必须在间隔边界上。", "Only a point with α > 0 must be on a margin."
+        ),
+        "no 1": tr("互补松弛里像是漏了 −1。", "Complementary slackness seems to lack its −1."),
+    }
+    mistakes = {message: partial(_faulty, fault) for fault, message in faults.items()}
+    return Exercise(solution=kkt, cases=cases, mistakes=mistakes)
+
+
+def exercises() -> dict[str, Exercise]:
+    negative = tr(
+        "乘子不能为负：α 不带类别的符号。", "A multiplier is never negative: y carries the sign."
+    )
+    return {
+        "04a": Exercise(
+            solution=(3, 1.5, 4.5),
+            mistakes={
+                tr(
+                    "约束是 6 − 2x ≤ 0，对 x 求导时别丢了系数 2。",
+                    "The constraint is 6 − 2x ≤ 0. Keep its factor 2 when you differentiate.",
+                ): (3, 3, 4.5),
+                tr(
+                    "先把约束写成 c(x) ≤ 0，再加上 αc(x)，α 才非负。",
+                    "Write the constraint as c(x) ≤ 0 and add αc(x); then α is not negative.",
+                ): (3, -1.5, 4.5),
+                tr("x = 0 不满足约束。", "x = 0 breaks the constraint."): (0, 0, 0),
+                tr("目标函数里有个 ½。", "The objective has a ½."): (3, 3, 9),
+            },
+        ),
+        "04b": Exercise(
+            solution=(0.4, 0.8, 0.4, -1.8),
+            mistakes={
+                tr(
+                    "检查 ½ 和 Σα：两个乘子都是 α，所以 Σα = 2α。",
+                    "Check the ½ and the sum: both multipliers are α, so Σα = 2α.",
+                ): (0.2, 0.4, 0.2, -0.4),
+                tr("b = yⱼ − w·xⱼ，别漏了 yⱼ。", "b = yⱼ − w·xⱼ: do not drop the yⱼ."): (
+                    (0.4, 0.8, 0.4, -2.8)
+                ),
+                tr("负实例的 yⱼ 是 −1。", "For the negative point, yⱼ is −1."): (
+                    0.4,
+                    0.8,
+                    0.4,
+                    0.2,
+                ),
+            },
+        ),
+        "04c": Exercise(
+            solution=(-1, 2, -2),
+            mistakes={
+                tr("w 应指向正类一侧。", "w should point to the positive side."): (1, -2, 2),
+                tr(
+                    "这只照顾了 x₃ 和 x₅，x₁ 被分错了。",
+                    "This suits x₃ and x₅ alone, and misclassifies x₁.",
+                ): (0, 2, -5),
+                tr(
+                    "直线对了，尺度不对：支持向量应满足 y(w·x + b) = 1。",
+                    "The right line at the wrong scale: a support vector needs y(w·x + b) = 1.",
+                ): (-0.5, 1, -1),
+            },
+        ),
+        "04d": Exercise(
+            solution=(0.5, 0, 2, 0, 2.5),
+            mistakes={
+                negative: (0.5, 0, 2, 0, -2.5),
+                tr("请写出全部五个 α，等于 0 的也要写。", "Give all five α, the zeros too."): (
+                    0.5,
+                    2,
+                    2.5,
+                ),
+                tr(
+                    "α₁ 和 α₃ 写反了，代回 w = Σαyx 验算一下。",
+                    "α₁ and α₃ are swapped. Check them in w = Σαyx.",
+                ): (2, 0, 0.5, 0, 2.5),
+            },
+        ),
+        "04e": _kkt_exercise(),
+        "04f": Exercise(
+            solution=(-3, 0),
+            mistakes={
+                tr("这是 Σα，每一项还要乘以 y。", "That is Σα. Multiply each term by y."): (7, 0.5),
+                tr(
+                    "Σαy = 0 是支持向量机的约束，感知机没有它。",
+                    "Σαy = 0 binds the SVM. The perceptron has no such constraint.",
+                ): (0, 0),
+                tr("b = Σαy 只对感知机成立。", "b = Σαy holds for the perceptron only."): (-3, -2),
+            },
+        ),
+    }

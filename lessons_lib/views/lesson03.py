@@ -1,0 +1,250 @@
+"""Lesson 03: the two margins, the widest street, and the points that hold it."""
+
+import numpy as np
+
+from lessons_lib import datasets
+from lessons_lib.checks import Matrix, Signs, Vector
+from lessons_lib.language import tr
+from lessons_lib.perceptron import primal_steps
+from lessons_lib.svm.qp import primal_qp
+from lessons_lib.views.controls import Choice, Drag, Slider, steps
+from lessons_lib.views.demo import Demo
+from lessons_lib.views.scene import (
+    Area,
+    Arrow,
+    Band,
+    Box,
+    Curve,
+    Handles,
+    Line,
+    Mark,
+    Panel,
+    Points,
+    Scene,
+    Text,
+)
+from lessons_lib.views.shapes import GAP, classes, feet, hyperplane, numbered, plane, segments
+from lessons_lib.views.street import EIGHT, SIGNS, Street, names
+from lessons_lib.views.text import num, vec
+
+ENDS = {"A": (1, 1, -3), "B": (2, 1, -5), "C": (3, 1, -5), "D": (1, 0, -2)}  # of Example 2.1
+EIGHT_BOX = Box(-1, 6.5, -0.7, 5.7)
+TURN = np.linspace(0, 2 * np.pi, 121)
+CIRCLE = np.c_[np.cos(TURN), np.sin(TURN)]
+
+
+def _unit(degrees: float) -> Vector:
+    return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+
+
+# Laid out across and along their best line, so that the sliders of `by_hand` can reach it.
+ACROSS = [1, 1, 1.7, 2.6, 2.2, -1, -1.5, -2.3, -2.6, -1.8]
+ALONG = [-1.3, 1.6, 2.3, 0.9, -0.1, -0.4, -1.7, -0.8, 0.7, 1.6]
+TEN = np.outer(np.add(ACROSS, 0.4), _unit(35)) + np.outer(ALONG, _unit(125))
+
+
+def _margins(X: Matrix, y: Signs, w: Vector, b: float) -> Vector:
+    """Each point's geometric margin."""
+    return y * (X @ w + b) / np.linalg.norm(w)
+
+
+def _svm(X: Matrix, y: Signs) -> tuple[Vector, float]:
+    return primal_qp(X, y)[:2]
+
+
+def clearance() -> Demo:
+    """The margin is how far every point may stray before one of them crosses the line."""
+    X, y = datasets.example_2_1()
+
+    def draw(line: tuple[int, int, int]) -> Scene:
+        w, b = np.array(line[:2]), line[2]
+        margins = _margins(X, y, w, b)
+        room = margins.min()
+        discs = np.concatenate([part for x in X for part in (x + room * CIRCLE, GAP)])
+        marks = [
+            hyperplane(w, b)[-1],
+            Area(discs, colour="good", alpha=0.2, label=tr("安全范围", "safe to stray")),
+            segments(X, feet(X, w, b), colour="muted", dash=True, label=tr("距离", "distance")),
+            *classes(X, y),
+            *numbered(X),
+        ]
+        said = f"w = {vec(w)},  b = {num(b)}\n" + tr("三个距离：", "Distances: ")
+        said += ", ".join(map(num, margins)) + "\n"
+        said += tr(
+            f"各点偏移不到 {num(room)}，就不会分错。",
+            f"Any point may stray by less than {num(room)} and still be right.",
+        )
+        return Scene([plane(marks, Box(-0.5, 5.5, -0.3, 4.3))], said)
+
+    return Demo(draw, line=Choice(tr("直线", "line"), ENDS, ENDS["C"]))
+
+
+def by_hand() -> Demo:
+    """Turn and slide a line, and try to beat the SVM's margin."""
+    X, y = TEN, np.sign(ACROSS)
+    best = _svm(X, y)
+    record = _margins(X, y, *best).min()
+
+    def draw(angle: float, b: float, reveal: bool) -> Scene:
+        w = _unit(angle)
+        margins = _margins(X, y, w, b).round(7)
+        gamma = margins.min()
+        nearest, room = margins == gamma, max(gamma, 0)
+        colour = "good" if gamma > 0 else "bad"
+        marks = [
+            Band(w, b, -room, room, colour="muted", alpha=0.18, label=tr("空带", "clear strip")),
+            Line(w, b, width=2.5, label=tr("你的直线", "your line")),
+            Line(best[0] * reveal, best[1], colour="accent", dash=True, label="SVM"),
+            segments(X[nearest], feet(X[nearest], w, b), colour=colour, width=3),
+            *classes(X, y),
+        ]
+        said = tr("你的几何间隔", "Your margin") + f" γ = {num(gamma)}\n"
+        said += tr("SVM 的几何间隔", "The SVM's margin") + f" γ = {num(record)}\n"
+        if gamma <= 0:
+            wrong = (margins <= 0).sum()
+            said += tr(f"误分类点 {wrong} 个。", f"Misclassified: {wrong}.")
+        elif np.isclose(gamma, record):
+            said += tr("打平了：这就是 SVM 的直线。", "A draw: this is the SVM's line.")
+        else:
+            said += tr("绿线连着最近的点。", "Green leads to the nearest point.")
+        return Scene([plane(marks, Box(-3.5, 4, -2.9, 3.7))], said)
+
+    return Demo(
+        draw,
+        angle=Slider(tr("w 的方向", "angle of w"), steps(0, 90, 5), 55, "°"),
+        b=Slider("b", steps(-1.4, 1, 0.2), 0),
+        reveal=Choice("SVM", {tr("隐藏", "hide"): False, tr("显示", "show"): True}),
+    )
+
+
+def rescaling() -> Demo:
+    """Every separating line has a scale at which its functional margin is 1."""
+    X, y = datasets.example_2_1()
+
+    def draw(line: tuple[int, int, int], c: float) -> Scene:
+        street = Street(c * np.array(line[:2]), c * line[2])
+        scores, norm = y * (X @ street.w + street.b), np.linalg.norm(street.w)
+        least, short = scores.min(), scores < 1 - 1e-9
+        broken = Points(X[short], "ring", 10, colour="bad", label="y(w·x + b) < 1")
+        lines = [
+            f"w = {vec(street.w)},  b = {num(street.b)}",
+            "y(w·x + b) = " + ", ".join(map(num, scores)),
+            tr("函数间隔", "functional margin") + f" = {num(least)}",
+            f"γ = {num(least)} / {num(norm)} = {num(least / norm)}",
+            f"1/‖w‖ = {num(1 / norm)}",
+        ]
+        if short.any():
+            lines += [tr(f"缩过头了：{names(short)} 不到 1。", f"Too small for {names(short)}.")]
+        elif street.on_margin(X, y).any():
+            lines += [tr("刚好：此时 γ = 1/‖w‖。", "Just right: now γ = 1/‖w‖.")]
+        else:
+            lines += [tr("还有富余，w 可以再缩短。", "Room to spare: w can be shorter.")]
+        marks = [*street.marks(X, y), broken]
+        return Scene([plane(marks, Box(-0.5, 5.5, -0.3, 4.3))], "\n".join(lines))
+
+    return Demo(
+        draw,
+        line=Choice(tr("直线", "line"), ENDS, ENDS["B"]),
+        c=Slider(tr("(w, b) 乘以", "(w, b) times"), steps(0.2, 2, 0.1), 1),
+    )
+
+
+def shortest_w() -> Demo:
+    """Example 7.1 in the plane of w: a circle grows until it touches the feasible region."""
+    feasible = [(-1, 2.5), (0, 1), (3, -2), (3, 3)]
+    region: list[Mark] = [
+        Area(feasible, colour="good", alpha=0.18, label=tr("可行的 w", "feasible w")),
+        Line((1, 1), -1, colour="good", label="w⁽¹⁾ + w⁽²⁾ = 1"),
+        Line((3, 2), -2, colour="good", dash=True, label="3w⁽¹⁾ + 2w⁽²⁾ = 2"),
+        Points((0, 0), size=2.5),
+    ]
+
+    def draw(cost: float) -> Scene:
+        r = np.sqrt(2 * cost)
+        circle = r * CIRCLE
+        inside = (circle @ [[1, 3], [1, 2]] >= np.array([1, 2]) - 1e-9).all(axis=1)
+        marks = [
+            *region,
+            Curve(circle, colour="accent", label=tr("½‖w‖² 的等值线", "contour of ½‖w‖²")),
+            Curve(np.where(inside[:, None], circle, np.nan), colour="accent", width=6),
+        ]
+        said = f"½‖w‖² = {num(cost)},  ‖w‖ = {num(r)}\n"
+        if inside.sum() == 1:
+            w = circle[inside][0]
+            marks += [Arrow((0, 0), w, width=3), Text(w, f"w = {vec(w)}")]
+            said += tr("恰好相切于 ", "The circle just touches, at ") + f"w = {vec(w)}"
+        elif inside.any():
+            said += tr("粗弧上的 w 都可行，圆还能缩小。", "The thick arc is feasible. Go smaller.")
+        else:
+            said += tr("这么短的 w 都不可行。", "No w as short as this is feasible.")
+        box = Box(-0.8, 1.6, -0.5, 1.4)
+        return Scene([Panel(marks, box, xlabel="w⁽¹⁾", ylabel="w⁽²⁾")], said)
+
+    return Demo(draw, cost=Slider("½‖w‖²", steps(0.05, 0.8, 0.05), 0.5))
+
+
+def shuffles() -> Demo:
+    """The same points in many orders: as many perceptrons, and one SVM."""
+    X, y = datasets.clouds(30, gap=6)
+    rng, box = np.random.default_rng(0), Box.around(X)
+    orders = [rng.permutation(len(X)) for _ in range(30)]
+    found = {
+        tr("感知机", "Perceptron"): [list(primal_steps(X[k], y[k]))[-1][1:] for k in orders],
+        "SVM": [_svm(X[k], y[k]) for k in orders],
+    }
+
+    def draw(count: int) -> Scene:
+        panels, said = [], []
+        for name, lines in found.items():
+            marks: list[Mark] = [Line(w, b, width=1.5, alpha=0.5) for w, b in lines[:count]]
+            panels.append(plane([*marks, *classes(X, y, size=4)], box, title=name))
+            gammas = [_margins(X, y, w, b).min() for w, b in lines[:count]]
+            low, high = num(min(gammas)), num(max(gammas))
+            said.append(
+                tr(
+                    f"{name}：{count} 次训练，几何间隔最小 {low}，最大 {high}。",
+                    f"{name}: runs {count}, least margin {low}, greatest margin {high}.",
+                )
+            )
+        return Scene(panels, "\n".join(said))
+
+    return Demo(draw, count=Slider(tr("训练次数", "orders tried"), range(1, 31), 12))
+
+
+def support() -> Demo:
+    """Drag or remove points: only those on the margins count."""
+
+    def draw(removed: str, X: Matrix) -> Scene:
+        kept = np.arange(len(X)) != (0 if removed == "first" else -1)
+        street = Street.of(_svm, X[kept], SIGNS[kept])
+        held = street.on_margin(X, SIGNS) & kept
+        if removed == "rest" and held.any():
+            kept, street = held, Street.of(_svm, X[held], SIGNS[held])
+        gone = Points(X[~kept], "cross", 4, colour="muted", label=tr("已删去", "removed"))
+        said = street.summary()
+        if held.any():
+            said += "\n" + tr("支持向量：", "Support vectors: ") + names(held)
+            said += "\n" + tr(f"用 {kept.sum()} 个点训练。", f"Trained on {kept.sum()} points.")
+        marks = [*street.marks(X, SIGNS, kept), gone, Handles("X", X)]
+        return Scene([plane(marks, EIGHT_BOX)], said)
+
+    options = {
+        tr("不删", "none"): "none",
+        tr("所有不带圈的点", "all without a ring"): "rest",
+        "x₁": "first",
+    }
+    return Demo(draw, removed=Choice(tr("删去", "remove"), options), X=Drag(EIGHT, step=0.25))
+
+
+def intruder() -> Demo:
+    """One stray point narrows the street, and then closes it."""
+    y, before = np.r_[SIGNS, 1], _svm(EIGHT, SIGNS)
+
+    def draw(height: float) -> Scene:
+        X = np.r_[EIGHT, [(1.5, height)]]
+        street = Street.of(_svm, X, y)
+        old = Line(*before, colour="accent", dash=True, label=tr("没有 x₉ 时", "without x₉"))
+        said = f"x₉ = {vec(X[-1])}\n{street.summary()}"
+        return Scene([plane([old, *street.marks(X, y)], EIGHT_BOX)], said)
+
+    return Demo(draw, height=Slider(tr("x₉ 的高度", "height of x₉"), steps(0.5, 5, 0.25), 2))

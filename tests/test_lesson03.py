@@ -1,0 +1,115 @@
+"""The numbers and claims of lesson 03, against hand arithmetic and libsvm."""
+
+import itertools
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn.svm import SVC
+
+from lessons_lib import datasets
+from lessons_lib.exercises import exercises_of
+from lessons_lib.svm.qp import hard_margin
+from lessons_lib.views import lesson03 as show
+from lessons_lib.views.scene import Line
+from lessons_lib.views.street import EIGHT, SIGNS
+
+X, y = datasets.example_2_1()
+pytestmark = pytest.mark.usefixtures("language")
+
+
+def libsvm(X, y):
+    model = SVC(kernel="linear", C=1e6, tol=1e-9).fit(X, y)
+    return np.r_[model.coef_[0], model.intercept_]
+
+
+def drawn(scene):
+    (line,) = (mark for mark in scene.panels[0].marks if mark.key == "line")
+    return np.r_[line.w, line.b]
+
+
+@pytest.mark.parametrize(
+    "name, scores, distance",
+    [
+        ("A", [3, 4, 1], 0.707),
+        ("B", [4, 6, 2], 0.894),
+        ("C", [7, 10, 1], 0.316),
+        ("D", [1, 2, 1], 1),
+    ],
+)
+def test_the_four_lines_and_their_rescaling(name, scores, distance):
+    *w, b = line = show.ENDS[name]
+    assert (y * (X @ w + b)).tolist() == scores
+    assert min(scores) / np.hypot(*w) == approx(distance, abs=5e-4)
+    assert f" {distance}" in show.clearance().draw(line).caption.splitlines()[-1]
+    demo = show.rescaling()
+    for c in demo.choices["c"].values:
+        lines = demo.draw(line, c).caption.splitlines()
+        assert lines[3].endswith(f"= {distance}")
+        assert ("γ = 1/‖w‖" in lines[-1]) == (c * min(scores) == 1)
+
+
+def test_the_sliders_can_draw_with_the_svm_and_never_beat_it():
+    demo, signs = show.by_hand(), np.sign(show.ACROSS)
+    found = {}
+    for angle, b in itertools.product(demo.choices["angle"].values, demo.choices["b"].values):
+        said = demo.draw(angle, b, False).caption.splitlines()[0]
+        found[angle, b] = float(said.split("= ")[1].replace("−", "-"))
+    assert {place: gamma for place, gamma in found.items() if gamma >= 1} == {(35, -0.4): 1}
+    best = libsvm(show.TEN, signs)
+    assert best == approx([np.cos(np.radians(35)), np.sin(np.radians(35)), -0.4], abs=1e-5)
+    nearest = np.isclose(signs * (show.TEN @ best[:2] + best[2]), 1, atol=1e-4)
+    assert sorted(signs[nearest]) == [-1, 1, 1]
+
+
+def test_example_7_1():
+    w, b = hard_margin(X, y)
+    assert [*w, b] == approx([0.5, 0.5, -2])
+    assert y * (X @ w + b) == approx([1, 1.5, 1])
+    assert (X[:2] - X[2]).tolist() == [[2, 2], [3, 2]]  # the constraints once b is eliminated
+    demo = show.shortest_w()
+    touching = [c for c in demo.choices["cost"].values if "(0.5, 0.5)" in demo.draw(c).caption]
+    assert touching == [0.25]
+
+
+def test_shuffling_moves_the_perceptron_and_not_the_svm():
+    panels = show.shuffles().draw(30).panels
+    many, one = ([np.r_[m.w, m.b] for m in p.marks if isinstance(m, Line)] for p in panels)
+    assert len(many) == len(one) == 30
+    assert len(np.unique(many, axis=0)) > 15
+    assert np.allclose(one, libsvm(*datasets.clouds(30, gap=6)), atol=1e-5)
+
+
+def test_only_support_vectors_count():
+    draw = show.support().draw
+    whole = draw("none", EIGHT)
+    assert drawn(whole) == approx(libsvm(EIGHT, SIGNS), abs=1e-5)
+    assert "x₁, x₂, x₅\n" in whole.caption and "2.683" in whole.caption
+    assert drawn(draw("rest", EIGHT)) == approx(drawn(whole))
+    assert drawn(draw("first", EIGHT)) == approx([0.5, 0.5, -2.5])
+    assert "2.828" in draw("first", EIGHT).caption
+    moved = EIGHT.copy()
+    moved[2] = 7, 5.5
+    assert drawn(draw("none", moved)) == approx(drawn(whole))
+    moved[2] = 3, 3
+    assert drawn(draw("none", moved)) == approx(libsvm(moved, SIGNS), abs=1e-5)
+    assert "x₃" in draw("none", moved).caption
+
+
+def test_one_point_narrows_the_street_and_then_closes_it():
+    demo = show.intruder()
+    for height in demo.choices["height"].values:
+        line = drawn(demo.draw(height))
+        assert np.allclose(line, [1 / 3, 2 / 3, -7 / 3]) == (height >= 4.25)
+        assert line.any() == (height > 1)
+    assert demo.draw(1.25).caption.endswith("= 0.25")
+
+
+def test_the_exercises_answers():
+    answers = {name: exercise.solution for name, exercise in exercises_of("03").items()}
+    assert (y * (X @ [3, 4] - 11)).tolist() == [10, 13, 4]
+    assert answers["03a"] == (4, 4 / np.hypot(3, 4))
+    assert answers["03b"] == approx(libsvm([[2, 2], [4, 2], [1, 0]], y), abs=1e-5)
+    assert answers["03c"](X, y, np.array([0.5, 0.5]), -2) == approx(np.sqrt(2))
+    assert answers["03d"] == approx(libsvm(10 * X, y), abs=1e-5)
+    assert answers["03d"] == approx(np.r_[hard_margin(10 * X, y)])

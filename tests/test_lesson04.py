@@ -1,0 +1,181 @@
+"""The numbers and claims of lesson 04, against closed forms, SciPy and libsvm."""
+
+import itertools
+
+import jupytext
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+from scipy.optimize import minimize_scalar
+from sklearn.svm import SVC
+
+from lessons_lib import Perceptron, datasets
+from lessons_lib.exercises import exercises_of
+from lessons_lib.exercises.lesson04 import kkt
+from lessons_lib.separability import is_separable
+from lessons_lib.svm.qp import dual_qp, primal_qp
+from lessons_lib.views import lesson04 as show
+from lessons_lib.views.scene import Curve
+from lessons_lib.views.street import EIGHT, SIGNS, Street
+from tools.build import NOTEBOOKS
+
+X, y = datasets.example_2_1()
+
+
+@pytest.fixture(scope="module")
+def algorithm_7_2():
+    """The function as the lesson's cell defines it."""
+    cells = jupytext.read(NOTEBOOKS / "src" / "04-duality-and-kkt.md", fmt="md:myst").cells
+    (source,) = (cell.source for cell in cells if cell.source.startswith("def algorithm_7_2"))
+    namespace = {"dual_qp": dual_qp}
+    exec(source.split("\n\n")[0], namespace)
+    return namespace["algorithm_7_2"]
+
+
+def libsvm(X, y):
+    model, alpha = SVC(kernel="linear", C=1e6, tol=1e-9).fit(X, y), np.zeros(len(y))
+    alpha[model.support_] = abs(model.dual_coef_[0])
+    return np.r_[model.coef_[0], model.intercept_, alpha]
+
+
+def curve(scene, label):
+    marks = (mark for panel in scene.panels for mark in panel.marks if isinstance(mark, Curve))
+    return next(np.transpose(mark.xy) for mark in marks if mark.label == label)
+
+
+def s(a1, a2):
+    return 4 * a1**2 + 6.5 * a2**2 + 10 * a1 * a2 - 2 * a1 - 2 * a2
+
+
+def test_the_dual_function_of_the_bowl():
+    draw = show.lagrangian().draw
+    alpha, dual = curve(draw(1), "θᴅ(α)")
+    assert dual == approx(2 * alpha - alpha**2 / 2)
+    for price, height in [(0, 0), (1, 1.5), (2, 2), (3, 1.5)]:
+        assert f"x = {price}" in draw(price).caption
+        assert f"θᴅ(α) = {height}" in draw(price).caption
+
+
+def test_the_largest_fine_rebuilds_the_wall():
+    lines = show.fines().draw(200).caption.splitlines()[1:]
+    assert [float(line.split()[-1]) for line in lines] == [200.5, 21.805, 4.5]
+
+
+def test_both_drops_vanish_only_at_the_optimum():
+    demo = show.two_gaps()
+    for x, alpha in itertools.product(*(choice.values for choice in demo.choices.values())):
+        lines = demo.draw(x, alpha).caption.splitlines()
+        drops = [float(line.split()[-1]) for line in lines[2:4]]
+        assert drops == approx([alpha * (x - 2), (x - alpha) ** 2 / 2], abs=1e-3)
+        assert (len(lines) == 5) == (x == alpha == 2)
+
+
+def test_a_bump_opens_a_duality_gap():
+    def f(x):
+        return x**2 / 2 + 2 * np.exp(-2 * (x - 2) ** 2)
+
+    assert f(np.linspace(2, 9, 7001)).min() == 4
+    d = minimize_scalar(lambda x: f(x) + 2 * (2 - x), bounds=(0, 2)).fun
+    assert d == approx(2.77, abs=5e-4)
+    draw = show.duality_gap().draw
+    assert curve(draw(2.0, 2), "θᴅ(α)")[1].max() == approx(d, abs=1e-5)
+    assert "0.98" in draw(2.0, 2).caption and "3.02" in draw(2.0, 2).caption
+    assert draw(2.0, 2).caption.endswith("d* = 2.77,  p* − d* = 1.23")
+    assert draw(0.0, 2).caption.endswith("d* = 2,  p* − d* = 0")
+
+
+@pytest.mark.parametrize("a, x", [(-1.5, 0), (0, 0), (1.5, 1.5)])
+def test_the_multiplier_switches_on_at_the_wall(a, x):
+    best = minimize_scalar(lambda alpha: alpha**2 / 2 - a * alpha, bounds=(0, 9))
+    assert best.x == approx(x, abs=1e-4)
+    assert show.switch().draw(a).caption.startswith(f"x* = {x},  α* = {x},")
+    assert f"x* = {x}," in show.wall().draw(a).caption
+
+
+def test_the_lagrangian_has_a_floor_only_when_the_classes_balance():
+    demo = show.bowl_and_slope()
+    for third in demo.choices["third"].values:
+        scene, alpha = demo.draw(third), np.array([0.25, 0, third])
+        v = (alpha * y) @ X
+
+        def L(w, b, alpha=alpha):
+            return np.dot(w, w) / 2 + alpha @ (1 - y * (X @ w + b))
+
+        bowl, slope = (panel.marks[0].xy for panel in scene.panels)
+        assert bowl[:, 1] == approx([L((t, t), 0) for t in bowl[:, 0]])
+        assert slope[:, 1] == approx([L(v, b) for b in slope[:, 0]])
+        assert ("−∞" in scene.caption) == (third != 0.25)
+
+
+def test_example_7_2_by_hand(algorithm_7_2):
+    Q = np.outer(y, y) * (X @ X.T)
+    assert Q.tolist() == [[18, 21, -6], [21, 25, -7], [-6, -7, 2]]
+    for a1, a2 in itertools.product(range(3), repeat=2):
+        alpha = np.array([a1, a2, a1 + a2])
+        assert s(a1, a2) == alpha @ Q @ alpha / 2 - alpha.sum()
+    P, on_second, on_first = show.CANDIDATES
+    assert np.linalg.solve([[8, 10], [10, 13]], [2, 2]) == approx(P)
+    assert minimize_scalar(lambda t: s(0, t)).x == approx(on_second[1])
+    assert minimize_scalar(lambda t: s(t, 0)).x == approx(on_first[0])
+    assert [s(1.5, 0), s(*on_second), s(*on_first)] == approx([6, -2 / 13, -1 / 4])
+    w, b, alpha = algorithm_7_2(X, y)
+    assert [*w, b, *alpha] == approx([0.5, 0.5, -2, 0.25, 0, 0.25])
+    assert y - X @ w == approx([-2, -2.5, -2])
+
+
+@pytest.mark.usefixtures("language")
+def test_the_contours_are_level_and_only_r_is_optimal():
+    demo = show.contours()
+    box = demo.values["box"]
+    scenes = [demo.draw(0, box, at[None]) for at in show.CANDIDATES]
+    assert ["KKT" in scene.caption for scene in scenes] == [False, False, True]
+    assert "w = (0, 1),  b = −2\ny(w·x + b) = 1, 1, 1." in scenes[0].caption
+    assert scenes[1].caption.endswith("x₁")
+    for scene, at in zip(scenes, show.CANDIDATES, strict=True):
+        assert s(*curve(scene, "")[:, :-1]) == approx(s(*at))
+
+
+@pytest.mark.usefixtures("language")
+def test_a_point_on_the_margin_need_not_push(algorithm_7_2):
+    demo = show.multipliers(algorithm_7_2)
+    demo.inputs["data"].index = 1
+    assert "α₁ = 0.25,  α₃ = 0.25" in demo.scene.caption
+    assert demo.scene.caption.endswith("x₄") and "α₄" not in demo.scene.caption
+    for share in (0, 0.1, 0.25):  # x₂ on top of x₁
+        alpha = np.array([share, 0.25 - share, 0.25])
+        assert all(kkt(X[[0, 0, 2]], y, np.array([0.5, 0.5]), -2, alpha))
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=60)
+@given(st.integers(0, 7), st.integers(-4, 28), st.integers(-4, 22))
+def test_wherever_a_point_is_dragged_both_algorithms_agree(algorithm_7_2, i, across, up):
+    moved = EIGHT.copy()
+    moved[i] = across / 4, up / 4
+    street = Street.of(algorithm_7_2, moved, SIGNS)
+    assert street.w.any() == is_separable(moved, SIGNS)
+    if street.w.any():
+        assert np.r_[street.w, street.b] == approx(np.r_[primal_qp(moved, SIGNS)[:2]], abs=1e-6)
+        assert street.on_margin(moved, SIGNS)[street.alpha > 0].all()
+        assert street.alpha.sum() == approx(street.w @ street.w)  # so d* = p*
+
+
+@pytest.mark.parametrize("d, alpha", [(2, 0.5), (1, 2), (0.5, 8)])
+def test_half_the_distance_is_four_times_the_push(d, alpha):
+    assert libsvm([[d / 2, 0], [-d / 2, 0]], [1, -1]) == approx([2 / d, 0, 0, alpha, alpha])
+    assert show.collision().draw(d).caption.startswith(f"α* = 2/δ² = {alpha},")
+
+
+def test_the_exercises_answers():
+    exercises = exercises_of("04")
+    answers = {name: exercise.solution for name, exercise in exercises.items()}
+    x, alpha, d = answers["04a"]
+    assert (x - 2 * alpha, 6 - 2 * x, x**2 / 2, 6 * alpha - 2 * alpha**2) == (0, 0, d, d)
+    assert answers["04b"] == approx(libsvm([[3, 1], [1, 0]], [1, -1])[[3, 0, 1, 2]], abs=1e-5)
+    assert answers["04c"] + answers["04d"] == approx(libsvm(*datasets.exercise_7_2()), abs=1e-5)
+    broken = [np.flatnonzero(np.logical_not(kkt(**case))) + 1 for case in exercises["04e"].cases]
+    assert [list(numbers) for numbers in broken] == [[], [1], [2], [5], [], [], [3], [4]]
+    perceptron = Perceptron(form="dual").fit(X, y)
+    assert answers["04f"] == approx((perceptron.alpha_ @ y, libsvm(X, y)[3:] @ y))
+    assert answers["04f"][0] == perceptron.intercept_[0]
