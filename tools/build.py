@@ -21,7 +21,7 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
-SLIDE_LINES = 17  # about what a 1366×768 projector holds
+SLIDE_HEIGHT = 740  # pixels, on a 1366×768 projector
 
 
 def links(source: Path, language: str) -> str:
@@ -39,20 +39,24 @@ def links(source: Path, language: str) -> str:
     return "---\n\n" + " · ".join([*before, other, *after])
 
 
+def height(cell: NotebookNode) -> int:
+    """About how many pixels of a slide the cell takes."""
+    lines = [line for line in cell.source.splitlines() if line]
+    if cell.cell_type == "code":
+        return 540 if re.search(r"\bshow\.\w+\(", cell.source) else 60 + 23 * len(lines)
+    if FOLDS.keys() & cell.metadata.get("tags", []):
+        return 0  # a fold stays with its question
+    return sum(75 if line[0] in "#$" else 42 + 30 * (len(line.encode()) // 170) for line in lines)
+
+
 def mark_slides(cells: list[NotebookNode]) -> None:
-    """A heading starts a slide. A widget, or a cell that would overflow, starts a subslide."""
+    """A heading starts a slide, and so does a cell that would overflow one."""
     used = 0
     for cell in cells:
-        lines = sum(1 + len(line.encode()) // 150 for line in cell.source.splitlines() if line)
-        if cell.cell_type == "code" and re.search(r"\bshow\.\w+\(", cell.source):
-            lines = SLIDE_LINES
-        elif FOLDS.keys() & cell.metadata.get("tags", []):
-            lines = 0
-        kind = "subslide" if lines and used + lines > SLIDE_LINES else "-"
-        if cell.cell_type == "markdown" and cell.source.startswith("#"):
-            kind = "slide"
-        used = lines + used * (kind == "-")
-        cell.metadata["slideshow"] = {"slide_type": kind}
+        heading = cell.cell_type == "markdown" and cell.source.startswith("#")
+        fresh = heading or (height(cell) and used + height(cell) > SLIDE_HEIGHT)
+        used = height(cell) + (0 if fresh else used)
+        cell.metadata["slideshow"] = {"slide_type": "slide" if fresh else "-"}
 
 
 def assemble(source: Path, language: str) -> NotebookNode:

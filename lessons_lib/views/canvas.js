@@ -181,8 +181,7 @@ function render({ model, el }) {
     const busy = event.target.closest?.("input, select, textarea, [contenteditable=true], [role=slider]");
     const arrows = !busy && !chosen ? { ArrowRight: 1, ArrowLeft: -1 } : {};
     const way = { PageDown: 1, PageUp: -1, ...arrows }[event.key];
-    const { top, bottom, height } = root.getBoundingClientRect();
-    const mine = root.contains(event.target) || (presenting && height && top < innerHeight && bottom > 0);
+    const mine = presenting ? root.checkVisibility({ visibilityProperty: true }) : root.contains(event.target);
     if (!way || !mine || event.shiftKey || now + way < 0 || now + way >= film.count) return;
     event.preventDefault();
     event.stopImmediatePropagation();

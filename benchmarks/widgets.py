@@ -1,0 +1,174 @@
+"""Input to pixels, beside `interact` with matplotlib: `python -m benchmarks.widgets [clouds|NN]`.
+
+Both run in one JupyterLab page. The clock starts at the browser's input event and stops at the
+first animation frame that holds the new picture.
+"""
+
+import statistics
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
+from playwright.sync_api import Locator, Page
+
+from tools.browser import chromium, demo, handle, jupyterlab, run_notebook
+from tools.build import METADATA, SOURCES, assemble
+
+MOVES = 15
+SIZES = (300, 10_000)
+
+# The same picture twice: as a scene, and as a user of matplotlib would write it.
+CLOUDS = """
+import matplotlib.pyplot as plt, numpy as np
+from ipywidgets import interact
+from lessons_lib import datasets
+from lessons_lib.views.controls import Drag, Slider, steps
+from lessons_lib.views.demo import Demo
+from lessons_lib.views.scene import Box, Handles, Line, Scene
+from lessons_lib.views.shapes import classes, plane
+
+def ours(X, y):
+    def draw(b, through):
+        marks = [*classes(X, y, size=3), Line((1, 1), b - through.sum(), label="line")]
+        return Scene([plane([*marks, Handles("through", through)], Box(-6, 6, -5, 5))], f"b = {b}")
+    return Demo(draw, b=Slider("b", steps(-2, 2, 0.1), 0), through=Drag([0, 0]))
+
+def theirs(X, y):
+    def draw(b=0.0):
+        _, axes = plt.subplots(figsize=(5.2, 3.72))
+        axes.plot(*X[y > 0].T, "o", markersize=4, label="class +1")
+        axes.plot(*X[y < 0].T, "s", markersize=4, label="class -1")
+        axes.axline((0, -b), slope=-1, color="black", label="line")
+        axes.set(xlim=(-6, 6), ylim=(-5, 5), aspect=1, xlabel="x1", ylabel="x2", title=f"b = {b}")
+        axes.grid(), axes.legend(loc="upper left"), plt.show()
+    interact(draw, b=(-2, 2, 0.1))
+"""
+# Each of a lesson's widgets again under `interact`, drawn by the matplotlib renderer.
+TWINS = """
+import io
+from IPython.display import Image, display
+from ipywidgets import interact
+from lessons_lib.views.demo import Demo
+from lessons_lib.views.figure import to_figure
+
+def twin(demo):
+    def draw(k=20):
+        animation, file = demo.animation_at(**demo.values), io.BytesIO()
+        to_figure(animation.scene(demo.now), zoom=1).savefig(file, format="png")
+        display(Image(file.getvalue()))
+    interact(draw, k=(0, 40))
+
+for shown in list(Out.values()):
+    if isinstance(shown, Demo):
+        twin(shown)
+"""
+STOPWATCH = """widget => { window.lap = new Promise(done => {
+    let start;
+    const stop = new AbortController(), options = {capture: true, signal: stop.signal};
+    for (const kind of ["keydown", "click", "pointermove"])
+        addEventListener(kind, event => start = event.timeStamp, options);
+    const watch = new MutationObserver(async changes => {
+        const image = changes.flatMap(c => [...c.addedNodes])
+            .map(node => node.matches?.("img") ? node : node.querySelector?.("img")).find(Boolean);
+        if (!start || !(image || changes.some(c => c.target.tagName === "CANVAS"))) return;
+        watch.disconnect(), stop.abort();
+        await image?.decode();
+        requestAnimationFrame(() => done(performance.now() - start));
+    });
+    watch.observe(widget, {subtree: true, childList: true, attributeFilter: ["aria-label"]});
+    setTimeout(() => done(NaN), 20000);
+})}"""
+FRAME_RATE = """widget => new Promise(done => {
+    const times = [], tick = time => times.push(time) <= 120 ? requestAnimationFrame(tick)
+        : done(120000 / (time - times[0]));
+    widget.querySelector(".hp-player button").click(), widget.querySelector(".hp-play").click();
+    requestAnimationFrame(tick);
+})"""
+
+
+def latency(widget: Locator, move: Callable[[int], object]) -> float:
+    """The median milliseconds that the widget takes to answer `move(k)`."""
+    widget.scroll_into_view_if_needed()
+    laps = []
+    for k in range(MOVES + 1):
+        widget.page.wait_for_timeout(120 + 7 * k)  # out of step with the screen's refresh
+        widget.evaluate(STOPWATCH)
+        move(k)
+        laps.append(widget.page.evaluate("lap"))
+    return statistics.median(laps[1:])
+
+
+def slide(widget: Locator) -> float:
+    slider = widget.locator(".noUi-handle").first
+    slider.focus()
+    low = float(slider.get_attribute("aria-valuenow")) == float(
+        slider.get_attribute("aria-valuemin")
+    )
+    keys = ["ArrowLeft", "ArrowRight"]
+    return latency(widget, lambda k: widget.page.keyboard.press(keys[(k + low) % 2]))
+
+
+def switch(widget: Locator) -> float:
+    buttons = widget.locator(".widget-toggle-buttons").first.locator("button:not(.mod-active)")
+    return latency(widget, lambda k: buttons.first.click())
+
+
+def drag(widget: Locator) -> float:
+    panels = range(widget.locator(".hp-panels canvas").count())
+    x, y = next(filter(None, (handle(widget, panel) for panel in panels)))
+    mouse = widget.page.mouse
+    mouse.move(x, y), mouse.down()
+    taken = latency(widget, lambda k: mouse.move(x + 25 * (1 - k % 2), y))
+    mouse.up()
+    return taken
+
+
+def report(name: str, widget: Locator, twin: Locator) -> None:
+    ways = {"slider": (".noUi-handle", slide), "choice": (".widget-toggle-buttons", switch)}
+    ways["drag"] = (".hp-hint:has-text('Drag')", drag)
+    times = {way: act(widget) for way, (sign, act) in ways.items() if widget.locator(sign).count()}
+    rate = f"{widget.evaluate(FRAME_RATE):.0f}" if widget.locator(".hp-play").is_visible() else ""
+    if rate:
+        widget.locator(".hp-player button").first.click(force=True)
+    if times or rate:
+        theirs = slide(twin)
+        ours = " | ".join(f"{times[way]:.0f}" if way in times else "" for way in ways)
+        ratio = f"{theirs / max(times.values()):.1f}x" if times else ""
+        print(f"| {name} | {ours} | {theirs:.0f} | {ratio} | {rate} |", flush=True)
+
+
+def measure(page: Page, names: list[str]) -> None:
+    for number, name in enumerate(names):
+        report(name, demo(page, number), page.locator(".widget-interact").nth(number))
+    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+    page.close()
+
+
+def main(lessons: list[str]) -> None:
+    runs = [f"{f}(*datasets.clouds({n}))" for n in SIZES for f in ("ours", "theirs")]
+    notebooks = {"clouds": ([CLOUDS, *runs], [f"{n:,} points" for n in SIZES])}
+    for source in SOURCES:
+        code = [c.source for c in assemble(source, "en").cells if c.cell_type == "code"]
+        notebooks[source.name[:2]] = ([*code, TWINS], [])
+    print("| Widget | Slider, ms | Choice, ms | Drag, ms | `interact`, ms | Sooner | Frames/s |")
+    print("| --- " * 7 + "|")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        chromium() as browser,
+        jupyterlab(Path(folder)) as address,
+    ):
+        for key in lessons or notebooks:
+            cells, names = notebooks[key]
+            notebook = new_notebook(cells=[*map(new_code_cell, cells)], metadata=METADATA)
+            nbformat.write(notebook, Path(folder, f"{key}.ipynb"))
+            page = run_notebook(browser, address.format(f"{key}.ipynb"))
+            page.wait_for_selector(".widget-interact img")
+            count = page.locator(".widget-interact").count()
+            measure(page, names or [f"{key}, widget {k + 1}" for k in range(count)])
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

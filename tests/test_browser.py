@@ -1,0 +1,110 @@
+"""Lessons in real JupyterLab, worked as a student or a teacher would."""
+
+import shutil
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tools.browser import command, demo, handle, jupyterlab, repaints, run_notebook
+from tools.build import NOTEBOOKS
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def run(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    with jupyterlab(folder) as address:
+
+        def opened(name):
+            shutil.copy(NOTEBOOKS / "en" / name, folder)
+            return run_notebook(browser, address.format(name))
+
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def page(run):
+    with run("01-perceptron.ipynb") as opened:
+        yield opened
+
+
+def press(widget, name):
+    widget.get_by_role("button", name=name, exact=True).click(force=True)
+
+
+def test_the_perceptron_plays_to_its_end_and_fits_a_projector(page):
+    widget = demo(page, 2)
+    with repaints(widget):
+        press(widget, "Play")
+    expect(widget).to_contain_text("Every point is right")
+    expect(widget.locator("output")).to_have_text("8 / 8")
+    assert widget.bounding_box()["height"] < 540
+    press(widget, "Rewind")
+    expect(widget).to_contain_text("Start: w = (0, 0)")
+    page.keyboard.press("PageDown")
+    expect(widget).to_contain_text("Update 1: x₁ = (2, 3)")
+
+
+def test_a_point_moves_by_mouse_and_by_keys(page):
+    widget = demo(page, 0)
+    x, y = handle(widget)
+    with repaints(widget):
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x - 55, y - 55, steps=10)
+        page.mouse.up()
+    expect(widget).not_to_contain_text("x = (4, 2)")
+    press(widget, "Reset")
+    expect(widget).to_contain_text("x = (4, 2)")
+    widget.locator(".hp-panels canvas").focus()
+    for key in ["n", "ArrowUp", "ArrowUp", "ArrowLeft"]:
+        page.keyboard.press(key)
+    expect(widget).to_contain_text("x = (3.9, 2.2)")
+
+
+def test_a_swept_slider_ends_on_its_last_value_at_one_height(page):
+    widget = demo(page, 1)
+    height = widget.bounding_box()["height"]
+    widget.get_by_role("slider").focus()
+    for _ in range(20):
+        page.keyboard.press("ArrowRight")
+        assert widget.bounding_box()["height"] == height
+    expect(widget).to_contain_text("b = −5.")
+
+
+def test_an_animation_downloads_as_a_gif(page):
+    with page.expect_download() as download:
+        press(demo(page, 3), "GIF")
+    with Image.open(download.value.path()) as gif:
+        assert gif.n_frames == 8
+
+
+def test_the_perceptron_separates_iris(page):
+    widget = demo(page, 5)
+    press(widget, "Play")
+    expect(widget).to_contain_text("Every point is right")
+
+
+def test_a_clicker_steps_the_player_on_a_slide_and_then_moves_on(page):
+    widget = demo(page, 6)
+    widget.locator("input[type=range]").fill("10")
+    page.locator(".jp-Cell", has=page.locator(".hp")).nth(6).locator(".jp-InputPrompt").click()
+    command(page, "deck:start")
+    expect(widget).to_be_in_viewport()
+    for frame in (11, 12):
+        page.keyboard.press("PageDown")
+        expect(widget.locator("output")).to_have_text(f"{frame} / 12")
+    page.keyboard.press("PageDown")
+    expect(widget).not_to_be_in_viewport()
+    command(page, "deck:stop")
+
+
+def test_editing_the_update_rule_changes_the_animation(page):
+    page.evaluate("""() => {
+        for (const {sharedModel: cell} of jupyterapp.shell.currentWidget.model.cells)
+            cell.source = cell.source.replace("w = w + eta *", "w = w + 3 * eta *");
+    }""")
+    command(page, "notebook:run-all-cells")
+    expect(page.locator(".hp").nth(2)).to_contain_text("w = (6, 9) + (6, −6) = (12, 3)")
