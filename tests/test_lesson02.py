@@ -1,0 +1,142 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.optimize import minimize
+
+from lessons_lib import datasets
+from lessons_lib.exercises import check
+from lessons_lib.perceptron import dual_steps, novikoff, primal_steps
+from lessons_lib.separability import is_separable
+from lessons_lib.views import lesson02 as show
+from lessons_lib.views.lesson02_hulls import nearest_pair
+
+X, Y = datasets.example_2_1()
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
+clouds = st.lists(st.tuples(st.integers(-4, 4), st.integers(-4, 4)), min_size=1, max_size=4)
+
+
+def count(X, y):
+    return len(list(primal_steps(X, y)))
+
+
+def test_the_bound_of_117_by_hand():
+    raised = np.c_[X, np.ones(3)]
+    assert (raised**2).sum(axis=1).tolist() == [19, 26, 3]
+    assert (Y * (raised @ (1, 1, -4))).tolist() == [2, 3, 2]
+    shortest = minimize(
+        lambda w: w @ w,
+        np.ones(3),
+        constraints={"type": "ineq", "fun": lambda w: Y * (raised @ w) - 1},
+    )
+    assert shortest.x == pytest.approx([0.5, 0.5, -2], abs=1e-4)
+    assert novikoff(X, Y).bound == pytest.approx(26 * 18 / 4) == pytest.approx(117)
+    assert "(R/γ)² = 117. Updates: 7." in show.squeeze().scene.caption
+
+
+def test_the_proofs_chain_holds_on_every_run_shown():
+    for data in show.squeeze().choices["data"].values:
+        points, y = data()
+        R, gamma, best, _ = novikoff(points, y)
+        for k, (_, w, b) in enumerate(primal_steps(points, y), 1):
+            chain = [k * gamma, best @ [*w, b], np.linalg.norm([*w, b]), k**0.5 * R]
+            assert (np.diff(chain) >= -1e-9).all()
+
+
+def test_example_2_1_rides_along_the_floor():
+    assert [w.sum() - 4 * b for _, w, b in primal_steps(X, Y)] == [2, 4, 6, 8, 10, 12, 14]
+
+
+def test_narrowing_the_gap():
+    assert [round(novikoff(*show.strips(gap)).bound) for gap in (1, 0.1)] == [93, 7521]
+    assert [count(*show.strips(gap)) for gap in (0.15, 0.2)] == [27, 97]
+    for gap in show.GAPS:
+        points, y = show.strips(gap)
+        _, w, b = list(primal_steps(points, y))[-1]
+        assert (y * (points @ w + b) > 0).all()
+        p, q = nearest_pair(points[y > 0], points[y < 0])
+        assert np.linalg.norm(p - q) == pytest.approx(gap)
+
+
+@pytest.mark.parametrize(("c", "bound"), [(0, 2), (2, 50), (5, 962)])
+def test_moving_away_from_the_origin(c, bound):
+    assert (1 + c**2) * ((c + 1) ** 2 + 1) == bound
+    caption = show.shift().draw(c).caption
+    assert f"(R/γ)² = {bound}." in caption
+    assert ("Updates: 2." in caption) == (c == 0)
+
+
+def test_centring_iris():
+    raw, y = datasets.iris()
+    centred = raw - raw.mean(axis=0)
+    assert count(centred, y) == 4
+    assert count(raw, y) > 1000
+    assert novikoff(centred, y).R < novikoff(raw, y).R
+    assert novikoff(centred, y).gamma > novikoff(raw, y).gamma
+
+
+def test_example_2_2():
+    G = X @ X.T
+    assert G.tolist() == [[18, 21, 6], [21, 25, 7], [6, 7, 2]]
+    run = list(dual_steps(X, Y))
+    assert [(i + 1, *alpha, b) for i, alpha, b in run] == [
+        (1, 1, 0, 0, 1),
+        (3, 1, 0, 1, 0),
+        (3, 1, 0, 2, -1),
+        (3, 1, 0, 3, -2),
+        (1, 2, 0, 3, -1),
+        (3, 2, 0, 4, -2),
+        (3, 2, 0, 5, -3),
+    ]
+    assert [(G @ (a * Y) + b).tolist() for _, a, b in run[:2]] == [[19, 22, 7], [12, 14, 4]]
+    _, w, b = list(primal_steps(X[::2], Y[::2]))[-1]
+    assert (*w, b) == (1, 1, -3)
+
+
+@seeded
+@given(clouds, clouds, st.sampled_from(["first", "cyclic", "random"]))
+def test_dual_and_primal_make_the_same_updates(plus, minus, order):
+    points, y = np.array(plus + minus), np.repeat([1, -1], [len(plus), len(minus)])
+    options = {"order": order, "max_updates": 40, "random_state": 0}
+    dual = [(i, *((alpha * y) @ points), b) for i, alpha, b in dual_steps(points, y, **options)]
+    assert dual == [(i, *w, b) for i, w, b in primal_steps(points, y, **options)]
+
+
+def test_the_widget_runs_the_students_dual():
+    caption = show.dual(lambda X, y: dual_steps(X, y, eta=0.5)).scene.caption
+    assert "α = (0.5, 0, 1)" in caption
+    assert "Primal: w = (1, 1)" in caption
+
+
+def test_still_running_is_not_inseparable():
+    points, y = [[100], [101]], [-1, 1]
+    _, w, b = list(primal_steps(points, y))[-1]
+    assert (y * (points @ w + b)).min() <= 0
+    assert novikoff(points, y).bound == pytest.approx((101**2 + 1) * (2**2 + 201**2))
+    assert novikoff(points, y).bound > 4e8
+
+
+@seeded
+@given(clouds, clouds)
+def test_separable_exactly_when_the_hulls_are_disjoint(plus, minus):
+    P, Q = np.array(plus, dtype=float), np.array(minus, dtype=float)
+    p, q = nearest_pair(P, Q)
+    w = p - q
+    assert (w @ w > 1e-14) == is_separable(np.r_[P, Q], np.repeat([1, -1], [len(P), len(Q)]))
+    b = -w @ (p + q) / 2
+    assert min((P @ w + b).min(), -(Q @ w + b).max()) >= w @ w / 2 - 1e-9
+
+
+def test_hulls_that_collapse_are_still_drawn():
+    draw = show.hulls().draw
+    line = np.c_[np.arange(5.0), np.zeros(5)]
+    assert "are 2 apart" in draw(0, np.r_[line, np.full((5, 2), 2.0)]).caption
+    assert "Both hulls hold (2, 0)" in draw(0, np.r_[line, [(2, 0)] * 5]).caption
+
+
+def test_the_exercises_answers():
+    assert check("02a", novikoff([[1], [2]], [-1, 1]).bound).passed
+    order = iter([0, 2, 2, 2, 1, 2, 2, 2, 0, 2, 2])
+    _, alpha, b = list(dual_steps(X, Y, 0.5, lambda wrong: next(order)))[-1]
+    assert check("02b", (alpha, (alpha * Y) @ X, b)).passed
+    assert check("02d", np.linalg.solve([[0, 4, 0], [0, 0, 4], [1, 1, 1]], [1, 2, 1])).passed
