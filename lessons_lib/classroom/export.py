@@ -30,6 +30,7 @@ FREEZE = (
 def own_client(notebook: Any, folder: Path | str, **options: Any) -> NotebookClient:
     """A client that runs a notebook in `folder`, on this interpreter."""
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel())
+    manager.transport_encryption = "auto"
     resources = {"metadata": {"path": str(folder)}}
     client = NotebookClient(notebook, manager, resources=resources, timeout=600, **options)
     client.owns_km = True  # so that it stops the kernel, whatever happens
@@ -90,7 +91,11 @@ def write_page(page: Path, path: Path, cells: list[Any], site: set[Path]) -> Non
         else:
             link.unwrap()
     title = soup.h1.get_text() if soup.h1 else path.stem
-    home = f'<nav><a href="../index.html">{tr("目录", "Contents")}</a></nav>\n'
+    about = tr(
+        "离线版：滑块和播放器直接可用；改代码、核对练习需要运行笔记本。",
+        "Offline copy: sliders and players work here. Code and exercises need the live notebook.",
+    )
+    home = f'<nav class="note"><a href="../index.html">{tr("目录", "Contents")}</a> · {about}</nav>'
     page.parent.mkdir(parents=True, exist_ok=True)
     page.write_text(document(title, page.parent.name, home + str(soup)), encoding="utf-8")
 

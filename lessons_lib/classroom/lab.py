@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import signal
 import sysconfig
 from pathlib import Path
 
@@ -22,6 +23,25 @@ class OwnKernel(KernelSpecManager):
         return []
 
 
+def slide_keys() -> list[dict[str, object]]:
+    """A clicker's keys and the usual ones, wherever no editor or control needs them."""
+    slides = "body[data-jp-deck-mode='presenting']"
+    untyped = f"{slides} :focus:not(.cm-content):not(textarea):not(select):not([role=slider])"
+    idle = f"{untyped}:not(input):not(canvas)"
+    keys = [
+        ("PageDown", "forward", untyped),
+        ("PageUp", "back", untyped),
+        ("ArrowRight", "forward", idle),
+        ("ArrowLeft", "back", idle),
+        ("Space", "forward", f"{idle}:not(button):not(summary)"),
+    ]
+    return [
+        {"command": f"deck:{way}", "keys": [key], "selector": selector}
+        for key, way, focused in keys
+        for selector in (focused, f"{slides}:not(:focus-within)")
+    ]
+
+
 def write_settings(config: Path, locale: str) -> None:
     """JupyterLab's defaults for the course. What a student sets in its menus still wins."""
     settings = {
@@ -34,6 +54,7 @@ def write_settings(config: Path, locale: str) -> None:
         "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 30},
         # A canvas in a cell that is not laid out has no size.
         "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+        "@jupyterlab/shortcuts-extension:shortcuts": {"shortcuts": slide_keys()},
     }
     path = config / "labconfig" / "default_setting_overrides.json"
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -50,10 +71,10 @@ def lab_setup(folder: Path, language: str, port: int) -> tuple[list[str], dict[s
         f"--ServerApp.port={port}",  # if it is taken, Jupyter tries the next ones
         "--ServerApp.ip=127.0.0.1",
         "--ServerApp.allow_root=True",
-        "--ServerApp.answer_yes=True",
         "--ServerApp.log_level=ERROR",
         "--ServerApp.jpserver_extensions=lessons_lib.classroom.saving=True",
         f"--ServerApp.kernel_spec_manager_class={__name__}.{OwnKernel.__name__}",
+        "--MappingKernelManager.transport_encryption=auto",
         f"--LabApp.default_url=/lab/tree/{language}/{first.name}",
         "--LabApp.extension_manager=readonly",
     ]
@@ -82,4 +103,5 @@ def run_lab(folder: Path, language: str, port: int, browser: bool) -> None:
     )
     address = f"http://127.0.0.1:{server.port}{server.default_url}?token={token}"
     server.io_loop.add_callback(print, f"{advice}\n{address}", flush=True)
+    signal.signal(signal.SIGINT, lambda *_: server.stop(from_signal=True))
     server.start()

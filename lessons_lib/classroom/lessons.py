@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import nbformat
+from jupyter_core.paths import jupyter_data_dir
 from nbformat.sign import NotebookNotary
 
 from lessons_lib.language import LANGUAGES, tr
@@ -19,7 +20,8 @@ def bundled() -> list[Path]:
 def copy_lessons(folder: Path) -> str:
     """Add the lessons that `folder` lacks, overwrite nothing, and return a report."""
     added, differing = 0, []
-    with NotebookNotary() as notary:
+    os.makedirs(jupyter_data_dir(), mode=0o700, exist_ok=True)
+    with NotebookNotary(data_dir=jupyter_data_dir()) as notary:
         for lesson in bundled():
             target = folder / lesson.parent.name / lesson.name
             if not os.path.lexists(target):

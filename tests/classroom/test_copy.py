@@ -44,7 +44,9 @@ def test_a_second_copy_keeps_edits_adds_what_is_missing_and_says_so(tmp_path):
     assert missing.read_bytes() == (ROOT / "notebooks/en" / missing.name).read_bytes()
     assert "(1 added)" in report and "rename or move" in report
     assert edited.name in report and damaged.name in report and only_run.name not in report
-    with NotebookNotary() as notary:  # ours is trusted, and a stranger's edit is not
+    with NotebookNotary(
+        data_dir=str(tmp_path / "data")
+    ) as notary:  # ours is trusted, and a stranger's edit is not
         assert notary.check_signature(nbformat.read(missing, 4))
         assert not notary.check_signature(nbformat.read(edited, 4))
 

@@ -63,7 +63,7 @@ def test_a_taken_port_a_chinese_path_a_users_own_settings_and_ctrl_c(tmp_path):
             if sys.platform != "win32":  # where Ctrl-C would reach the tests too
                 server.send_signal(signal.SIGINT)
                 assert server.wait(60) == 0
-                assert not psutil.wait_procs(children, timeout=10)[1]
+                assert not any(child.is_running() for child in children)
     assert list((tmp_path / "config").rglob("*")) == [settings]
 
 
@@ -99,6 +99,25 @@ def test_a_lesson_run_saved_and_reopened_with_no_kernel_shows_pictures(tmp_path,
         page.locator(".jp-OutputArea img").nth(pictures - 1).wait_for(timeout=120_000)
         assert pictures and "model not found" not in page.inner_text(".jp-Notebook")
     assert WIDGET_VIEW not in path.read_text(encoding="utf-8")
+
+
+def test_the_keys_turn_slides_only_while_presenting(tmp_path, browser):
+    slide = {"slideshow": {"slide_type": "slide"}}
+    cells = [nbformat.v4.new_markdown_cell(f"# Slide {k}", metadata=slide) for k in range(4)]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), tmp_path / "a.ipynb")
+    with jupyterlab(tmp_path) as address, run_notebook(browser, address.format("a.ipynb")) as page:
+        page.set_default_timeout(30_000)
+        page.locator(".jp-Notebook h1").first.click()
+        command(page, "deck:start")
+        keys = ["PageDown", "ArrowRight", "Space", "PageUp", "ArrowLeft"]
+        for key, now in zip(keys, [1, 2, 3, 2, 1], strict=True):
+            page.keyboard.press(key)
+            page.wait_for_selector(f".jp-deck-mod-visible h1:has-text('Slide {now}')")
+        command(page, "deck:stop")
+        page.locator(".jp-Notebook h1").first.click()
+        page.keyboard.press("b")  # JupyterLab's own shortcuts are still there
+        page.wait_for_selector(".jp-CodeCell")
 
 
 def test_saving_leaves_other_notebooks_and_files_alone():
