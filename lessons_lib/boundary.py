@@ -116,9 +116,15 @@ def fisher_band(D: float, lam: float) -> tuple[float, float]:
 
 
 def boundary_mask(line: Projection, y: Signs, lam: float, rule: str = "centres") -> Mask:
-    """The points in the rule's band. A class with none there keeps its nearest to the midpoint."""
+    """The points that a rule keeps at this λ."""
     d, _, D = line
-    low, high = fisher_band(D, lam) if rule == "fisher" else centres_band(d, y, D, lam)
+    band = fisher_band(D, lam) if rule == "fisher" else centres_band(d, y, D, lam)
+    return band_mask(line, y, *band)
+
+
+def band_mask(line: Projection, y: Signs, low: float, high: float) -> Mask:
+    """The points in a band. A class with none there keeps its point nearest the midpoint."""
+    d, _, D = line
     keep = within(d, low, high, D)
     for members in (y < 0, y > 0):
         if not keep[members].any():

@@ -9,7 +9,8 @@ from lessons_lib.datasets.dataset import Dataset
 
 def _dataset(X: ArrayLike, positive: ArrayLike) -> Dataset:
     X = np.array(X, dtype=np.float64)
-    return Dataset(X, np.where(positive, 1, -1), [f"x({j + 1})" for j in range(X.shape[1])])
+    names = ["x⁽¹⁾", "x⁽²⁾"] if X.shape[1] == 2 else [f"f{j + 1}" for j in range(X.shape[1])]
+    return Dataset(X, np.where(positive, 1, -1), names)
 
 
 def example_2_1() -> Dataset:

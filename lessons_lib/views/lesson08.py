@@ -1,0 +1,253 @@
+"""Lesson 08: shadows on a line, Fisher's criterion, and three rival directions."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from lessons_lib.checks import Matrix, Signs, Vector
+from lessons_lib.datasets import Dataset
+from lessons_lib.fisher import class_centres, fisher_criterion, fisher_direction, scatter_matrices
+from lessons_lib.language import tr
+from lessons_lib.svm.qp import primal_qp
+from lessons_lib.views.controls import Choice, Slider, steps
+from lessons_lib.views.demo import Demo
+from lessons_lib.views.scene import Arrow, Box, Curve, Line, Mark, Panel, Points, Scene, Text
+from lessons_lib.views.shapes import bars, classes, plane, segments
+from lessons_lib.views.text import num, vec
+
+Scatter = Callable[[Matrix, Signs], tuple[Matrix, Matrix]]
+Names = tuple[str, str]
+CENTRES = ("m₁", "m₂")
+
+
+def paper_classes(X: Matrix, y: Signs, **style: Any) -> list[Mark]:
+    """The points, their classes numbered as in the paper."""
+    names = tr("第 2 类 (+1)", "class 2 (+1)"), tr("第 1 类 (−1)", "class 1 (−1)")
+    return classes(X, y, names, **style)[::-1]
+
+
+def centres(m1: Any, m2: Any, names: Names = CENTRES) -> list[Mark]:
+    """m₁ and m₂, outlined so that they stand out from a crowd."""
+    return [
+        Points([m1, m2], "diamond", 7, colour="paper"),
+        Points([m1, m2], "diamond", 5),
+        Text(m1, names[0]),
+        Text(m2, names[1]),
+    ]
+
+
+def _unit(degrees: Any) -> Vector:
+    return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+
+
+def _degrees(w: Vector) -> str:
+    return f"{np.degrees(np.arctan2(w[1], w[0])) % 180:.0f}°"
+
+
+def _mistakes(z: Vector, y: Signs) -> int:
+    """How many shadows are not nearer their own class's centre. A tie is a mistake."""
+    mu1, mu2 = class_centres(z, y)
+    return int((y * (z - (mu1 + mu2) / 2) * (mu2 - mu1) <= 1e-12).sum())
+
+
+def _shadows(X: Matrix, y: Signs, w: Vector, through: Any, size: float) -> list[Mark]:
+    """The line along the unit vector w, and a perpendicular from each point to it."""
+    feet, across = through + np.outer((X - through) @ w, w), np.array([-w[1], w[0]])
+    alpha = 0.7 if len(X) < 20 else 0.25
+    return [
+        segments(X[y < 0], feet[y < 0], colour="minus", width=1, alpha=alpha),
+        segments(X[y > 0], feet[y > 0], colour="plus", width=1, alpha=alpha),
+        Line(across, -across @ through, colour="accent", label=tr("投影直线", "projection line")),
+        *paper_classes(X, y, size=size),
+        *classes(feet, y, ("", ""), size=0.6 * size),
+    ]
+
+
+def _cut(w: Vector, b: Any) -> Line:
+    return Line(w, b, label=tr("分界", "the cut"))
+
+
+def _arrow(start: Vector, w: Vector) -> list[Mark]:
+    end = start + w
+    return [Arrow(start, end, colour="accent", width=3), Text(end, "w", colour="accent")]
+
+
+def five_points(X: Matrix, y: Signs) -> Demo:
+    """The hand example, with all its arithmetic."""
+
+    def draw(w: tuple[int, int]) -> Scene:
+        z, unit = X @ w, np.divide(w, np.hypot(*w))
+        mu1, mu2 = class_centres(z, y)
+        s1, s2 = ((z[y < 0] - mu1) ** 2).sum(), ((z[y > 0] - mu2) ** 2).sum()
+        J = (mu2 - mu1) ** 2 / (s1 + s2)
+        lines = [
+            f"w = {vec(w)}",
+            tr("第 1 类：", "Class 1: ") + f"z = {vec(z[y < 0])[1:-1]}",
+            f"μ₁ = {num(mu1)},  s₁² = {num(s1)}",
+            tr("第 2 类：", "Class 2: ") + f"z = {vec(z[y > 0])[1:-1]}",
+            f"μ₂ = {num(mu2)},  s₂² = {num(s2)}",
+            f"J = {num(mu2 - mu1)}² / ({num(s1)} + {num(s2)}) = {num(J)}",
+        ]
+        marks = _shadows(X, y, unit, np.zeros(2), 6.5)
+        return Scene([plane(marks, Box(-0.8, 6.2, -0.9, 5.6))], "\n".join(lines))
+
+    options = {vec(w): w for w in [(1, 0), (1, 1), (1, 4), (0, 1)]}
+    return Demo(draw, w=Choice("w", options, (1, 1)))
+
+
+def _histograms(z: Vector, y: Signs, reach: float, tallest: float = 0) -> Panel:
+    """The shadows about the cut: class 2 counted upwards, class 1 downwards."""
+    edges, z = np.linspace(-reach, reach, 25), z - np.mean(class_centres(z, y))
+    down, up = (np.histogram(z[y == g].round(9), edges)[0] for g in (-1, 1))
+    top = 1.08 * (tallest or max(down.max(), up.max()))
+    marks = [
+        bars(edges[:-1], edges[1:], -down, colour="minus", alpha=0.75),
+        bars(edges[:-1], edges[1:], up, colour="plus", alpha=0.75),
+        _cut(np.array([1, 0]), 0),
+    ]
+    step = 5 if top < 20 else 10
+    ticks = tuple((k, str(abs(k))) for k in range(-int(top // step) * step, int(top) + 1, step))
+    box, count = Box(-reach, reach, -top, top), tr("点数", "points")
+    return Panel(marks, box, xlabel="z − c₀", ylabel=count, equal=False, yticks=ticks)
+
+
+def turn(data: Dataset, scatter: Scatter, start: int = 65) -> Demo:
+    """Turn the line by hand, with the shadows counted and J plotted against the angle."""
+    X, y = data
+    (S_w, S_B), middle, angles = scatter(X, y), X.mean(axis=0), steps(0, 180, 5)
+    reach = 1.05 * np.linalg.norm(X - middle, axis=1).max()
+    box = Box.around([middle - 0.9 * reach, middle + 0.9 * reach], pad=0)
+    bins = np.linspace(-reach, reach, 25)
+    tallest = max(
+        np.histogram((X[y == g] - middle) @ _unit(a), bins)[0].max()
+        for a in angles
+        for g in (-1, 1)
+    )
+    curve = np.array([(a, fisher_criterion(_unit(a), S_w, S_B)) for a in range(181)])
+    top = max(1.15 * curve[:, 1].max(), 0.1)
+    xlabel, ylabel = data.feature_names
+
+    def draw(theta: float) -> Scene:
+        w = _unit(theta)
+        between, within, J = w @ S_B @ w, w @ S_w @ w, fisher_criterion(w, S_w, S_B)
+        marks = [*_shadows(X, y, w, middle, 3), *_arrow(middle + 0.5 * reach * w, 0.3 * reach * w)]
+        graph = Panel(
+            [Curve(curve, colour="muted"), Points((theta, J), size=6, colour="accent")],
+            Box(-6, 186, -0.04 * top, top),
+            xlabel="θ",
+            ylabel="J",
+            equal=False,
+            xticks=tuple((a, f"{a}°") for a in range(0, 181, 45)),
+        )
+        panels = [
+            plane(marks, box, xlabel=xlabel, ylabel=ylabel, share=1.25),
+            _histograms(X @ w, y, reach, tallest),
+            graph,
+        ]
+        wrong = _mistakes(X @ w, y)
+        said = f"θ = {num(theta)}°,  w = {vec(w, 2)}.  J = (μ₁ − μ₂)² / (s₁² + s₂²) = "
+        said += f"{num(between)} / {num(within, 2)} = {num(J, 4)}\n"
+        said += tr(
+            f"在两个投影中心的中点 c₀ 处切开，{len(y)} 个点分错 {wrong} 个。",
+            f"A cut at c₀, midway between the projected centres, gets {wrong} of {len(y)} wrong.",
+        )
+        return Scene(panels, said)
+
+    return Demo(draw, theta=Slider("θ", angles, start, "°"))
+
+
+def rounding(data: Dataset) -> Demo:
+    """Stretch the plane until S_w is round; the line between the centres is then Fisher's."""
+    X, y = data.X - data.X.mean(axis=0), data.y
+    spreads, axes = np.linalg.eigh(scatter_matrices(X, y)[0])
+    spreads = spreads / np.sqrt(spreads.prod())  # keeps areas as they are
+    circle = _unit(np.linspace(0, 360, 61)).T
+
+    def draw(percent: float) -> Scene:
+        Z = X @ (axes * spreads ** (-percent / 200)) @ axes.T
+        (m1, m2), (S_w, S_B) = class_centres(Z, y), scatter_matrices(Z, y)
+        values, vectors = np.linalg.eigh(S_w / len(y))
+        ellipse, w = 2 * (circle * np.sqrt(values)) @ vectors.T, m2 - m1
+        marks = [
+            *paper_classes(Z, y, size=3.5, alpha=0.7),
+            Curve(m1 + ellipse, colour="muted", label=tr("类内散布的形状", "within-class shape")),
+            Curve(m2 + ellipse, colour="muted"),
+            _cut(w, -w @ (m1 + m2) / 2),
+            segments(m1, m2, colour="accent", width=3, label=tr("中心连线", "between the centres")),
+            *centres(m1, m2),
+        ]
+        ratio, wrong = num(np.sqrt(values[1] / values[0]), 1), _mistakes(Z @ w, y)
+        J = num(fisher_criterion(w, S_w, S_B), 4)
+        said = tr(
+            f"长轴 / 短轴 = {ratio}。\n投影到中心连线上：\nJ = {J}，分错 {wrong} 个。",
+            f"Long axis / short axis = {ratio}.\nOn the line between the centres:\n"
+            f"J = {J}, with {wrong} wrong.",
+        )
+        return Scene([plane(marks, Box.around(X, pad=0.06), xlabel="", ylabel="")], said)
+
+    return Demo(draw, percent=Slider(tr("变圆", "make round"), steps(0, 100, 5), 0, "%"))
+
+
+def _hyperplane(method: str, X: Matrix, y: Signs) -> tuple[Vector, float]:
+    """A method's unit direction, towards class 2, and its cut."""
+    m1, m2 = class_centres(X, y)
+    if method == "SVM":
+        w, b, _ = primal_qp(X, y, C=10)
+    else:
+        widest = np.linalg.eigh(np.cov(X.T))[1][:, -1]
+        w = {"Fisher": fisher_direction(X, y), "PCA": widest, "centres": m2 - m1}[method]
+        w = w * np.sign(w @ (m2 - m1))
+        b = -w @ (m1 + m2) / 2
+    return w / np.linalg.norm(w), b / float(np.linalg.norm(w))
+
+
+def rivals(data: Dataset) -> Demo:
+    """Four directions, and which of them heed ten points that are already safe."""
+    y, (xlabel, ylabel) = data.y, data.feature_names
+    far = np.argsort(data.X[:, 1], kind="stable")[-10:]
+    box = Box.around([*data.X, *data.X[far] - (3, 0)], pad=0.06)
+
+    @cache
+    def fitted(method: str, push: float) -> tuple[Matrix, Vector, float]:
+        X = data.X.copy()
+        X[far, 0] -= push
+        return X, *_hyperplane(method, X, y)
+
+    def draw(method: str, push: float) -> Scene:
+        (X, w, b), (_, w0, b0) = fitted(method, push), fitted(method, 0.0)
+        start = data.X.mean(axis=0) + 2.1 * np.array([w[1], -w[0]])
+        marks = [
+            *paper_classes(X, y, size=3.5),
+            Points(X[far], "ring", 7, colour="good", label=tr("被移动的花", "moved")),
+            Line(w0, b0, colour="muted", dash=True, label=tr("移动前的分界", "the cut before")),
+            _cut(w, b),
+            *_arrow(start - (w @ start + b) * w, w),
+        ]
+        J, wrong = fisher_criterion(w, *scatter_matrices(X, y)), (y * (X @ w + b) <= 0).sum()
+        said = f"w = {vec(w, 2)}\nθ = {_degrees(w)}"
+        said += tr(f"（移动前 {_degrees(w0)}）", f" (before: {_degrees(w0)})")
+        said += f"\nJ = {num(J, 4)}\n" + tr(f"分错 {wrong} 个。", f"{wrong} wrong.")
+        return Scene([plane(marks, box, xlabel=xlabel, ylabel=ylabel)], said)
+
+    methods = {"Fisher": "Fisher", tr("中心连线", "centres"): "centres", "PCA": "PCA", "SVM": "SVM"}
+    return Demo(
+        draw,
+        method=Choice(tr("方向", "direction"), methods),
+        push=Slider(tr("萼片缩短", "shorter sepals"), steps(0, 3, 0.25), 0, " cm"),
+    )
+
+
+def histograms(z: Matrix, y: Signs) -> Demo:
+    """Shadows from any number of dimensions."""
+    shadows = np.ravel(z)
+    panel = _histograms(shadows, y, 0.6 * np.ptp(shadows))
+    legend = paper_classes(np.empty((0, 2)), y[:0])
+    wrong = _mistakes(shadows, y)
+    said = tr(
+        f"在中点 c₀ 处切开，{len(y)} 个点分错 {wrong} 个。",
+        f"Cutting at the midpoint c₀ gets {wrong} of {len(y)} wrong.",
+    )
+    return Demo(lambda: Scene([replace(panel, marks=[*legend, *panel.marks])], said))

@@ -1,0 +1,139 @@
+"""Lesson 09: the paper's Figure 1, and the triangle that places a point in it."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from lessons_lib import datasets
+from lessons_lib.boundary import (
+    Projection,
+    centre_distances,
+    triangle,
+)
+from lessons_lib.checks import Matrix, Signs, Vector
+from lessons_lib.fisher import class_centres
+from lessons_lib.kernels import Kernel, gamma_from_sigma
+from lessons_lib.language import tr
+from lessons_lib.views.axes import visible
+from lessons_lib.views.controls import Pick, Slider, steps
+from lessons_lib.views.demo import Demo
+from lessons_lib.views.lesson08 import CENTRES, Names, centres, paper_classes
+from lessons_lib.views.scene import (
+    Box,
+    Handles,
+    Line,
+    Mark,
+    Panel,
+    Points,
+    Scene,
+    Text,
+)
+from lessons_lib.views.shapes import Field, feet, plane, segments
+from lessons_lib.views.text import num
+
+
+def locate(Z: Matrix, X: Matrix, y: Signs, kernel: Kernel) -> Projection:
+    """Where other points Z fall in the Figure 1 of X."""
+    labels = np.r_[y, np.zeros(len(Z))]
+    d1, d2, D = centre_distances(np.r_[X, Z], labels, kernel, slice(len(X)))
+    return triangle(d1[len(X) :], d2[len(X) :], D)
+
+
+def figure_1(
+    marks: list[Mark],
+    line: Projection,
+    box: Box | None = None,
+    names: Names = CENTRES,
+    **panel: Any,
+) -> Panel:
+    """Position against height, with the centres and the line through them."""
+    ends = [(0, 0), (line.D, 0)]
+    box = box or Box.around([*np.c_[line.position, line.height], *ends])
+    ground = Line((0, 1), 0, colour="accent", label=tr("投影直线", "projection line"))
+    axes = {"xlabel": tr("位置 d", "position d"), "ylabel": tr("高度 h", "height h")}
+    panel = {"title": tr("特征空间（图 1）", "feature space (Figure 1)"), **axes, **panel}
+    return Panel([ground, *marks, *centres(ends[0], ends[1], names)], box, **panel)
+
+
+def _sides(x: Vector, m1: Any, m2: Any, foot: Any) -> list[Mark]:
+    return [
+        segments(x, m1, colour="minus", width=3),
+        segments(x, m2, colour="plus", width=3),
+        segments(x, foot, dash=True),
+        Points(x, "ring", 9),
+        Text((x + m1) / 2, "d₁", colour="minus"),
+        Text((x + m2) / 2, "d₂", colour="plus"),
+        Text((x + foot) / 2, "h"),
+    ]
+
+
+def _picked(
+    X: Matrix, y: Signs, line: Projection, i: int, left: list[Mark], right: list[Mark], box: Any
+) -> list[Panel]:
+    """The plane and Figure 1 side by side, with point i marked in both."""
+    xy = np.c_[line.position, line.height]
+    drops = segments(xy, xy * (1, 0), colour="muted", width=1, alpha=0.35)
+    sides = _sides(xy[i], (0, 0), (line.D, 0), xy[i] * (1, 0))
+    figure = [drops, *paper_classes(xy, y, size=4), *right, *sides, Handles("i", xy)]
+    marks = [*paper_classes(X, y, size=4), *left, Points(X[i], "ring", 9), Handles("i", X)]
+    title = tr("输入空间", "input space")
+    return [plane(marks, Box.around(X), title=title), figure_1(figure, line, box)]
+
+
+def _sums(y: Signs, distances: Any, line: Projection, i: int) -> str:
+    d1, d2, D = num(distances[0][i]), num(distances[1][i]), num(line.D)
+    own, other = (f"d₁ = {d1}", f"d₂ = {d2}")[:: -int(y[i])]
+    g, d, h = 1 + (y[i] > 0), num(line.position[i]), num(line.height[i])
+    said = tr(
+        f"第 {g} 类的点：自中心距离 {own}，互中心距离 {other}；中心距离 D = {D}。",
+        f"Class {g}: self-centre distance {own}, mutual-centre distance {other}; D = {D}.",
+    )
+    return f"{said}\nd = ({d1}² − {d2}² + {D}²) / (2 × {D}) ≈ {d},   h = √(d₁² − d²) ≈ {h}"
+
+
+def linear_triangle(distances_of: Callable[..., Any], place: Callable[..., Projection]) -> Demo:
+    """With a linear kernel Figure 1 is the plane itself, turned level and folded along the line."""
+    X, y = datasets.clouds(30, gap=4.5, random_state=3)
+    distances, (m1, m2) = distances_of(X, y, Kernel("linear")), class_centres(X, y)
+    line, across = place(*distances), (m2 - m1)[::-1] * (1, -1)
+    offset = float(-across @ m1)
+    ground = feet(X, across, offset)
+    fixed = [
+        segments(X, ground, colour="muted", width=1, alpha=0.35),
+        Line(across, offset, colour="accent"),
+    ]
+
+    def draw(i: int) -> Scene:
+        left = [*fixed, *_sides(X[i], m1, m2, ground[i]), *centres(m1, m2)]
+        return Scene(_picked(X, y, line, i, left, [], None), _sums(y, distances, line, i))
+
+    between = abs(line.position - line.D / 2) < line.D / 3
+    return Demo(draw, i=Pick(int((line.height * between).argmax())))
+
+
+def gaussian_triangle(distances_of: Callable[..., Any], place: Callable[..., Projection]) -> Demo:
+    """The same picture where no coordinates exist. A centre is not the image of the mean."""
+    X, y = datasets.circles(40, noise=0.06)
+    means, name = np.array(class_centres(X, y)), tr("第 1 类的均值", "class 1's mean")
+
+    @cache
+    def space(sigma: float) -> tuple[Any, Projection, Vector, Field]:
+        kernel = Kernel("rbf", gamma_from_sigma(sigma))
+        distances, image = distances_of(X, y, kernel), locate(means[:1], X, y, kernel)
+        field = Field(lambda Z: locate(Z, X, y, kernel).position, visible(Box.around(X), 0.5))
+        return distances, place(*distances), np.r_[image.position, image.height], field
+
+    def draw(sigma: float, i: int) -> Scene:
+        distances, line, image, field = space(sigma)
+        level = tr("位置 d 相同的点", "points with the same d")
+        left = [
+            field.contour(line.position[i], colour="muted", dash=True, label=level),
+            Points(means[0], "triangle", 6, colour="good", label=name),
+        ]
+        right: list[Mark] = [Points(image, "triangle", 6, colour="good")]
+        panels = _picked(X, y, line, i, left, right, Box(-0.45, 1.05, -0.14, 1.1))
+        return Scene(panels, _sums(y, distances, line, i))
+
+    return Demo(draw, sigma=Slider("σ", steps(0.2, 1.2, 0.1), 0.5), i=Pick(int(y.argmin())))

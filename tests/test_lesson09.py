@@ -1,0 +1,127 @@
+"""The numbers in lesson 09's prose."""
+
+import numpy as np
+import pytest
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import StandardScaler, scale
+from sklearn.svm import SVC
+
+from lessons_lib import BoundarySelector, datasets
+from lessons_lib.boundary import centre_distances, centres_band, fisher_band, triangle
+from lessons_lib.exercises import check
+from lessons_lib.exercises.lesson09 import positions
+from lessons_lib.kernels import Kernel
+from lessons_lib.views import lesson09 as show
+
+EIGHT = np.array([[-5], [0], [2], [3], [6], [8], [10], [16]]), np.repeat([-1, 1], 4)
+
+
+def by_libsvm(example, lam):
+    """Who is kept, who is a support vector, and the test accuracy from the kept and from all."""
+    make, sigma = show.EXAMPLES[example]
+    (X, y), test, gamma = make(300), make(2000, random_state=1), 0.5 / sigma**2
+    keep = BoundarySelector(lam, gamma=gamma).fit(X, y).mask_
+    part, whole = (SVC(C=10, gamma=gamma, tol=1e-7).fit(X[k], y[k]) for k in (keep, ...))
+    return keep, whole.support_, part.score(*test), whole.score(*test)
+
+
+@pytest.mark.parametrize(
+    ("rule", "lam", "kept"),
+    [
+        ("fisher", 0.4, [3, 6]),
+        ("fisher", 0.6, [2, 3, 6, 8]),
+        ("fisher", 1, [0, 2, 3, 6, 8, 10]),
+        ("centres", 0.5, [2, 3, 6, 8]),
+    ],
+)
+def test_the_eight_points(rule, lam, kept):
+    assert BoundarySelector(lam, rule, "linear").fit_resample(*EIGHT)[0].ravel().tolist() == kept
+
+
+def test_the_fisher_rule_on_two_clouds():
+    X, y = datasets.clouds(300, gap=4.5, spread=(1.6, 0.6))
+    narrow, widest = (BoundarySelector(lam, "fisher").fit(X, y).mask_ for lam in (0.3, 1))
+    assert narrow.mean() < 0.05 and narrow[SVC(C=10, kernel="linear").fit(X, y).support_].all()
+    assert widest.mean() == pytest.approx(0.5, abs=0.03)
+    assert "(100%)" in show.fisher_rule(fisher_band).draw(lam=0.3).caption
+
+
+def test_a_centre_is_not_the_image_of_the_mean():
+    X, y = np.array([[-1], [1], [-2], [2.0]]), np.array([-1, -1, 1, 1])
+    assert centre_distances(X, y, Kernel("poly", degree=2))[2] == 3
+    figure = show.gaussian_triangle(centre_distances, triangle).scene.panels[1]
+    (mean,) = (mark.xy for mark in figure.marks if getattr(mark, "shape", "") == "triangle")
+    X, y = datasets.circles(40, noise=0.06)
+    share = y / 20
+    D = np.sqrt(share @ rbf_kernel(X, gamma=2) @ share)
+    score = rbf_kernel([X[y < 0].mean(axis=0), *X[y < 0]], X, gamma=2) @ share / D
+    assert mean[0] == pytest.approx(score[0] - score[1:].mean()) and mean[0] > D
+
+
+def test_the_touching_clouds():
+    keep, support, accuracy, _ = by_libsvm("touching", 0)
+    assert keep.sum() == 10 and accuracy == pytest.approx(0.5, abs=0.02)
+    keep, support, accuracy, _ = by_libsvm("touching", 0.3)
+    assert round(keep[support].mean(), 2) == 0.65 and round(accuracy, 2) == 0.98
+    keep, support, accuracy, whole = by_libsvm("touching", 0.8)
+    assert keep[support].all() and round(keep.mean(), 2) == 0.22 and accuracy == whole
+
+
+@pytest.mark.parametrize("lam", [0, 1])
+def test_no_lambda_rescues_the_moons(lam):
+    keep, support, accuracy, whole = by_libsvm("moons", lam)
+    lost = support[~keep[support]]
+    assert (len(support), len(lost), round(whole, 2)) == (20, 9, 0.99) and accuracy < 0.7
+    X, y = datasets.moons(300)
+    d = positions(rbf_kernel(X, gamma=2), y)
+    if lam == 1:
+        assert np.where(y < 0, d < 0, d > d[y > 0].mean())[lost].sum() == 8
+
+
+@pytest.mark.parametrize("example", show.EXAMPLES)
+def test_the_widget_agrees_with_libsvm(example):
+    keep, support, accuracy, _ = by_libsvm(example, 0.5)
+    study = show.Study(*show.EXAMPLES[example], centres_band)
+    assert np.array_equal(study.trial(0.5).keep, keep)
+    assert set(study.whole.model.support_) == set(support)
+    assert study.trial(0.5).accuracy == pytest.approx(accuracy, abs=1e-3)
+
+
+def test_editing_the_band_changes_the_picture():
+    edited = show.survivors(lambda d, y, D, lam: (-9.0, 9.0))
+    assert "(100%)" in edited.scene.caption
+    assert "(100%)" not in show.survivors(centres_band).scene.caption
+
+
+def test_what_survives_of_musk():
+    X, y = datasets.musk()
+    X = scale(X)
+    support = SVC(C=10, gamma=1 / 166).fit(X, y).support_
+    for lam in (0, 1):
+        keep = BoundarySelector(lam, gamma=1 / 166).fit(X, y).mask_
+        assert round(keep.mean(), 2) == 0.31 and keep[support].mean() < 0.5
+    keep = BoundarySelector(1, "fisher").fit(X, y).mask_
+    assert keep[support].mean() == pytest.approx(0.85, abs=0.01)
+
+
+def test_on_musk_the_centres_rule_loses_to_chance_and_the_fisher_rule_holds():
+    X, test, y, y_test = train_test_split(*datasets.musk(), test_size=659, random_state=0)
+    scaler = StandardScaler().fit(X)
+    X, test = scaler.transform(X), scaler.transform(test)
+    centres, fisher = (
+        BoundarySelector(1, rule, gamma=1 / 166).fit(X, y).mask_ for rule in ("centres", "fisher")
+    )
+    masks = ..., centres, np.random.default_rng(0).permutation(centres), fisher
+    scores = [SVC(C=10, gamma=1 / 166).fit(X[k], y[k]).score(test, y_test) for k in masks]
+    assert scores[1] < scores[2] and scores[3] >= scores[0] and fisher.mean() < 0.5
+    assert round((y_test < 0).mean(), 2) == 0.85
+
+
+def test_the_exercises_by_the_library():
+    X, y = np.array([[-1], [1], [2.0]]), np.array([-1, -1, 1])
+    assert check("09a", centre_distances(X, y, Kernel("poly", 1, 2, 1))[2] ** 2).passed
+    assert check("09b", triangle(np.array([13]), np.array([15]), 14)[:2]).passed
+    d = np.array([-6, -1, 1, 6, 4, 8, 13, 15])
+    assert check("09c", centres_band(d, EIGHT[1], 10, 0.5)).passed
+    assert positions(np.outer(d + 7, d + 7), EIGHT[1]) == pytest.approx(d)
