@@ -73,9 +73,10 @@ def bars(left: ArrayLike, right: ArrayLike, top: ArrayLike, base: Any = 0, **sty
 def matrix(values: Matrix, decimals: int = 2) -> list[Mark]:
     """A matrix's numbers, each on a tile. Row i, column j is at (j, -i)."""
     i, j = np.indices(values.shape).reshape(2, -1)
-    tiles = bars(j - 0.47, j + 0.47, 0.45 - i, -0.45 - i, colour="muted")
+    edges = j - 0.47, j + 0.47, 0.45 - i, -0.45 - i
+    tiles = bars(*edges, colour="paper", alpha=1), bars(*edges, colour="muted")
     numbers = zip(j, -i, values.round(decimals).ravel(), strict=True)
-    return [tiles, *(Text((x, y), num(value), beside=False) for x, y, value in numbers)]
+    return [*tiles, *(Text((x, y), num(value), beside=False) for x, y, value in numbers)]
 
 
 def _joined(pieces: Iterable[Any]) -> Matrix:
