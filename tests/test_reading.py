@@ -41,6 +41,8 @@ def notes(data):
         ("0,1,label\n", ["0", "1"]),
         ("0,1,2\n", ["0", "1"]),
         ("2019,2020,class\n", ["2019", "2020"]),
+        ("a，b，c\n", ["a", "b"]),
+        ("西瓜数据，第二版\na,b,c\n", ["a", "b"]),
         ("a,a,c\n", ["a", "a (2)"]),
         ('" a, cm ", b ,c\n', ["a, cm", "b"]),
     ],
@@ -120,7 +122,9 @@ def test_a_typo_is_an_error_with_its_row_column_and_text(typo, head, row):
         ("a,b,c\n" + ROWS * 40 + "1,2,3,x\n", "Row 202 has 4 cells"),
         ("x,y\n1,5,a\n2,5,b\n1,7,a\n", "Row 2 has 3 cells"),
         (ROWS * 40 + '1,"2,yes\n3,4,no\n', "quote in row 201"),
-        ("x,y\n1,a\n2,a\n", "label"),
+        (ROWS + '1,2,"yes\n3,4,no\n5,6,"no\n' + ROWS, "quote in row 6"),
+        ("x,y\n1.5,a\n2,a\n3,a\n4,a\n", "No column looks like a label"),
+        ("label,x,z\na,1.5,0\nb,2,1\na,3,1\n", 'among "label", "z"'),
         ("a,b,y\n1,,p\n,2,q\n", "Every row has a missing cell"),
         ("x\n1\n2\n", "two columns"),
         ("a,b,c\n", "no rows"),
@@ -196,6 +200,7 @@ def test_row_numbers_ids_names_and_dates_are_no_features(name, cell):
 def test_measurements_that_resemble_ids_stay():
     assert read("1,2,a\n2,3,a\n3,3,b\n4,1,b\n").X.shape == (4, 2)
     assert read("".join(f"{i},{i % 2}\n" for i in range(20))).X.shape == (20, 1)
+    assert read("x,NO,y\n1,3,a\n5,9,b\n2,7,a\n").feature_names == ["x", "NO"]
     assert read("NO,acid,y\n0.5,3,a\n0.7,4,b\n").feature_names == ["NO", "acid"]
 
 

@@ -38,7 +38,8 @@ def read_cells(
     while (tail := text[max(start, end - 999) : end]) != (kept := tail.rstrip("\n " + separator)):
         end -= len(tail) - len(kept)  # Excel may save a million rows of bare separators
     widest = max(width, *map(len, rows))
-    check_shape(text.count("\n", start, end) + 1, widest)
+    lines = text.count("\n", start, end) + 1
+    check_shape(lines, widest)
 
     seen = [{row[j] for row in rows if j < len(row)} - BLANK - NO_NUMBER for j in range(widest)]
     numeric = numeric_columns(rows)
@@ -71,11 +72,14 @@ def read_cells(
         if long := re.search(r"in line (\d+), saw (\d+)", str(error)):
             raise ragged(int(long[1]) + first - 2, int(long[2]), width) from None
         if unclosed := re.search(r"EOF inside string starting at row (\d+)", str(error)):
-            row = int(unclosed[1]) + first - 1
-            message = tr(f"第 {row} 行的引号没有闭合。", f"A quote in row {row} is never closed.")
-            raise DataError(message) from None
+            raise open_quote(int(unclosed[1]) + first - 1) from None
         raise
     cells.index = pd.RangeIndex(first, first + len(cells))
+    if len(cells) < lines:  # some cell has line breaks: is it text, or rows that a quote swallowed?
+        for row, cell in (pair for j in cells if j not in numeric for pair in cells[j].items()):
+            inner = (line.split(separator) for line in str(cell).split("\n")[1:])
+            if any(len(parts) == width and any(map(marks, parts)) for parts in inner):
+                raise open_quote(row)
     for j in reversed(range(width, widest)):
         if (row := cells.pop(j).first_valid_index()) is not None:
             raise ragged(row, j + 1, width)
@@ -97,6 +101,10 @@ def in_pieces(
             if all(piece.dtypes.equals(pieces[0].dtypes) for piece in pieces):
                 return pd.concat(pieces)
     return read(start, end)
+
+
+def open_quote(row: int) -> DataError:
+    return DataError.saying(f"第 {row} 行的引号没有闭合。", f"A quote in row {row} is not closed.")
 
 
 def ragged(row: int, found: int, expected: int) -> DataError:

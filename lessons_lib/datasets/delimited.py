@@ -43,8 +43,8 @@ def find_separator(sample: str) -> str:
         width = mode(len(row) for row in reversed(rows))
         if width < 2:
             return 0
-        titles = len(rows) // 2 if separator == " " else [len(r) > 1 for r in rows].index(True)
-        rows = rows[titles:]
+        parted = [len(row) > 1 or (separator == "," and "，" in row[0]) for row in rows]
+        rows = rows[len(rows) // 2 if separator == " " else parted.index(True) :]  # below any title
         cells = [tidy(cell) for row in rows[-5:] for cell in row[:50]]
         whole = [cell for cell in cells if not re.search("[\t;|]|,.*,|[,，]$", cell)]
         even = sum(len(row) == width for row in rows) / len(rows)

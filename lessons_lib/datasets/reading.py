@@ -24,6 +24,7 @@ Key = str | int  # a column's name, or its position counted from 0
 Keys = Key | Iterable[Key]
 MOST_CLASSES = 30  # a column of more whole numbers than this is taken for a measurement
 ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|name|unnamed: 0.*)|.*[a-z]I[dD]|.*(编号|序号|学号|姓名)")
+LABEL_HEADING = re.compile(r"(?i)label|target|class|标签")
 COUNTER_NAME = re.compile(r"(?i)no\.?|nr|number|index|idx|row|#|sample|样本|行号")
 
 
@@ -119,15 +120,12 @@ def why_no_feature(table: Columns, j: int) -> str | None:
         return tr("行号或编号", "row numbers or ids")
     if column.kind == "categories" and len(column.coded[1]) == 1:
         return tr("只有一个取值", "a single category")
-    if column.missing.any() and 2 * len(column.present) < len(
-        table.columns[fullest(table)].present
-    ):
-        return tr("多半是空的", "mostly empty")
-    return None
+    return tr("多半是空的", "mostly empty") if is_mostly_empty(table, j) else None
 
 
-def fullest(table: Columns) -> int:
-    return max(range(len(table.columns)), key=lambda j: len(table.columns[j].present))
+def is_mostly_empty(table: Columns, j: int) -> bool:
+    filled = 2 * len(table.columns[j].present)
+    return filled < len(table.rows) and any(filled < len(other.present) for other in table.columns)
 
 
 def is_whole(values: NDArray[Any]) -> bool:
@@ -145,7 +143,7 @@ def is_id(table: Columns, j: int) -> bool:
     first = not any(len(other.present) for other in table.columns[:j])
     if first and table.headed and not column.heading:  # pandas' index, or R's row names
         return True
-    named = COUNTER_NAME.fullmatch(column.heading)
+    named = COUNTER_NAME.fullmatch(column.heading) and (first or all(np.diff(values) > 0))
     if column.kind != "numbers" or not (named or n >= 8):
         return False
     if not (named or first):
@@ -180,35 +178,31 @@ def find_label(table: Columns, dropped: list[int], notes: list[str]) -> int:
         )
     last, end = live[-1], quote(columns[live[-1]].name)
     others = [j for j in live[:-1] if can_be_label(table, j) and not is_id(table, j)]
-    names = listing([quote(columns[j].name) for j in others], 12)
     if can_be_label(table, last) or (columns[last].typo and len(columns[last].coded[1]) < 5):
-        sparse = 2 * len(columns[last].present) < len(columns[fullest(table)].present)
-        if not (sparse and others):
+        claims = [j for j in [*others, last] if LABEL_HEADING.fullmatch(columns[j].heading)]
+        if not others or last in claims or not (claims or is_mostly_empty(table, last)):
             notes.append(tr(f"标签是最后一列{end}。", f"The label is the last column, {end}."))
             return last
-        names = listing([quote(columns[j].name) for j in [*others, last]], 12)
+        others = [*dict.fromkeys(claims + others), last]
     elif len(others) == 1:
+        name = quote(columns[others[0]].name)
         notes.append(
             tr(
-                f"标签是{names}：最后一列{end}不像类别，而只有这一列像。",
-                f"The label is {names}: it alone looks like classes; the last, {end}, does not.",
+                f"标签是{name}：最后一列{end}不像类别，而只有这一列像。",
+                f"The label is {name}: it alone looks like classes; the last, {end}, does not.",
             )
         )
         return others[0]
-    values = len(columns[last].coded[1])
-    raise DataError(
-        tr(
-            f"哪一列是标签？最后一列{end}（{values} 个不同的值）不像类别。",
-            f"Which column is the label? The last, {end}, does not look like classes "
-            f"(distinct values: {values}). ",
+    if not others:
+        raise DataError.saying(
+            f"没有哪一列像标签（少数几个反复出现的值），最后一列{end}也不像。可以用 label= 指定。",
+            f"No column looks like a label, with a few values that repeat; nor does the last, "
+            f"{end}. Name one with label=.",
         )
-        + (
-            tr(f"请用 label= 从中选择：{names}。", f"Choose with label= among {names}.")
-            if others
-            else tr(
-                "别的列也不像；可以用 label= 指定。", "Nor does any other; name one with label=."
-            )
-        )
+    names = listing([quote(columns[j].name) for j in others], 30)
+    raise DataError.saying(
+        f"哪一列是标签？请用 label= 从中选择：{names}。",
+        f"Which column is the label? Choose with label= among {names}.",
     )
 
 
