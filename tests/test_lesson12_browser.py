@@ -1,0 +1,38 @@
+"""Lesson 12 in real JupyterLab: a large upload, Run All, and the download."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+
+from tools.browser import command, jupyterlab, run_notebook
+from tools.build import NOTEBOOKS
+
+
+def test_upload_run_all_and_download(browser, tmp_path):
+    X = np.random.default_rng(0).normal(size=(100_000, 7))
+    frame = pd.DataFrame(X).add_prefix("<b>").assign(类别=np.where(X[:, 1] > 0, "是", "否"))
+    frame.to_csv(mine := tmp_path / "我的.csv", index=False)
+    assert mine.stat().st_size > 11 * 2**20  # more than one websocket message may hold
+    (folder := tmp_path / "lessons").mkdir()
+    notebook = shutil.copy(NOTEBOOKS / "en" / "12-your-own-data.ipynb", folder / "12.ipynb")
+    with (
+        jupyterlab(folder) as address,
+        run_notebook(browser, address.format(notebook.name)) as page,
+    ):
+        form = page.locator(".hp-form:has([name=upload])")
+        form.scroll_into_view_if_needed()
+        form.locator("[name=upload]").set_input_files(mine)
+        form.get_by_text("100,000 rows, 7 features").wait_for()
+        page.locator(".hp-stale").first.wait_for(state="attached")
+        form.get_by_role("checkbox", name="<b>0").click()
+        form.get_by_text("100,000 rows, 6 features").wait_for()
+
+        command(page, "notebook:run-all-cells")
+        save = page.locator(".hp-form:has([name=save])", has_text="我的.csv")
+        with page.expect_download() as download:
+            save.locator("button").click()
+        saved = pd.read_csv(download.value.path())
+        assert not page.locator(".hp-stale").count()
+    assert saved["label"].tolist() == frame["类别"].tolist()
+    assert (saved["linear SVM"] == saved["label"]).mean() > 0.98
