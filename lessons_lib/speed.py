@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from math import factorial, log
+from os import getpid
 from threading import Lock, local
 from typing import Any
 
@@ -23,8 +24,13 @@ from lessons_lib.checks import Indices
 
 MAX_THREADS = 4
 WORTH_SHARING = 100_000  # values; fewer are done before another thread has woken
-_helpers = ThreadPoolExecutor(MAX_THREADS - 1)
 _owner, _mine = Lock(), local()
+
+
+@cache
+def _helpers(process: int) -> ThreadPoolExecutor:
+    """One pool for each process, since a forked child inherits none of the threads."""
+    return ThreadPoolExecutor(MAX_THREADS - 1)
 
 
 @cache
@@ -63,7 +69,7 @@ def share(work: Callable[[slice], object], height: int, width: int, most: int) -
             for part in slices:
                 work(part)
 
-        helping = [_helpers.submit(take_turns) for _ in range(threads - 1)]
+        helping = [_helpers(getpid()).submit(take_turns) for _ in range(threads - 1)]
         try:
             take_turns()
         finally:
@@ -78,8 +84,8 @@ def exp_in_place(values: NDArray[Any]) -> None:
     _exp(values.reshape(-1), *_SERIES[values.itemsize])
 
 
-# For floats of 4 and 8 bytes: the Taylor series of 2ʳ, highest power first, and the x below which eˣ is
-# given as 0, since arithmetic on the very smallest floats is slow.
+# For floats of 4 and 8 bytes: the Taylor series of 2ʳ, highest power first, and the x below which
+# eˣ is given as 0, since arithmetic on the very smallest floats is slow.
 _SERIES: dict[int, Any] = {
     4: (tuple(np.float32(log(2) ** k / factorial(k)) for k in range(6, -1, -1)), -50),
     8: (tuple(log(2) ** k / factorial(k) for k in range(12, -1, -1)), -600),

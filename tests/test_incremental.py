@@ -238,6 +238,11 @@ def test_a_batch_that_ends_a_hard_margin_is_refused():
     assert plane(model.partial_fit([[1]], [1])) == approx([2, -1])
 
 
+def test_a_far_point_does_not_disturb_a_hard_margin():
+    model = IncrementalSVM(np.inf, "linear").fit([[0], [0.02], [-0.01]], [-1, 1, -1])
+    assert plane(model.partial_fit([[1e6], [0.01]], [1, 1])) == approx([200, -1], rel=1e-3)
+
+
 @modes
 def test_a_pickled_model_goes_on_learning(exact):
     X, y = MOONS

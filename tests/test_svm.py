@@ -172,6 +172,13 @@ def test_more_free_support_vectors_than_a_working_set_holds(monkeypatch):
     assert_optimal(SVM(10, gamma=0.3).fit(scale(X), y), scale(X), y)
 
 
+def test_a_gap_below_float64s_rounding_is_not_claimed():
+    X, y = make_moons(1000, noise=0.3, random_state=0)
+    with pytest.warns(ConvergenceWarning):
+        model = SVM(tol=1e-18).fit(X, y)
+    assert 1e-16 < model.kkt_gap_ < 1e-11
+
+
 def test_a_fit_that_cannot_finish_warns_and_reports_its_gap():
     X, y = make_moons(40, noise=0.4, random_state=0)
     with pytest.warns(ConvergenceWarning, match="Scale the features"):

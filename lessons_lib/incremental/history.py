@@ -14,12 +14,12 @@ NOBODY: Indices = np.arange(0)
 class Batch(NamedTuple):
     """One batch. Each field is a sorted array of row numbers, counted from 0 over the stream.
 
-    |             | exact                                   | the paper's steps                  |
-    | preselected | by the selector for the first model;    | by the selector: T₁                |
-    |             | after it, new rows that violate KKT     |                                    |
-    | dropped     | new rows not preselected: set aside     | rows, new or old, discarded for good |
-    | readmitted  | rows set aside, now or earlier, that    | E₀, less the old support vectors   |
-    |             | KKT brought back and gave an α > 0      |                                    |
+    In the exact method, `preselected` is the selector's choice for the first model and, after it,
+    the new rows that violate KKT. The other new rows are `dropped`: set aside, but still stored.
+    `readmitted` are rows set aside, now or earlier, that KKT brought back and gave an α > 0.
+
+    In the paper's steps, `preselected` is T₁, `dropped` are the rows, new or old, that are
+    discarded for good, and `readmitted` is E₀ without the old support vectors.
     """
 
     new: Indices
@@ -40,18 +40,18 @@ class History(Sequence[Batch]):
 
     def __init__(self, drops_for_good: bool):
         self._drops_for_good = drops_for_good
-        self._changes: list[Batch] = []
+        self._records: list[tuple[Batch, tuple[Indices, ...] | None]] = []
         self._last = NOBODY, NOBODY
 
     def append(self, batch: Batch) -> None:
         """Record a batch. Its `stored` is not read, nor its `support` if nobody was trained."""
         now = (batch.trained, batch.support) if len(batch.trained) else self._last
-        trained, support = map(_toggle, self._last, now) if now is not self._last else (None, None)
-        self._changes.append(batch._replace(trained=trained, support=support))  # type: ignore[arg-type]
+        changes = tuple(map(_toggle, self._last, now)) if len(batch.trained) else None
+        self._records.append((batch._replace(trained=NOBODY, support=NOBODY), changes))
         self._last = now
 
     def __len__(self) -> int:
-        return len(self._changes)
+        return len(self._records)
 
     def __iter__(self) -> Iterator[Batch]:
         return map(self._complete, self._replay())
@@ -66,12 +66,12 @@ class History(Sequence[Batch]):
 
     def _replay(self) -> Iterator[Batch]:
         trained = support = stored = NOBODY
-        for batch in self._changes:
-            if batch.trained is not None:
-                trained, support = _toggle(trained, batch.trained), _toggle(support, batch.support)
+        for batch, changes in self._records:
+            if changes:
+                trained, support = map(_toggle, (trained, support), changes)
             if self._drops_for_good:
                 stored = _toggle(np.r_[stored, batch.new], batch.dropped)
-            now = NOBODY if batch.trained is None else trained
+            now = trained if changes else NOBODY
             yield batch._replace(trained=now, support=support, stored=stored)
 
     def _complete(self, batch: Batch) -> Batch:

@@ -14,16 +14,29 @@ MAX_BURSTS = 200
 MAX_NEWTON = 2000  # free points; the factorisation's time grows as their cube
 
 
-def solve_dense(K: Matrix, y: Signs, alpha: Vector, E: Vector, C: float, tol: float) -> bool:
-    """Improve α in place, starting from errors E. Did the gap come within tol?
+def resolution(alpha: Vector, norms: Vector) -> float:
+    """About how far float64's rounding moves an E, given each ‖φ(x)‖. A smaller gap is luck."""
+    terms = alpha * norms
+    return float(4e-16 * np.sqrt(terms @ terms) * (norms * (alpha > 0)).max())
 
-    The compiled loops run in short bursts, between which Ctrl-C is heard.
+
+def solve_dense(
+    K: Matrix, y: Signs, alpha: Vector, E: Vector, C: float, tol: float, hard: bool
+) -> bool:
+    """Improve α in place, starting from errors E. Did the gap come within tol, or the resolution?
+
+    For a `hard` margin C stands for infinity, and reaching it is a failure. The compiled loops run
+    in short bursts, between which Ctrl-C is heard.
     """
     E, floor, steps = E.astype(K.dtype), least_curvature(K), 2 * len(y)
     if K.dtype == np.float32:  # chosen for mild problems only, and too coarse for Newton
         return smo_loop(K, y, alpha, E, C, tol, floor, 20 * steps)
+    norms = np.sqrt(abs(K.diagonal()))
     for _ in range(MAX_BURSTS):
-        if smo_loop(K, y, alpha, E, C, tol, floor, steps):
+        done = smo_loop(K, y, alpha, E, C, max(tol, resolution(alpha, norms) / 2), floor, steps)
+        if hard and alpha.max() == C:
+            return False
+        if done:
             return True
         free = np.flatnonzero((alpha > 0) & (alpha < C))
         if 2 < len(free) <= MAX_NEWTON:

@@ -16,7 +16,7 @@ import numpy as np
 from lessons_lib.checks import Indices, Matrix, Signs, Vector
 from lessons_lib.kernels import ALL, TILE, Gram, Kernel, PrecomputedGram, Rows
 from lessons_lib.speed import gather, own_threads, share
-from lessons_lib.svm.dense import solve_dense
+from lessons_lib.svm.dense import resolution, solve_dense
 from lessons_lib.svm.smo import MAX_POINTS, movable, survey
 
 FIRST_SET = 600  # points in a first working set
@@ -41,17 +41,17 @@ class Solver:
         earlier: tuple[Vector, Vector, float] | None = None,
     ):
         self.kernel, self.X, self.y = kernel, X, y
+        alpha, E, doubt = earlier or (y[:0], y[:0], 0.0)
         with np.errstate(all="ignore"):
-            self.largest = abs(kernel.diagonal(X) if kernel else X.diagonal()).max() or 1.0
-        if not self.largest < 1e150:
+            self.norms = np.sqrt(abs(kernel.diagonal(X) if kernel else X.diagonal()))  # ‖φ(x)‖
+        if not self.norms.max() < 1e75:
             raise ValueError("The kernel's values overflow. Standardise the features.")
-        # For C = inf, stop at an α so large that E would drown in rounding. A linear kernel's E
-        # comes by way of w, which keeps more digits.
-        self.hard, reach = np.isinf(C), 1e16 if kernel and kernel.name == "linear" else 1e12
-        self.C = float(reach / self.largest if self.hard else C)
+        self.hard, self.C = np.isinf(C), float(C)
+        if self.hard:  # stop at an α so large that E would drown in rounding
+            typical = np.median(self.norms) or self.norms.max() or 1.0
+            self.C = float(max(1e12 / typical**2, 2 * alpha.max(initial=0)))
         self._use_gram(np.float32)
 
-        alpha, E, doubt = earlier or (y[:0], y[:0], 0.0)
         self.alpha = np.concatenate([alpha, np.zeros(len(y) - len(E))])
         self.E = np.concatenate([E, -y[len(E) :]])
         self._shift_errors(np.arange(len(E), len(y)), self.alpha * y)
@@ -66,14 +66,19 @@ class Solver:
         A start from α = 0 takes the rows `first` as its first working set.
         """
         with own_threads():
-            for _ in range(4):  # more than once only when rounding had hidden a violation
-                coarse = self.gram.dtype is np.float32
-                arrived = self._descend(max(0.85 * tol, 1e-4 if coarse else 1e-13), first)
-                self._verify()
-                if self.gap <= tol or not (arrived or coarse):
-                    break
-                first = None
+            if self.gram.dtype is np.float32:
+                self._descend(max(0.85 * tol, 1e-4), first)
+                if self._verify() <= tol:
+                    return self
                 self._use_gram(np.float64)
+                first = None
+            for _ in range(3):  # more than once only when rounding had hidden a violation
+                arrived, first = self._descend(max(0.85 * tol, 1e-13), first), None
+                if self._verify() <= tol or not arrived:
+                    break
+            if not arrived and tol < 1e-3 and not self.hard:  # at least get near, on all points
+                self._descend(1e-3, None)
+                self._verify()
         return self
 
     def _descend(self, tol: float, working: Indices | None) -> bool:
@@ -83,7 +88,7 @@ class Solver:
         for _ in range(200 + len(y) // 20):
             if working is None:
                 gap, slack = self._look(awake)
-                while gap <= tol:
+                while gap <= max(tol, resolution(alpha, self.norms)):
                     if not asleep:
                         return True
                     rows, alpha_then = asleep.pop()  # the last to fall asleep are the nearest
@@ -100,8 +105,7 @@ class Solver:
                 gap, violators = 2.0, len(y)  # at α = 0
             # While many points have yet to join, an exact answer for this set would be wasted.
             rough = violators > 20 and len(working) < len(y)
-            arrived = self._round(working, awake, 0.95 * max(tol, 0.05 * gap if rough else 0))
-            if not arrived or self.hard and alpha.max() == self.C:
+            if not self._round(working, awake, 0.95 * max(tol, 0.05 * gap if rough else 0)):
                 break
             working = None
         for rows, alpha_then in asleep:
@@ -137,7 +141,7 @@ class Solver:
         """Optimise the working set's α, and bring the errors of all who are awake up to date."""
         working, K = self._block(working)
         y, alpha = self.y[working], self.alpha[working]
-        arrived = solve_dense(K, y, alpha, self.E[working], self.C, tol)
+        arrived = solve_dense(K, y, alpha, self.E[working], self.C, tol, self.hard)
         change = np.zeros(len(self.y))
         change[working], self.alpha[working] = (alpha - self.alpha[working]) * y, alpha
         self.E[working] += K @ change[working].astype(K.dtype)
@@ -171,8 +175,8 @@ class Solver:
         if len(rows) and len(moved):
             self.E[rows] += self.gram.times(change[moved], rows, moved)
 
-    def _verify(self) -> None:
-        """Compute afresh, in float64, every E that could decide b or the gap."""
+    def _verify(self) -> float:
+        """Compute afresh, in float64, every E that could decide b or the gap. Returns the gap."""
         gap, slack = self._look(ALL)
         near = np.flatnonzero(slack <= 2 * self.doubt + abs(gap))
         support = np.flatnonzero(self.alpha > 0)
@@ -182,30 +186,26 @@ class Solver:
         else:
             self.E[near] = self.gram.times(weights, near, support) - self.y[near]
         low, high, self.b = survey(self.y, self.alpha, self.E, self.C)
-        self.gap = max(high - low, 0.0)
+        self.gap = max(high - low, resolution(self.alpha, self.norms))
+        return self.gap
 
     def _rounding(self, rows: Rows, change: Vector) -> float:
         """The most that rounding adds to an E when the α of these rows change by so much."""
         if self.gram.dtype is np.float32:
             return float((self.gram.rounding[rows] * abs(change)).sum())
-        return float(1e-15 * self.largest * abs(change).sum())
+        return float(1e-15 * self.norms.max() * (self.norms[rows] * abs(change)).sum())
 
     def _use_gram(self, dtype: type) -> None:
         """Float32 only for a large Gaussian problem, and only if its rounding is small beside E."""
-        self.gram: Any = None
-        if (
-            dtype is np.float32
-            and self.kernel
-            and self.kernel.name == "rbf"
-            and len(self.y) > FIRST_SET
-        ):
+        if self.kernel is None:
+            self.gram: Any = PrecomputedGram(self.X)
+        elif dtype is np.float32 and self.kernel.name == "rbf" and len(self.y) > FIRST_SET:
             with np.errstate(all="ignore"):
-                gram = Gram(self.kernel, self.X, self.X, dtype)
-                self.gram = gram if self.C * np.sqrt((gram.rounding**2).sum()) < 0.01 else None
-        if self.gram is None:
-            self.gram = (
-                Gram(self.kernel, self.X, self.X) if self.kernel else PrecomputedGram(self.X)
-            )
+                self.gram = Gram(self.kernel, self.X, self.X, np.float32)
+                if not self.C * np.sqrt((self.gram.rounding**2).sum()) < 0.01:
+                    self._use_gram(np.float64)
+        else:
+            self.gram = Gram(self.kernel, self.X, self.X)
         self._last_block = np.arange(0), np.empty((0, 0), self.gram.dtype)
 
 
