@@ -1,0 +1,31 @@
+"""The string kernel (section 7.3.3): shared subsequences, discounted for the room they take."""
+
+import numpy as np
+from scipy.signal import lfilter
+
+from lessons_lib.checks import check_count, check_number
+
+
+def string_kernel(s: str, t: str, n: int, lam: float) -> float:
+    """kₙ(s, t): add λ^(span in s + span in t) over every pair of equal subsequences of length n.
+
+    Time grows as n·|s|·|t|, and memory as n·|t|.
+    """
+    if not (isinstance(s, str) and isinstance(t, str)):
+        raise ValueError(f"s and t must be strings; got {type(s).__name__}, {type(t).__name__}.")
+    n, lam = check_count("n", n), check_number("lam", lam, "(0, 1]")
+    if n > min(len(s), len(t)):
+        return 0.0
+    letters, total = np.array([ord(letter) for letter in t]), 0.0
+    # B[m, j]: the pairs of length m in t[:j] and the part of s read so far, each span counted
+    # on to the end of those parts.
+    B = np.zeros((n + 1, len(t) + 1))
+    B[0] = 1
+    with np.errstate(all="ignore"):
+        for letter in s:
+            A = np.where(letters == ord(letter), lam**2 * B[:-1, :-1], 0)  # pairs that end here
+            total += A[-1].sum()
+            B[1:, 1:] = lam * B[1:, 1:] + lfilter([1], [1, -lam], A)  # Σₖ λᵏ A[:, j - k]
+    if not np.isfinite(total):
+        raise ValueError("The kernel's value overflows. Use a smaller n or lam.")
+    return float(total)
