@@ -1,0 +1,152 @@
+"""Lesson 06: kernels."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from lessons_lib.checks import Matrix
+from lessons_lib.exercises.answers import close, flat, numbers
+from lessons_lib.exercises.checking import Exercise
+from lessons_lib.language import tr
+
+NEIGHBOURS = np.array([[1, 1, 0], [1, 1, 1], [0, 1, 1]])
+
+
+def quadratic_map(X: Matrix) -> Matrix:
+    x1, x2, r = X[:, 0], X[:, 1], np.sqrt(2)
+    return np.c_[x1**2, r * x1 * x2, x2**2, r * x1, r * x2, np.ones(len(X))]
+
+
+def _misweighted(weights: list[float], X: Matrix) -> Matrix:
+    return quadratic_map(X) * weights
+
+
+def _inner_products(features: Any) -> Any:
+    """The Gram matrix of a table of features, or None if it is no such table."""
+    try:
+        table = np.array(features, dtype=float)
+    except (TypeError, ValueError):
+        return None
+    return table @ table.T if table.ndim == 2 and (abs(table) < 1e100).all() else None
+
+
+def _same_kernel(features: Any, other: Any) -> bool:
+    return close(_inner_products(features), _inner_products(other))
+
+
+def _gives_the_kernel(features: Any, X: Matrix) -> str:
+    """Many maps are right, so only their inner products are judged."""
+    G, K = _inner_products(features), (X @ X.T + 1) ** 2
+    if G is None or len(G) != len(X):
+        return tr("应返回一张数表，每个点一行。", "Return a table of numbers, one row a point.")
+    if np.allclose(G, K, rtol=5e-3, atol=5e-3):
+        return ""
+    i, j = np.unravel_index(abs(G - K).argmax(), G.shape)
+    found = f"φ(X[{i}])·φ(X[{j}]) = {G[i, j]:.4g}"
+    return found + tr(f"，应为 {K[i, j]:.4g}。", f", and should be {K[i, j]:.4g}.")
+
+
+def _is_witness(answer: Any) -> str:
+    c = numbers(answer, 3)
+    if c is None:
+        return tr("请给出三个数。", "Give three numbers.")
+    value = c @ NEIGHBOURS @ c
+    if value < 0:
+        return ""
+    return tr(f"cᵀGc = {value:.4g}，不是负数。", f"cᵀGc = {value:.4g}, which is not negative.")
+
+
+def _same_but_for_signs(answer: Any, truth: Any) -> bool:
+    return close([abs(x) if isinstance(x, float) else x for x in flat(answer)], truth)
+
+
+def exercises() -> dict[str, Exercise]:
+    half = 0.5**0.5
+    return {
+        "06a": Exercise(
+            solution=np.exp(-5 / 18),
+            mistakes={
+                tr("把 σ 当成了 γ：γ = 1/(2σ²)。", "That takes σ for γ, but γ = 1/(2σ²)."): np.exp(
+                    -15
+                ),
+                tr("分母是 2σ²，漏了 2。", "The denominator is 2σ²: the 2 is missing."): np.exp(
+                    -5 / 9
+                ),
+                tr("σ 要平方。", "Square σ."): np.exp(-5 / 6),
+                tr("距离要平方。", "Square the distance."): np.exp(-(5**0.5) / 18),
+            },
+        ),
+        "06b": Exercise(
+            solution=quadratic_map,
+            cases=[
+                {"X": np.array(X, dtype=float)}
+                for X in (
+                    [[0, 0]],
+                    [[1, 0]],
+                    [[1, 1]],
+                    [[1, 2], [3, 1], [-2, 0.5], [0, -1], [2, -3], [-1, -1], [4, 2]],
+                )
+            ],
+            same=_same_kernel,
+            judge=_gives_the_kernel,
+            mistakes={
+                tr("像是漏掉了系数 √2。", "It looks as if the factors √2 are missing."): (
+                    partial(_misweighted, [1, half, 1, half, half, 1])
+                ),
+                tr("系数应是 √2：内积会把它乘两次。", "Use √2 for 2: the product has it twice."): (
+                    partial(_misweighted, [1, 1 / half, 1, 1 / half, 1 / half, 1])
+                ),
+                tr("像是漏掉了常数坐标 1。", "It looks as if the constant 1 is missing."): (
+                    partial(_misweighted, [1, 1, 1, 1, 1, 0])
+                ),
+                tr("这是 (x·z)² 的映射，还缺低次项。", "That maps (x·z)². Add the lower terms."): (
+                    partial(_misweighted, [1, 1, 1, 0, 0, 0])
+                ),
+            },
+        ),
+        "06c": Exercise(
+            solution=(1, -1, 1),
+            judge=_is_witness,
+            mistakes={
+                tr("G 没有负元素，所以 c 得有正有负。", "G has no negative entry, so mix signs."): (
+                    (1, 1, 1)
+                ),
+                tr("这样恰好得 0。把三个点都用上。", "That gives exactly 0. Use all three."): (
+                    1,
+                    -1,
+                    0,
+                ),
+            },
+        ),
+        "06d": Exercise(
+            solution=1 / 8,
+            mistakes={
+                tr("二次项里漏了 yᵢyⱼ。", "The quadratic term needs yᵢyⱼ."): 1 / 12,
+                tr("G 的非对角元素是 1，不是 0。", "Off the diagonal G is 1, not 0."): 1 / 9,
+                tr("二次项前面有 ½。", "The quadratic term has a factor ½."): 1 / 16,
+            },
+        ),
+        "06e": Exercise(
+            solution=(1, 3**0.5, 3**0.5, 1),
+            same=_same_but_for_signs,
+            mistakes={
+                tr("要开平方：内积会把系数乘两次。", "Take roots: the product has each twice."): (
+                    (1, 3, 3, 1)
+                ),
+                tr("展开 (a + b)³，交叉项有系数。", "In (a + b)³ the cross terms have factors."): (
+                    (1, 1, 1, 1)
+                ),
+            },
+        ),
+        "06f": Exercise(
+            solution=3 / 32,
+            mistakes={
+                tr("不连续的 a…b 也要算。", "The a…b with a gap counts too."): 1 / 16,
+                tr(
+                    "少乘了 λ²：跨度包含两端，而且两个串的跨度都要算。",
+                    "A factor λ² is missing. A span includes both ends, and both strings have one.",
+                ): 3 / 8,
+            },
+        ),
+    }
