@@ -7,8 +7,11 @@
 //   wanted    out  the serial of the film whose other frames are needed
 //   gesture   out  a handle clicked or dragged; with no name, a reset. As a trait it is throttled.
 
-const floats = (text) =>
-  new Float32Array(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer);
+function floats(base64) {
+  const text = atob(base64), bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Float32Array(bytes.buffer);
+}
 const clamp = (x, low, high) => Math.min(high, Math.max(low, x));
 
 function element(parent, tag, properties = {}) {

@@ -1,10 +1,11 @@
 """All the geometry: from a scene's marks to layers in pixels, which a renderer only paints."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from lessons_lib.checks import Matrix
+from lessons_lib.checks import Mask, Matrix
 from lessons_lib.views.axes import (
     Frame,
     Layer,
@@ -29,6 +30,7 @@ from lessons_lib.views.scene import (
     Stroke,
     Text,
 )
+from lessons_lib.views.shapes import GAP
 
 Sheet = dict[str, Any]  # a width, a height and the layers on it
 NOTHING = np.empty((0, 2))
@@ -40,8 +42,11 @@ OUTLINES = {  # of markers with radius 1; a circle needs none
     "triangle": [(0, -1.3), (1.2, 0.9), (-1.2, 0.9)],
     "cross": [(0, 0), (1, 1), (-1, -1), (0, 0), (1, -1), (-1, 1)],
 }
-# Where a label may stand, best first.
-SIDES = np.array([(1, -1), (1, 0), (-1, -1), (0, -1), (1, 1), (-1, 0), (0, 1), (-1, 1)])
+# Where a label may stand, best first: eight sides close by, and the same a little further off.
+SIDES = np.array([(1, -1), (1, 0), (-1, -1), (0, -1), (1, 1), (-1, 0), (0, 1), (-1, 1)] * 2)
+ROOM = (np.where(SIDES.all(axis=1), 7, 12) + np.repeat([0, 12], 8))[:, None]
+PREFERENCE = 0.15 * np.arange(len(SIDES))
+CELL = 3  # pixels
 
 
 def _layer(mark: Mark, xy: Matrix) -> Layer:
@@ -91,43 +96,58 @@ def _layers(mark: Mark, frame: Frame) -> list[Layer]:
     return []
 
 
-def _obstacles(layers: list[Layer], frame: Frame) -> Matrix:
-    """A sample of the ink that labels should avoid."""
-    ink = [NOTHING]
+def _ink(layers: list[Layer], frame: Frame) -> Matrix:
+    """How much ink lies above and to the left of each corner of a coarse grid."""
+    dots, lines = [NOTHING], [NOTHING]
     for layer in layers:
-        xy = layer["xy"]
         if layer["kind"] == "dots":
-            ink += [xy[:: len(xy) // 300 + 1]] * 3
-        elif layer.get("width") and 1 < len(xy) < 600 and layer["alpha"] > 0.4:
-            longest = np.nan_to_num(abs(np.diff(xy, axis=0))).max()
-            t = np.linspace(0, 1, int(min(longest / 7, 600 / len(xy))) + 2)[:, None, None]
-            ink.append((xy[:-1] * (1 - t) + xy[1:] * t).reshape(-1, 2))
-    found = np.concatenate(ink)
-    return found[((found > 0) & (found < (frame.width, frame.height))).all(axis=1)]
+            dots += [layer["xy"]] * 3
+        elif layer.get("width") and layer["alpha"] > 0.4 and len(layer["xy"]) < 600:
+            lines += [layer["xy"], GAP]
+    xy = np.concatenate(lines)
+    starts, moves = xy[:-1], np.diff(xy, axis=0)
+    counts = np.fmin(np.fmax(abs(moves).max(axis=1) // 7 + 1, 0), 300).astype(int)  # NaN: none
+    segment = np.repeat(np.arange(len(counts)), counts)
+    t = (np.arange(len(segment)) - (counts.cumsum() - counts)[segment]) / counts[segment]
+    x, y = np.concatenate([*dots, starts[segment] + t[:, None] * moves[segment]]).T // CELL + 1
+    rows, columns = frame.height // CELL + 3, frame.width // CELL + 3
+    cells = (y * columns + x)[(x > 0) & (x < columns) & (y > 0) & (y < rows)].astype(int)
+    return np.bincount(cells, minlength=rows * columns).reshape(rows, -1).cumsum(0).cumsum(1)
+
+
+def _places(at: Matrix, half: Matrix, beside: Mask, layers: list[Layer], frame: Frame) -> Matrix:
+    """For labels of these half-sizes, the places that cover least ink and no other label."""
+    corner, far_corner = np.reshape(frame.inside, (2, 2))
+    reach = half[:, None]
+    spots = at[:, None] + SIDES * (reach + ROOM)
+    spots = np.clip(spots, corner + reach + 2, far_corner - reach - 2)
+    ink = _ink(layers, frame)
+    box = np.clip(
+        (spots + np.array([-reach - 3, reach + 6])) // CELL, 0, np.subtract(ink.shape[::-1], 1)
+    )
+    (left, top), (right, bottom) = box.astype(int).transpose(0, 3, 1, 2)
+    cost = ink[bottom, right] - ink[top, right] - ink[bottom, left] + ink[top, left]
+    cost = cost + 5 * (abs(spots - at[:, None]) < reach + 5).all(axis=2) + PREFERENCE
+    places = at.copy()
+    for k in np.argsort(beside, kind="stable"):  # labels that cannot move come first
+        if beside[k]:
+            places[k] = spots[k, cost[k].argmin()]
+        cost += 50 * (abs(spots - places[k]) < reach + half[k] + 2).all(axis=2)
+    return places
 
 
 def _labels(texts: list[Text], layers: list[Layer], frame: Frame) -> list[Layer]:
-    """Set each label where it covers the least ink, no other label and no edge."""
-    corner, far_corner = np.reshape(frame.inside, (2, 2))
-    ink = _obstacles(layers, frame) if any(text.beside for text in texts) else NOTHING
-    taken, placed = np.empty((0, 4)), []
-    for text in sorted(texts, key=lambda text: text.beside):
-        at = frame.pixels(text.xy)[0]
-        if not ((corner - 1 <= at) & (at <= far_corner + 1)).all():
-            continue
-        half = np.array([text_width(text.text, text.size), text.size]) / 2
-        if text.beside:
-            room = np.where(SIDES.all(axis=1), 7, 12)[:, None]
-            spots = at + np.r_[SIDES * (half + room), SIDES * (half + room + 12)]
-            spots = np.clip(spots, corner + half + 2, far_corner - half - 2)
-            covers = (abs(spots[:, None] - np.r_[ink, [at] * 5]) < half + 5).all(axis=2)
-            clashes = (abs(spots[:, None] - taken[:, :2]) < half + taken[:, 2:] + 2).all(axis=2)
-            cost = covers.sum(axis=1) + 50 * clashes.sum(axis=1) + 0.15 * np.arange(len(spots))
-            at = spots[cost.argmin()]
-        taken = np.r_[taken, [[*at, *half]]]
-        style = {"alpha": text.alpha, "halo": text.beside, "key": text.key}
-        placed.append(text_layer(at, [text.text], text.size, text.colour, **style))
-    return placed
+    at = frame.pixels([np.ravel(text.xy) for text in texts])
+    left, top, right, bottom = frame.inside
+    seen = ((at >= (left - 1, top - 1)) & (at <= (right + 1, bottom + 1))).all(axis=1)
+    texts, at = list(compress(texts, seen)), at[seen]
+    if (beside := np.array([text.beside for text in texts])).any():
+        half = np.array([(text_width(text.text, text.size), text.size) for text in texts]) / 2
+        at = _places(at, half, beside, layers, frame)
+    return [
+        text_layer(xy, [t.text], t.size, t.colour, alpha=t.alpha, halo=t.beside, key=t.key)
+        for t, xy in zip(texts, at, strict=True)
+    ]
 
 
 def _sheet(panel: Panel, part: float) -> Sheet:
