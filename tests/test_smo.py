@@ -113,6 +113,17 @@ def test_the_second_order_choice_weighs_the_curvature():
     assert second_order_pair(K, y, np.zeros(3), np.array([-1.0, 1, 2]), 1.0, 1e-3) == (0, 1)
 
 
+@choosers
+def test_rounding_does_not_change_the_path(choose):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(20, 2)), np.arange(20) % 2 * 2.0 - 1
+    paths = {
+        tuple((s.i, s.j) for s in smo_steps(Kernel()(X, X) + noise + noise.T, y, 1, 0.01, choose))
+        for noise in rng.normal(0, 2e-16, (10, 20, 20))
+    }
+    assert len(paths) == 1
+
+
 def test_the_compiled_loop_takes_the_steps_that_are_shown():
     X, y = np.random.default_rng(1).normal(size=(30, 3)), np.arange(30) % 2 * 2.0 - 1
     K = Kernel()(X, X)

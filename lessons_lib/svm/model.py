@@ -32,7 +32,9 @@ class KernelMachine(TwoClassClassifier):
 
     def _f(self, X: Matrix) -> Vector:
         if self.kernel_ is None:
-            return X[:, self.support_] @ self.dual_coef_[0] + self.intercept_[0]
+            weights = np.zeros(X.shape[1])
+            weights[self.support_] = self.dual_coef_[0]
+            return np.einsum("ij,j->i", X, weights) + self.intercept_[0]
         if self.kernel_.name == "linear":
             return X @ self.coef_[0] + self.intercept_[0]
         return self.kernel_.apply(X, self.support_vectors_, self.dual_coef_[0]) + self.intercept_[0]

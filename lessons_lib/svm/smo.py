@@ -162,8 +162,9 @@ def smo_steps(
     if abs(y.sum()) == len(y):
         raise ValueError("y holds one class; two are needed.")
     alpha, b, E, floor = np.zeros(len(y)), 0.0, -y, least_curvature(K)
-    grid = max(1e-8 * tol, 1e-16)  # a step leaves two errors equal: the last bit must not choose
-    while kkt_gap(y, alpha, rounded := (E / grid).round() * grid, C) > tol:
+    # A step leaves two errors equal. Round them, so that no last bit or sign of 0 makes the choice.
+    grid = max(1e-8 * tol, 1e-16)
+    while kkt_gap(y, alpha, rounded := (E / grid).round() * grid + 0.0, C) > tol:
         i, j = choose(K, y, alpha, rounded, C, tol)
         eta = float(max(K[i, i] + K[j, j] - 2 * K[i, j], floor))
         new1, new2, unclipped, L, H = map(
