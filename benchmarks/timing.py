@@ -17,7 +17,7 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return perf_counter() - start, result
 
 
-def best_of(work: Callable[[], Any], repeats: int = 5, budget: float = 4.0) -> tuple[float, Any]:
+def best_of(work: Callable[[], Any], repeats: int = 5, budget: float = 2.0) -> tuple[float, Any]:
     """The shortest of several calls, and the last result. None starts after `budget` seconds."""
     times: list[float] = []
     while len(times) < repeats and sum(times) < budget:

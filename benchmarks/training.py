@@ -4,8 +4,8 @@
 
 Each SET.npz holds arrays X and y. A stream is shuffled, standardised and cut into the paper's four
 batches (40, 30, 18 and 12%). SVC is retrained on all rows so far after each. All use the Gaussian
-kernel with C = 10, γ = 1/d and tol = 0.001. A time is the best of up to five runs, and a ratio is
-SVC's time over ours.
+kernel with C = 10, γ = 1/d and tol = 0.001. A time is the best of up to five runs, none started
+after two seconds, and a ratio is SVC's time over ours.
 """
 
 import argparse
