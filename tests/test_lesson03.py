@@ -49,7 +49,7 @@ def test_the_four_lines_and_their_rescaling(name, scores, distance):
         assert ("γ = 1/‖w‖" in lines[-1]) == (c * min(scores) == 1)
 
 
-def test_the_sliders_can_draw_with_the_svm_and_never_beat_it():
+def test_the_sliders_can_tie_with_the_svm_and_never_beat_it():
     demo, signs = show.by_hand(), np.sign(show.ACROSS)
     found = {}
     for angle, b in itertools.product(demo.choices["angle"].values, demo.choices["b"].values):

@@ -29,7 +29,7 @@ def algorithm_7_2():
     """The function as the lesson's cell defines it."""
     cells = jupytext.read(NOTEBOOKS / "src" / "04-duality-and-kkt.md", fmt="md:myst").cells
     (source,) = (cell.source for cell in cells if cell.source.startswith("def algorithm_7_2"))
-    namespace = {"dual_qp": dual_qp}
+    namespace = {"np": np, "dual_qp": dual_qp}
     exec(source.split("\n\n")[0], namespace)
     return namespace["algorithm_7_2"]
 
@@ -146,6 +146,13 @@ def test_a_point_on_the_margin_need_not_push(algorithm_7_2):
     for share in (0, 0.1, 0.25):  # x₂ on top of x₁
         alpha = np.array([share, 0.25 - share, 0.25])
         assert all(kkt(X[[0, 0, 2]], y, np.array([0.5, 0.5]), -2, alpha))
+
+
+def test_a_point_runs_out_of_room_before_it_pushes(algorithm_7_2):
+    heights = np.arange(3, 1, -0.25)
+    pushes = np.array([algorithm_7_2(np.array([X[0], (4, h), X[2]]), y)[2][1] for h in heights])
+    assert not pushes[heights >= 2].any()
+    assert (np.diff(pushes[heights <= 2]) > 0).all()
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=60)

@@ -64,7 +64,7 @@ def clearance() -> Demo:
         marks = [
             hyperplane(w, b)[-1],
             Area(discs, colour="good", alpha=0.2, label=tr("安全范围", "safe to stray")),
-            segments(X, feet(X, w, b), colour="muted", dash=True, label=tr("距离", "distance")),
+            segments(X, feet(X, w, b), colour="muted", width=1.5, label=tr("距离", "distance")),
             *classes(X, y),
             *numbered(X),
         ]
@@ -104,7 +104,7 @@ def by_hand() -> Demo:
             wrong = (margins <= 0).sum()
             said += tr(f"误分类点 {wrong} 个。", f"Misclassified: {wrong}.")
         elif np.isclose(gamma, record):
-            said += tr("打平了：这就是 SVM 的直线。", "A draw: this is the SVM's line.")
+            said += tr("打平了：这就是 SVM 的直线。", "A tie: this is the SVM's line.")
         else:
             said += tr("绿线连着最近的点。", "Green leads to the nearest point.")
         return Scene([plane(marks, Box(-3.5, 4, -2.9, 3.7))], said)
@@ -203,7 +203,7 @@ def shuffles() -> Demo:
             said.append(
                 tr(
                     f"{name}：{count} 次训练，几何间隔最小 {low}，最大 {high}。",
-                    f"{name}: runs {count}, least margin {low}, greatest margin {high}.",
+                    f"{name}: the least margin is {low} and the greatest {high} (runs: {count}).",
                 )
             )
         return Scene(panels, "\n".join(said))

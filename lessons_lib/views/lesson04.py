@@ -50,7 +50,7 @@ def bowl_and_slope() -> Demo:
         bowl = [
             Curve(np.c_[ts, L(ts, 0)], colour="accent", width=2.5),
             Points((v[0], L(v[0], 0)), "diamond", 6, colour="good"),
-            Text((v[0], L(v[0], 0)), f"w = v = {vec(v)}", colour="good"),
+            Text((v[0], L(v[0], 0)), "w = v", colour="good"),
         ]
         slope = [Curve(np.c_[bs, L(v[0], bs)], colour="accent", width=2.5)]
         moves_w = tr("w = (t, t) 变动，b = 0", "w = (t, t) moves; b = 0")
@@ -59,7 +59,7 @@ def bowl_and_slope() -> Demo:
             Panel(bowl, Box(-0.6, 1.6, -1, 2), title=moves_w, xlabel="t", ylabel="L", equal=False),
             Panel(slope, Box(-7, 7, -1, 2), title=moves_b, xlabel="b", ylabel="L", equal=False),
         ]
-        said = f"α = {vec(alpha)},  Σαy = 0.25 − {num(third)} = {num(balance)}\n"
+        said = f"α = {vec(alpha)},  v = {vec(v)},  Σαy = 0.25 − {num(third)} = {num(balance)}\n"
         if balance:
             said += tr(
                 "直线是斜的，顺着它走，L 要多低有多低：θᴅ(α) = −∞。",
@@ -112,6 +112,8 @@ def contours() -> Demo:
         said = f"α = {vec(alpha)},  s = {num(s)},  w = {vec(w)},  b = {num(street.b)}"
         said += "" if w.any() else tr("（w = 0，没有直线）", " (w = 0: no line)")
         said += f"\ny(w·x + b) = {', '.join(map(num, scores))}.  {verdict}"
+        if not (box.left <= alpha[0] <= box.right and box.bottom <= alpha[1] <= box.top):
+            said += tr("（紫点在视野之外）", " (The purple point is out of view.)")
         return Scene([left, plane(street.marks(X, y), BOOK_BOX)], said)
 
     views = {

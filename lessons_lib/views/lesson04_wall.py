@@ -58,8 +58,8 @@ def _tilted(alpha: float, bump: float = 0.0) -> list[Mark]:
 def _wall_at(a: float, *more: Mark) -> tuple[float, Panel]:
     """The solution with the wall at a, and its picture."""
     x = max(a, 0.0)
-    best = Points((x, _f(x)), size=7, colour="accent", label=tr("最优解 x*", "solution x*"))
-    return x, _graph([*more, best], a, box=Box(-3.2, 3.2, -0.6, 4))
+    best = Points((x, _f(x)), size=7, label=tr("最优解 x*", "solution x*"))
+    return x, _graph([*more, best], a, box=Box(-3.2, 3.7, -0.6, 4))
 
 
 def wall() -> Demo:

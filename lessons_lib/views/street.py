@@ -33,7 +33,7 @@ class Street(NamedTuple):
             return cls(np.zeros(2), 0.0)
 
     def on_margin(self, X: Matrix, y: Signs) -> Any:
-        return abs(y * (X @ self.w + self.b) - 1) < 1e-6
+        return (abs(y * (X @ self.w + self.b) - 1) < 1e-6) & self.w.any()
 
     def marks(self, X: Matrix, y: Signs, kept: Any = True) -> list[Mark]:
         """The line, its margins and the points that are `kept`, with rings on the margins."""
