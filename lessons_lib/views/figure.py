@@ -74,7 +74,7 @@ def _paint(figure: Figure, layer: Layer, transform: Any, clip: Any) -> None:
     if layer["kind"] == "text":
         halo = [withStroke(linewidth=3.5, foreground="white")] if layer.get("halo") else []
         for (x, y), text in zip(xy, layer["texts"], strict=True):
-            text = text.replace("·", "⋅")  # the Chinese font's middle dot is a character wide
+            text = text.replace("·", "⋅").replace("‖", "||")  # both are wide in the Chinese font
             figure.text(
                 x, y, text, transform=transform, color=colour, alpha=layer["alpha"],
                 size=layer["size"], family=fonts(), parse_math=False, path_effects=halo,
