@@ -88,8 +88,8 @@ def test_every_point_is_on_the_step(C):
 
 
 def test_most_points_at_the_ceiling_are_right():
-    assert "α = C: 4, of which misclassified: 1." in caption(show.kinds(), C=0.5)
-    assert (libsvm(TIGHT, SIGNS, 0.5).margin < 0.99).sum() == 4
+    assert "α = C: 6, of which misclassified: 1." in caption(show.kinds(), C=0.2)
+    assert (libsvm(TIGHT, SIGNS, 0.2).margin < 0.999).sum() == 6
 
 
 def test_only_free_support_vectors_give_b():

@@ -177,7 +177,7 @@ def kinds() -> Demo:
         street = [*hyperplane(fit.w, fit.b, margins=True), *classes(TIGHT, SIGNS)]
         return Scene([plane([*street, *ringed(TIGHT)], BOX), graph], said)
 
-    return Demo(draw, C=Slider("C", powers(0.03, 30), 0.5), k=Pick(3))
+    return Demo(draw, C=Slider("C", powers(0.03, 30), 0.2), k=Pick(4))
 
 
 def offsets() -> Demo:

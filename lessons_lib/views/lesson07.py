@@ -38,26 +38,32 @@ def _heading(k: int, step: Step) -> str:
     return tr(f"第 {k} 步，选 x{i} 和 x{j}：", f"Step {k}, on x{i} and x{j}: ")
 
 
-def replay(X: Matrix, y: Signs, steps: Iterable[Step]) -> Demo:
-    """Step through a linear run with C = 1: the plane, and the box of each pair."""
+def replay(X: Matrix, y: Signs, C: float, steps: Iterable[Step]) -> Demo:
+    """Step through a run with the linear kernel: the plane, and the box of each pair."""
     run, box = list(islice(steps, MOST_FRAMES)), Box.around(X, pad=0.3)
 
     def scene(k: int) -> Scene:
-        s = run[k]
-        pair, sign, w = [s.i, s.j], y[s.i] * y[s.j], (s.alpha * y) @ X
-        old, (first, second) = s.before[pair], (f"α{sub(i + 1)}" for i in pair)
-        data = [*hyperplane(w, s.b, margins=True), _pair(X[pair]), *classes(X, y), *numbered(X)]
-        marks = square(old, sign, s.L, s.H)
-        marks += move(old, along(old, sign, s.unclipped), s.alpha[pair])
-        said = _heading(k + 1, s) + f"E = {vec(s.E[pair])},  η = {num(s.eta)},  "
-        said += f"[L, H] = [{num(s.L)}, {num(s.H)}],  {second}: {num(old[1])} → {num(s.unclipped)}"
-        if s.clipped != s.unclipped:
-            said += tr("，剪辑为 ", ", clipped to ") + num(s.clipped)
-        said += f"\nα = {vec(s.alpha)},  w = {vec(w)},  b = {num(s.b)},  W = {num(s.objective)}"
-        panel = pair_panel(marks, (first, second), low=-0.85)
-        return Scene([plane(data, box), panel], said)
+        s = run[max(k - 1, 0)]
+        pair, sign = [s.i, s.j], y[s.i] * y[s.j]
+        old, names = s.before[pair], [f"α{sub(i + 1)}" for i in pair]
+        alpha, b, W = (s.alpha, s.b, s.objective) if k else (s.before, 0, 0)
+        marks = square(old / C, sign, s.L / C, s.H / C)
+        if k:
+            marks += move(old / C, along(old, sign, s.unclipped) / C, alpha[pair] / C)
+            said = _heading(k, s) + f"E = {vec(s.E[pair])},  η = {num(s.eta)},  "
+            said += f"[L, H] = [{num(s.L)}, {num(s.H)}],  "
+            said += f"{names[1]}: {num(old[1])} → {num(s.unclipped)}"
+            if not s.L <= s.unclipped <= s.H:
+                said += tr("，剪辑为 ", ", clipped to ") + num(s.clipped)
+        else:
+            marks += move(old / C, np.empty(0), np.empty(0))
+            said = tr("初值：", "Start: ") + f"E = {vec(s.E)}"
+        w = (alpha * y) @ X
+        said += f"\nα = {vec(alpha)},  w = {vec(w)},  b = {num(b)},  W = {num(W)}"
+        data = [*hyperplane(w, b, margins=True), _pair(X[pair]), *classes(X, y), *numbered(X)]
+        return Scene([plane(data, box), pair_panel(marks, names, C)], said)
 
-    return Demo(lambda: Animation(len(run), scene))
+    return Demo(lambda: Animation(len(run) + 1, scene, opening=1))
 
 
 def _errors(y: Signs, alpha: Vector, E: Vector, pair: list[int]) -> Panel:
@@ -142,39 +148,34 @@ def whole_run(choose: Chooser, update: Update) -> Demo:
     @cache
     def draw(C: float) -> Animation:
         run = list(islice(smo_steps(GAUSSIAN(X, X), y, C, TOL, choose, update), MOST_FRAMES))
-        path = _gap_path(run)
+        path, W = _gap_path(run), [0, *(step.objective for step in run)]
 
         def scene(k: int) -> Scene:
-            s = run[k]
-            f = Field(lambda Z: GAUSSIAN(Z, X) @ (s.alpha * y) + s.b, visible(MOONS_BOX, 0.5))
+            s = run[max(k - 1, 0)]
+            alpha, b, gap = (s.alpha, s.b, s.gap) if k else (s.before, 0, 2)
+            g = Field(lambda Z: GAUSSIAN(Z, X) @ (alpha * y) + b, visible(MOONS_BOX, 0.5))
             data = [
-                f.region(colour="plus", alpha=0.1),
-                f.contour(-1, 1, colour="muted", width=1.5, dash=True, label="g(x) = ±1"),
-                f.contour(0, width=2.5, label="g(x) = 0"),
-                _pair(X[[s.i, s.j]]),
+                g.region(colour="plus", alpha=0.1),
+                g.contour(-1, 1, colour="muted", width=1.5, dash=True, label="g(x) = ±1"),
+                g.contour(0, width=2.5, label="g(x) = 0"),
+                _pair(X[[s.i, s.j] if k else []]),
                 *classes(X, y),
-                Points(X[s.alpha > 0], "ring", 9, colour="good", label="α > 0"),
+                Points(X[alpha > 0], "ring", 9, colour="good", label="α > 0"),
             ]
-            gaps = [Curve(path[: k + 2], colour="accent"), Points(path[k + 1], colour="accent")]
-            was = run[k - 1].objective if k else 0
-            said = (
-                tr(f"第 {k + 1} 步：", f"Step {k + 1}: ")
-                + f"W: {num(was, 4)} → {num(s.objective, 4)}"
-            )
-            said += (
-                f",  Σαy = {num(round(s.alpha @ y, 9))}\n"
-                + tr("KKT 间隙 ", "KKT gap ")
-                + num(s.gap)
-            )
-            if s.gap <= TOL:
+            gaps = [Curve(path[: k + 1], colour="accent"), Points(path[k], colour="accent")]
+            said = tr(f"第 {k} 步：", f"Step {k}: ") + f"W = {num(W[k], 4)}"
+            said += f" (ΔW = {num(W[k] - W[k - 1], 4)})" * bool(k)
+            said += f",  Σαy = {num(round(alpha @ y, 9))}\n"
+            said += tr("KKT 间隙 ", "KKT gap ") + num(gap)
+            if gap <= TOL:
                 said += tr("，不超过 ε，停止。", ", within ε: stop.")
-            elif k == len(run) - 1:
+            elif k == len(run):
                 said += tr(
                     "，还没有收敛，动画到此为止。", ": not there yet, but the film ends here."
                 )
             return Scene([plane(data, MOONS_BOX), _gap_panel(gaps, len(run))], said)
 
-        return Animation(len(run), scene, opening=-1)
+        return Animation(len(run) + 1, scene, opening=-1)
 
     return Demo(draw, C=Slider("C", [0.1, 0.3, 1, 3], 1))
 

@@ -1,5 +1,7 @@
 """Lesson 07: one pair of variables, with its box, its segment and its parabola."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from lessons_lib.checks import Matrix, Vector
@@ -52,9 +54,10 @@ def move(old: Vector, lowest: Vector, new: Vector) -> list[Mark]:
     ]
 
 
-def pair_panel(marks: list[Mark], names: tuple[str, str] = ("α₁", "α₂"), low: float = LOW) -> Panel:
-    ticks = ((0, "0"), (0.5, "0.5"), (1, "C = 1"))
-    box = Box(low, HIGH, LOW, HIGH)
+def pair_panel(marks: list[Mark], names: Sequence[str] = ("α₁", "α₂"), C: float = 1) -> Panel:
+    """The plane of a pair, whose marks are in units of C."""
+    ticks = ((0, "0"), (0.5, num(C / 2)), (1, f"C = {num(C)}"))
+    box = Box(-0.85, 1.75, LOW, HIGH)
     return Panel(marks, box, xlabel=names[0], ylabel=names[1], xticks=ticks, yticks=ticks)
 
 
