@@ -218,13 +218,13 @@ def rivals(data: Dataset) -> Demo:
 
     def draw(method: str, push: float) -> Scene:
         (X, w, b), (_, w0, b0) = fitted(method, push), fitted(method, 0.0)
-        start = data.X.mean(axis=0) + 2.1 * np.array([w[1], -w[0]])
+        start = data.X.mean(axis=0) - 2.0 * np.array([w[1], -w[0]])
         marks = [
             *paper_classes(X, y, size=3.5),
             Points(X[far], "ring", 7, colour="good", label=tr("被移动的花", "moved")),
             Line(w0, b0, colour="muted", dash=True, label=tr("移动前的分界", "the cut before")),
             _cut(w, b),
-            *_arrow(start - (w @ start + b) * w, w),
+            *_arrow(start - (w @ start + b) * w, 0.7 * w),
         ]
         J, wrong = fisher_criterion(w, *scatter_matrices(X, y)), (y * (X @ w + b) <= 0).sum()
         said = f"w = {vec(w, 2)}\nθ = {_degrees(w)}"

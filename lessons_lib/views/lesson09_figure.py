@@ -50,11 +50,15 @@ def figure_1(
 ) -> Panel:
     """Position against height, with the centres and the line through them."""
     ends = [(0, 0), (line.D, 0)]
-    box = box or Box.around([*np.c_[line.position, line.height], *ends])
+    box = box or Box.around([*np.c_[line.position, line.height], *ends], pad=0.15)
     ground = Line((0, 1), 0, colour="accent", label=tr("投影直线", "projection line"))
     axes = {"xlabel": tr("位置 d", "position d"), "ylabel": tr("高度 h", "height h")}
     panel = {"title": tr("特征空间（图 1）", "feature space (Figure 1)"), **axes, **panel}
-    return Panel([ground, *marks, *centres(ends[0], ends[1], names)], box, **panel)
+    span = [
+        segments(ends[0], ends[1], colour="accent", width=4),
+        Text((line.D / 2, 0.55 * box.bottom), "D", beside=False, colour="accent"),
+    ]
+    return Panel([ground, *span, *marks, *centres(ends[0], ends[1], names)], box, **panel)
 
 
 def _sides(x: Vector, m1: Any, m2: Any, foot: Any) -> list[Mark]:
@@ -65,7 +69,7 @@ def _sides(x: Vector, m1: Any, m2: Any, foot: Any) -> list[Mark]:
         Points(x, "ring", 9),
         Text((x + m1) / 2, "d₁", colour="minus"),
         Text((x + m2) / 2, "d₂", colour="plus"),
-        Text((x + foot) / 2, "h"),
+        Text(0.3 * x + 0.7 * foot, "h"),
     ]
 
 
