@@ -23,6 +23,10 @@ CODE_OR_FORMULA = re.compile(
     r"|(?P<block>\\begin\{(?P<name>\w+\*?)\}.+?\\end\{(?P=name)\})",
     re.DOTALL,
 )
+# GitHub needs a space beside a formula, which would let a line begin with a comma.
+BESIDE_CHINESE_MARK = re.compile(
+    "(?<=@@) (?=[，。、；：？！（）])|(?<=[，。、；：？！（）]) (?=@@)"
+)
 markdown = mistune.create_markdown(escape=False, plugins=["table", "strikethrough", "url"])
 
 
@@ -45,7 +49,8 @@ def prose_html(source: str, folder: Path, attachments: Mapping[str, Any]) -> str
         formulas.append(f'<span class="{kind}">{escape(tex)}</span>')
         return f"@@{len(formulas) - 1}@@"
 
-    soup = BeautifulSoup(str(markdown(CODE_OR_FORMULA.sub(lift, source))), "html.parser")
+    lifted = BESIDE_CHINESE_MARK.sub("", CODE_OR_FORMULA.sub(lift, source))
+    soup = BeautifulSoup(str(markdown(lifted)), "html.parser")
     for block in soup.select("pre:has(> code.language-python)"):
         block.replace_with(BeautifulSoup(code_html(block.get_text()), "html.parser"))
     for image in soup.select("img[src]"):
