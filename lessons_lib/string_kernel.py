@@ -9,7 +9,9 @@ from lessons_lib.checks import check_count, check_number
 def string_kernel(s: str, t: str, n: int, lam: float) -> float:
     """kₙ(s, t): add λ^(span in s + span in t) over every pair of equal subsequences of length n.
 
-    Time grows as n·|s|·|t|, and memory as n·|t|.
+    Aₘ(i, j) sums over the pairs of length m that end exactly at sᵢ and tⱼ. Bₘ(i, j) sums over those
+    that end there or earlier, their spans run on to i and j. Only the present i is kept, so
+    time grows as n·|s|·|t|, and memory as n·|t|.
     """
     if not (isinstance(s, str) and isinstance(t, str)):
         raise ValueError(f"s and t must be strings; got {type(s).__name__}, {type(t).__name__}.")
@@ -17,13 +19,11 @@ def string_kernel(s: str, t: str, n: int, lam: float) -> float:
     if n > min(len(s), len(t)):
         return 0.0
     letters, total = np.array([ord(letter) for letter in t]), 0.0
-    # B[m, j]: the pairs of length m in t[:j] and the part of s read so far, each span counted
-    # on to the end of those parts.
-    B = np.zeros((n + 1, len(t) + 1))
+    B = np.zeros((n + 1, len(t) + 1))  # B[m, j] = Bₘ(i, j)
     B[0] = 1
     with np.errstate(all="ignore"):
         for letter in s:
-            A = np.where(letters == ord(letter), lam**2 * B[:-1, :-1], 0)  # pairs that end here
+            A = np.where(letters == ord(letter), lam**2 * B[:-1, :-1], 0)  # Aₘ(i, j), m ≥ 1
             total += A[-1].sum()
             B[1:, 1:] = lam * B[1:, 1:] + lfilter([1], [1, -lam], A)  # Σₖ λᵏ A[:, j - k]
     if not np.isfinite(total):

@@ -48,13 +48,13 @@ def meaning() -> Demo:
         crossing, name = [(0, -b / w2)] if w2 else [], tr("与纵轴的交点", "intercept")
         marks.append(Points(crossing, "diamond", colour="good", label=name))
         axes = Curve([(0, -9), (0, 9), (0, 0), (-9, 0), (9, 0)], colour="muted", width=1)
-        return Scene([plane([axes, *marks], Box(-5, 5, -5.6, 5.6))], said)
+        return Scene([plane([axes, *marks], Box(-5, 5, -6.1, 6.1))], said)
 
     return Demo(
         draw,
-        w1=Slider("w⁽¹⁾", steps(-2, 2, 1), 1),
-        w2=Slider("w⁽²⁾", steps(-2, 2, 1), 2),
-        b=Slider("b", steps(-4, 4, 1), -4),
+        w1=Slider("w⁽¹⁾", steps(-3, 3, 1), 1),
+        w2=Slider("w⁽²⁾", steps(-3, 3, 1), 2),
+        b=Slider("b", steps(-5, 5, 1), -4),
     )
 
 
@@ -89,7 +89,7 @@ def by_hand() -> Demo:
         marks = [*(_normal(ends.mean(axis=0), w) if w.any() else []), grips, Handles("ends", ends)]
         return _verdict(w, -w @ ends[0], marks)
 
-    turn = Slider(tr("w 的方向", "direction of w"), steps(0, 350, 10), 150, "°")
+    turn = Slider(tr("w 的方向", "direction of w"), steps(0, 350, 10), 110, "°")
     return Demo(draw, angle=turn, ends=Drag(ends_at, follows="angle"))
 
 

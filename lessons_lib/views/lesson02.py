@@ -188,7 +188,7 @@ def _ledger(G: Matrix, y: Signs, state: DualUpdate, scores: Vector, moved: bool)
     words.append(Text((-1.35, -n), f"b = {num(state.b)}", beside=False))
     names = [f"x{sub(i + 1)}" for i in range(n)]
     return Panel(
-        [*marks, *matrix(G), *words],
+        [*matrix(G), *marks, *words],
         Box(-2.2, n - 0.5, -n - 0.5, 0.5),
         title=tr("Gram 矩阵", "Gram matrix"),
         equal=False,

@@ -107,7 +107,7 @@ def bumps() -> Demo:
         )
         return Scene([Panel(marks, Box(-4, 4, -2.1, 2.1), xlabel="x", equal=False)], said)
 
-    return Demo(draw, sigma=Slider("σ", [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1], 0.5))
+    return Demo(draw, sigma=Slider("σ", [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1], 1))
 
 
 def _support(points: Matrix, size: float) -> Mark:
@@ -127,7 +127,7 @@ def _tuning(svm: Callable[[float, float], SVM], setting: Slider, ticks: Sequence
     @cache
     def boundary(value: float, C: float) -> list[Mark]:
         field = Field(models[value, C].decision_function, visible(box, 0.58), cells=96)
-        return [field.region(colour="plus"), field.contour(0, label="f(x) = 0")]
+        return [field.region(colour="plus", label="f(x) > 0"), field.contour(0)]
 
     def draw(value: float, C: float) -> Scene:
         support, k = models[value, C].support_vectors_, values.index(value)

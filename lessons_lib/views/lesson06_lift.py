@@ -57,7 +57,7 @@ def lift(phi: Callable[[Matrix], Matrix], turn: float = -30) -> Demo:
     reach = np.linalg.norm(surface - middle, axis=2).max()
     centre = middle - w * (w @ middle + b) / (w @ w or 1)
     square = np.array([(1, 1), (1, -1), (-1, -1), (-1, 1), (1, 1)])
-    sheet = centre + 0.62 * reach * square @ np.linalg.svd(w[None])[2][1:]
+    sheet = centre + 0.56 * reach * square @ np.linalg.svd(w[None])[2][1:]
 
     def draw(share: float, turn: float, tilt: float) -> Scene:
         view, done = camera(turn, tilt), share == 100
