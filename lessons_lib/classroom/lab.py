@@ -52,8 +52,10 @@ def write_settings(config: Path, locale: str) -> None:
         },
         "@jupyterlab/extensionmanager-extension:plugin": {"enabled": False},
         "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 30},
-        # A canvas in a cell that is not laid out has no size.
-        "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+        "@jupyterlab/notebook-extension:tracker": {
+            "windowingMode": "none",  # lay out every cell, so that each canvas has its size
+            "kernelShutdown": True,  # closing a lesson frees its memory
+        },
         "@jupyterlab/shortcuts-extension:shortcuts": {"shortcuts": slide_keys()},
     }
     path = config / "labconfig" / "default_setting_overrides.json"
