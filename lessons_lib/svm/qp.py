@@ -53,9 +53,8 @@ def dual(K: Matrix, y: Signs, C: float = np.inf) -> Vector:
     """The dual problem of Algorithms 7.2 to 7.4, in the unknowns α."""
     n = len(y)
     P, q = np.outer(y, y) * K, -np.ones(n)  # ½ ΣΣ αᵢαⱼyᵢyⱼKᵢⱼ - Σ αᵢ
-    A = sparse.vstack([sparse.eye_array(n), -sparse.eye_array(n)])
-    bounds = np.r_[np.zeros(n), np.full(n, -C)]  # 0 ≤ αᵢ ≤ C
-    return minimise(P, q, A, at_least=bounds, orthogonal_to=y)  # Σ αᵢyᵢ = 0
+    A = np.vstack([y, np.eye(n), -np.eye(n)])  # Σ αᵢyᵢ = 0,   αᵢ ≥ 0,   -αᵢ ≥ -C
+    return minimise(P, q, A, at_least=np.r_[np.zeros(1 + n), np.full(n, -C)], n_equal=1)
 
 
 def check_qp_size(n: int) -> None:
@@ -134,9 +133,9 @@ def _hard_margin_units(K: Matrix, y: Signs) -> list[float]:
     The nearest points of the hulls always exist, and their weights are α·δ²/2.
     """
     n, Q = len(y), np.outer(y, y) * K
-    A = sparse.vstack([sparse.eye_array(n), np.ones((1, n))])
-    weights = minimise(Q, np.zeros(n), A, at_least=np.r_[np.zeros(n), 2], orthogonal_to=y)
-    squared = weights @ Q @ weights
+    A = np.vstack([y, np.eye(n), np.ones(n)])
+    weights = minimise(Q, np.zeros(n), A, at_least=np.r_[np.zeros(1 + n), 2], n_equal=1)
+    squared = float(weights @ Q @ weights)
     return [2 / squared, 2e-3 / squared] if squared > 1e-11 else []
 
 
@@ -156,25 +155,21 @@ def _kkt_gap(K: Matrix, y: Signs, C: float, alpha: Vector) -> float:
     return b[below].max(initial=-np.inf) - b[above].min(initial=np.inf)
 
 
-def minimise(
-    P: Any, q: Vector, A: Any, at_least: Vector, orthogonal_to: Vector | None = None
-) -> Vector:
-    """The v that minimises ½ vᵀPv + q·v, subject to Av ≥ at_least and orthogonal_to·v = 0.
+def minimise(P: Any, q: Vector, A: Any, at_least: Vector, n_equal: int = 0) -> Vector:
+    """The v that minimises ½ vᵀPv + q·v, subject to Av ≥ at_least.
 
-    It is all NaN if the solver finds none.
+    The first `n_equal` rows are equations. v is all NaN if the solver finds none.
     """
-    P, A = sparse.csc_array(P, dtype=float), sparse.csr_array(A, dtype=float)
-    A, floor, n_equal = A[at_least > -np.inf], at_least[at_least > -np.inf], 0
-    if orthogonal_to is not None:
-        A, floor, n_equal = sparse.vstack([[orthogonal_to], A], "csr"), np.r_[0, floor], 1
-    v, tight = _clarabel(P, q, A, floor, n_equal)
+    upper = sparse.triu(P, format="csc").astype(float, copy=False)
+    A, floor = sparse.csr_array(A, dtype=float)[at_least > -np.inf], at_least[at_least > -np.inf]
+    v, tight = _clarabel(upper, q, A, floor, n_equal)
     if np.isnan(v).any():
         return v
 
     # An interior-point method stops just short of its constraints. Step on to the tight ones.
     tight[:n_equal] = True
     for _ in range(3):
-        step = _clarabel(P, P @ v + q, A[tight], (floor - A @ v)[tight], tight.sum())[0]
+        step = _clarabel(upper, P @ v + q, A[tight], (floor - A @ v)[tight], tight.sum())[0]
         crossed = A @ (v + step) - floor < -1e-10 * (abs(A) @ abs(v) + abs(v).max())
         if np.isfinite(step).all() and not crossed.any():
             return v + step
@@ -182,8 +177,8 @@ def minimise(
     return v
 
 
-def _clarabel(P: Any, q: Vector, A: Any, floor: Vector, n_equal: int) -> tuple[Vector, Any]:
-    """Solve with Av ≥ floor, the first rows as equations. Also say which rows end up tight."""
+def _clarabel(upper: Any, q: Vector, A: Any, floor: Vector, n_equal: int) -> tuple[Vector, Any]:
+    """One run of the solver, given P's upper triangle. Also say which rows end up tight."""
     settings = clarabel.DefaultSettings()
     settings.verbose = False
     settings.max_threads, settings.max_iter = 1, 80
@@ -191,8 +186,6 @@ def _clarabel(P: Any, q: Vector, A: Any, floor: Vector, n_equal: int) -> tuple[V
     settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-12
     settings.tol_infeas_abs = settings.tol_infeas_rel = 1e-14
     cones = [clarabel.ZeroConeT(n_equal), clarabel.NonnegativeConeT(len(floor) - n_equal)]
-    found = clarabel.DefaultSolver(
-        sparse.triu(P, format="csc"), q, -A.tocsc(), -floor, cones, settings
-    ).solve()
+    found = clarabel.DefaultSolver(upper, q, -A.tocsc(), -floor, cones, settings).solve()
     solved = found.status in (clarabel.SolverStatus.Solved, clarabel.SolverStatus.AlmostSolved)
     return np.where(solved, found.x, np.nan), np.greater(found.z, found.s)
