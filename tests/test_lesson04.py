@@ -12,7 +12,7 @@ from scipy.optimize import minimize_scalar
 from sklearn.svm import SVC
 
 from lessons_lib import Perceptron, datasets
-from lessons_lib.exercises import exercises_of
+from lessons_lib.exercises import check, exercises_of
 from lessons_lib.exercises.lesson04 import kkt
 from lessons_lib.separability import is_separable
 from lessons_lib.svm.qp import dual_qp, primal_qp
@@ -20,6 +20,7 @@ from lessons_lib.views import lesson04 as show
 from lessons_lib.views.scene import Curve
 from lessons_lib.views.street import EIGHT, SIGNS, Street
 from tools.build import NOTEBOOKS
+from tools.cells import pasted
 
 X, y = datasets.example_2_1()
 
@@ -131,7 +132,7 @@ def test_the_contours_are_level_and_only_r_is_optimal():
     box = demo.values["box"]
     scenes = [demo.draw(0, box, at[None]) for at in show.CANDIDATES]
     assert ["KKT" in scene.caption for scene in scenes] == [False, False, True]
-    assert "w = (0, 1),  b = −2\ny(w·x + b) = 1, 1, 1." in scenes[0].caption
+    assert "w = (0, 1),  b = −2\ny(w·x + b) = 1, 1, 1" in scenes[0].caption
     assert scenes[1].caption.endswith("x₁")
     for scene, at in zip(scenes, show.CANDIDATES, strict=True):
         assert s(*curve(scene, "")[:, :-1]) == approx(s(*at))
@@ -182,7 +183,40 @@ def test_the_exercises_answers():
     assert answers["04b"] == approx(libsvm([[3, 1], [1, 0]], [1, -1])[[3, 0, 1, 2]], abs=1e-5)
     assert answers["04c"] + answers["04d"] == approx(libsvm(*datasets.exercise_7_2()), abs=1e-5)
     broken = [np.flatnonzero(np.logical_not(kkt(**case))) + 1 for case in exercises["04e"].cases]
-    assert [list(numbers) for numbers in broken] == [[], [1], [2], [5], [], [], [3], [4]]
+    assert [list(numbers) for numbers in broken] == [
+        [],
+        [1],
+        [2],
+        [5],
+        [],
+        [],
+        [3],
+        [4],
+        [4, 5],
+        [1, 2, 3, 5],
+        [1, 3, 5],
+    ]
     perceptron = Perceptron(form="dual").fit(X, y)
     assert answers["04f"] == approx((perceptron.alpha_ @ y, libsvm(X, y)[3:] @ y))
     assert answers["04f"][0] == perceptron.intercept_[0]
+
+
+def test_exercise_7_2_asks_for_a_hyperplane_so_its_scale_is_free():
+    assert check("04c", ((-2, 4), -4)).passed and check("04c", (("-1/2", 1), -1)).passed
+    assert not check("04c", ((-1, 2), -2.5)).passed
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("np.allclose(alpha * room, 0)", "np.isclose(alpha @ room, 0)"),
+        ("np.allclose(alpha * room, 0)", "np.allclose(room[alpha > 0], 0)"),
+        ("np.allclose(alpha * room, 0)", "all(alpha * room <= 1e-8)"),
+        ("np.allclose(alpha @ y, 0)", "alpha @ y >= 0"),
+        ("np.allclose(w, (alpha * y) @ X)", "any(np.isclose(w, (alpha * y) @ X))"),
+    ],
+)
+def test_a_checker_that_is_too_lenient_fails(right, wrong):
+    code, names = pasted("lessons_lib.exercises.lesson04.kkt"), {"np": np}
+    exec(code.replace(right, wrong), names)
+    assert check("04e", names["kkt"]).passed is False

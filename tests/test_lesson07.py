@@ -73,6 +73,9 @@ def test_the_run_by_hand():
     assert run[2].E[0] > 0 and run[2].before[0] == 0.25
     assert (run[2].unclipped, run[2].H, run[2].alpha[0]) == (1.25, 0.5, 0)
     assert run[-1].alpha == approx(dual_qp(K, y, 1))
+    second, last = ((*(s.alpha * y) @ X, s.b) for s in (run[1], run[-1]))
+    assert second == approx(last)
+    assert (W(K, y, run[1].alpha), W(K, y, run[-1].alpha)) == approx((-0.375, -0.625))
     alpha, b = np.zeros(4), 0.0
     for s in run:
         alpha, b = smo_step(K, y, alpha, b, s.i, s.j, 1)
@@ -172,3 +175,27 @@ def test_a_slip_in_the_solution_is_named(right, wrong, told):
     code, names = pasted("lessons_lib.exercises.lesson07.smo_step"), {"np": np}
     exec(code.replace(right, wrong), names)
     assert told in check("07d", names["smo_step"]).message
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("max(0, alpha[j] - alpha[i])", "0"),
+        ("max(0, alpha[j] - alpha[i])", "alpha[j] - alpha[i]"),
+        ("max(0, alpha[j] - alpha[i])", "max(0, alpha[i] - alpha[j])"),
+        ("min(C, C + alpha[j] - alpha[i])", "C"),
+        ("min(C, C + alpha[j] - alpha[i])", "C + alpha[j] - alpha[i]"),
+        ("max(0, alpha[j] + alpha[i] - C)", "0"),
+        ("max(0, alpha[j] + alpha[i] - C)", "alpha[j] + alpha[i] - C"),
+        ("min(C, alpha[j] + alpha[i])", "C"),
+        ("min(C, alpha[j] + alpha[i])", "alpha[j] + alpha[i]"),
+        ("0 < new[i] < C", "0 < new[i]"),
+        ("0 < new[i] < C", "new[i] < C"),
+        ("0 < new[j] < C", "0 < new[j]"),
+        ("0 < new[j] < C", "new[j] < C"),
+    ],
+)
+def test_every_bound_in_the_step_is_checked(right, wrong):
+    code, names = pasted("lessons_lib.exercises.lesson07.smo_step"), {"np": np}
+    exec(code.replace(right, wrong), names)
+    assert check("07d", names["smo_step"]).passed is False

@@ -17,6 +17,7 @@ def exercises() -> dict[str, Exercise]:
     squared = tr("应除以 ‖w‖，而不是 ‖w‖²。", "Divide by ‖w‖, not by ‖w‖².")
     no_b = tr("像是漏掉了 b。", "It looks as if b was left out.")
     no_y = tr("像是忘了乘以 y。", "It looks as if the factor y was left out.")
+    with_b = tr("‖w‖ 里不含 b。", "‖w‖ does not include b.")
     largest = tr("数据集的间隔取各点中最小的。", "A data set's margin is the least of its points'.")
     cases = [
         {"X": np.array(X, float), "y": np.array(y, float), "w": np.array(w, float), "b": b}
@@ -35,7 +36,7 @@ def exercises() -> dict[str, Exercise]:
                 squared: (4, 0.16),
                 no_y: (-4, -0.8),
                 tr("顺序反了：先写函数间隔。", "Give the functional margin first."): (0.8, 4),
-                tr("‖w‖ 里不含 b。", "‖w‖ does not include b."): (4, 4 / norm([3, 4, 11])),
+                with_b: (4, 4 / norm([3, 4, 11])),
             },
         ),
         "03b": Exercise(
@@ -47,12 +48,12 @@ def exercises() -> dict[str, Exercise]:
                 ): (1, 2, -3.5),
                 tr(
                     "两条间隔边界的分数相差 2，不是 1。",
-                    "The scores of the two margins differ by 2, not by 1.",
+                    "The scores of the two boundaries differ by 2, not by 1.",
                 ): (0.2, 0.4, -0.7),
                 tr("w 应指向正类一侧。", "w should point to the positive side."): (-0.4, -0.8, 1.4),
                 tr(
                     "这组解让三个约束都取等号。约束是不等式，x₂ 不必在间隔边界上。",
-                    "This makes all three constraints equalities. x₂ need not be on a margin.",
+                    "This makes all three constraints equalities. x₂ need not be on a boundary.",
                 ): (0, 1, -1),
             },
         ),
@@ -68,6 +69,7 @@ def exercises() -> dict[str, Exercise]:
                     "This looks like |w·x + b|. Multiply by y, so that a mistake is negative.",
                 ): lambda X, y, w, b: min(abs(X @ w + b)) / norm(w),
                 squared: lambda X, y, w, b: min(y * (X @ w + b)) / (w @ w),
+                with_b: lambda X, y, w, b: min(y * (X @ w + b)) / norm([*w, b]),
                 no_b: lambda X, y, w, b: min(y * (X @ w)) / norm(w),
                 no_y: lambda X, y, w, b: min(X @ w + b) / norm(w),
                 largest: lambda X, y, w, b: max(y * (X @ w + b)) / norm(w),

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.checks import Matrix, Signs, Vector
+from lessons_lib.exercises.answers import same_direction
 from lessons_lib.exercises.checking import Exercise
 from lessons_lib.language import tr
 
@@ -29,6 +30,7 @@ def _faulty(fault: str, X: Matrix, y: Signs, w: Vector, b: float, alpha: Vector)
         "≥ 0": (2, all(scores >= 0)),
         "α > 0": (3, all(alpha > 0)),
         "all tight": (4, np.allclose(scores, 1)),
+        "sum": (4, np.isclose(alpha @ (scores - 1), 0)),
         "no 1": (4, np.allclose(alpha * scores, 0)),
     }[fault]
     results[place] = result
@@ -36,7 +38,7 @@ def _faulty(fault: str, X: Matrix, y: Signs, w: Vector, b: float, alpha: Vector)
 
 
 def _kkt_exercise() -> Exercise:
-    """The optimum first; then each case breaks one condition alone."""
+    """The optimum first; then one condition broken at a time; then faults that could hide."""
     two, three = ([[2], [0]], [1, -1]), ([[2], [3], [0]], [1, 1, -1])
     book = ([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
     cases = [
@@ -51,6 +53,9 @@ def _kkt_exercise() -> Exercise:
             (book, [0.5, 0.5], -2.0, [0.25, 0, 0.25]),
             (([[2], [1.5], [0]], [1, 1, -1]), [1], -1.0, [0.5, 0, 0.5]),
             (book, [0, 1], -2.0, [1.5, -1, 0.5]),
+            (three, [1], -1.0, [1.25, -0.5, 0.75]),
+            (([[3], [1.5], [0]], [1, 1, -1]), [1], -1.0, [0.25, 0.5, 0.5]),
+            (book, [0.5, 1], -2.0, [0.25, 0, 0.25]),
         ]
     ]
     faults = {
@@ -60,7 +65,11 @@ def _kkt_exercise() -> Exercise:
         ),
         "α > 0": tr("α 可以等于 0。", "An α may be 0."),
         "all tight": tr(
-            "只有 α > 0 的点才必须在间隔边界上。", "Only a point with α > 0 must be on a margin."
+            "只有 α > 0 的点才必须在间隔边界上。", "Only a point with α > 0 must be on a boundary."
+        ),
+        "sum": tr(
+            "互补松弛要对每个点分别成立，不能只看总和。",
+            "Complementary slackness must hold at each point, not just in the sum.",
         ),
         "no 1": tr("互补松弛里像是漏了 −1。", "Complementary slackness seems to lack its −1."),
     }
@@ -84,6 +93,10 @@ def exercises() -> dict[str, Exercise]:
                     "先把约束写成 c(x) ≤ 0，再加上 αc(x)，α 才非负。",
                     "Write the constraint as c(x) ≤ 0 and add αc(x); then α is not negative.",
                 ): (3, -1.5, 4.5),
+                tr(
+                    "d* 是 θᴅ 的最大值，不是变号以后的最小值。",
+                    "d* is the maximum of θᴅ, not the minimum after a change of sign.",
+                ): (3, 1.5, -4.5),
                 tr("x = 0 不满足约束。", "x = 0 breaks the constraint."): (0, 0, 0),
                 tr("目标函数里有个 ½。", "The objective has a ½."): (3, 3, 9),
             },
@@ -108,16 +121,13 @@ def exercises() -> dict[str, Exercise]:
         ),
         "04c": Exercise(
             solution=(-1, 2, -2),
+            same=same_direction,
             mistakes={
                 tr("w 应指向正类一侧。", "w should point to the positive side."): (1, -2, 2),
                 tr(
                     "这只照顾了 x₃ 和 x₅，x₁ 被分错了。",
                     "This suits x₃ and x₅ alone, and misclassifies x₁.",
                 ): (0, 2, -5),
-                tr(
-                    "直线对了，尺度不对：支持向量应满足 y(w·x + b) = 1。",
-                    "The right line at the wrong scale: a support vector needs y(w·x + b) = 1.",
-                ): (-0.5, 1, -1),
             },
         ),
         "04d": Exercise(

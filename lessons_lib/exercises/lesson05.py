@@ -18,7 +18,7 @@ def _faulty(fault: str, X: Matrix, y: Signs, w: Vector, b: float, C: float) -> f
     """The hinge form with one fault planted."""
     slack = (fault != "perceptron") - y * (X @ w + b)
     total = slack.sum() if fault == "no max" else slack.clip(0).sum()
-    lam = {"λ = C": C, "λ = 1/C": 1 / C}.get(fault, 1 / (2 * C))
+    lam = {"λ = C": C, "λ = 1/C": 1 / C, "λ = C/2": C / 2}.get(fault, 1 / (2 * C))
     squared = {"norm": np.sqrt(w @ w), "b too": w @ w + b * b}.get(fault, w @ w)
     value = total / (len(y) if fault == "mean" else 1) + lam * squared
     return value * (C if fault == "primal" else 1)
@@ -43,6 +43,7 @@ def _hinge_form_exercise() -> Exercise:
         ),
         "λ = C": tr("λ 不是 C：C 越大，λ 越小。", "λ is not C: the larger C, the smaller λ."),
         "λ = 1/C": tr("漏掉了 ½：λ = 1/(2C)。", "The ½ is missing: λ = 1/(2C)."),
+        "λ = C/2": tr("1/2*C 是 C/2，请加括号：1/(2*C)。", "1/2*C is C/2. Write 1/(2*C)."),
         "norm": tr("正则化项是 ‖w‖²，不是 ‖w‖。", "The regulariser is ‖w‖², not ‖w‖."),
         "b too": tr("b 不在正则化项里。", "b has no part in the regulariser."),
         "mean": tr("损失要求和，不是求平均。", "Add the losses up; do not average them."),
