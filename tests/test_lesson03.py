@@ -4,15 +4,18 @@ import itertools
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pytest import approx
 from sklearn.svm import SVC
 
 from lessons_lib import datasets
 from lessons_lib.exercises import exercises_of
+from lessons_lib.separability import is_separable
 from lessons_lib.svm.qp import hard_margin
 from lessons_lib.views import lesson03 as show
 from lessons_lib.views.scene import Line
-from lessons_lib.views.street import EIGHT, SIGNS
+from lessons_lib.views.street import EIGHT, SIGNS, Street
 
 X, y = datasets.example_2_1()
 pytestmark = pytest.mark.usefixtures("language")
@@ -94,6 +97,17 @@ def test_only_support_vectors_count():
     moved[2] = 3, 3
     assert drawn(draw("none", moved)) == approx(libsvm(moved, SIGNS), abs=1e-5)
     assert "x₃" in draw("none", moved).caption
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=100)
+@given(st.integers(0, 7), st.integers(-8, 30), st.integers(-3, 23))
+def test_wherever_a_point_is_dragged_the_bare_qp_knows_whether_there_is_a_street(i, across, up):
+    moved = EIGHT.copy()
+    moved[i] = across / 4, up / 4
+    street = Street.of(hard_margin, moved, SIGNS)
+    assert street.w.any() == is_separable(moved, SIGNS)
+    if street.w.any():
+        assert set(SIGNS[street.on_margin(moved, SIGNS)]) == {-1, 1}
 
 
 def test_one_point_narrows_the_street_and_then_closes_it():

@@ -6,7 +6,7 @@ from lessons_lib import datasets
 from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.language import tr
 from lessons_lib.perceptron import primal_steps
-from lessons_lib.svm.qp import primal_qp
+from lessons_lib.svm.qp import hard_margin
 from lessons_lib.views.controls import Choice, Drag, Slider, steps
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.scene import (
@@ -48,10 +48,6 @@ def _margins(X: Matrix, y: Signs, w: Vector, b: float) -> Vector:
     return y * (X @ w + b) / np.linalg.norm(w)
 
 
-def _svm(X: Matrix, y: Signs) -> tuple[Vector, float]:
-    return primal_qp(X, y)[:2]
-
-
 def clearance() -> Demo:
     """The margin is how far every point may stray before one of them crosses the line."""
     X, y = datasets.example_2_1()
@@ -82,7 +78,7 @@ def clearance() -> Demo:
 def by_hand() -> Demo:
     """Turn and slide a line, and try to beat the SVM's margin."""
     X, y = TEN, np.sign(ACROSS)
-    best = _svm(X, y)
+    best = hard_margin(X, y)
     record = _margins(X, y, *best).min()
 
     def draw(angle: float, b: float, reveal: bool) -> Scene:
@@ -106,7 +102,7 @@ def by_hand() -> Demo:
         elif np.isclose(gamma, record):
             said += tr("打平了：这就是 SVM 的直线。", "A tie: this is the SVM's line.")
         else:
-            said += tr("绿线连着最近的点。", "Green leads to the nearest point.")
+            said += tr("绿线连着最近的点。", "Green marks the least distance.")
         return Scene([plane(marks, Box(-3.5, 4, -2.9, 3.7))], said)
 
     return Demo(
@@ -150,7 +146,7 @@ def rescaling() -> Demo:
 
 
 def shortest_w() -> Demo:
-    """Example 7.1 in the plane of w: a circle grows until it touches the feasible region."""
+    """Example 7.1 in the plane of w: a circle shrinks until it only touches the feasible region."""
     feasible = [(-1, 2.5), (0, 1), (3, -2), (3, 3)]
     region: list[Mark] = [
         Area(feasible, colour="good", alpha=0.18, label=tr("可行的 w", "feasible w")),
@@ -190,7 +186,7 @@ def shuffles() -> Demo:
     orders = [rng.permutation(len(X)) for _ in range(30)]
     found = {
         tr("感知机", "Perceptron"): [list(primal_steps(X[k], y[k]))[-1][1:] for k in orders],
-        "SVM": [_svm(X[k], y[k]) for k in orders],
+        "SVM": [hard_margin(X[k], y[k]) for k in orders],
     }
 
     def draw(count: int) -> Scene:
@@ -216,10 +212,10 @@ def support() -> Demo:
 
     def draw(removed: str, X: Matrix) -> Scene:
         kept = np.arange(len(X)) != (0 if removed == "first" else -1)
-        street = Street.of(_svm, X[kept], SIGNS[kept])
+        street = Street.of(hard_margin, X[kept], SIGNS[kept])
         held = street.on_margin(X, SIGNS) & kept
         if removed == "rest" and held.any():
-            kept, street = held, Street.of(_svm, X[held], SIGNS[held])
+            kept, street = held, Street.of(hard_margin, X[held], SIGNS[held])
         gone = Points(X[~kept], "cross", 4, colour="muted", label=tr("已删去", "removed"))
         said = street.summary()
         if held.any():
@@ -238,13 +234,13 @@ def support() -> Demo:
 
 def intruder() -> Demo:
     """One stray point narrows the street, and then closes it."""
-    y, before = np.r_[SIGNS, 1], _svm(EIGHT, SIGNS)
+    y, before = np.r_[SIGNS, 1], hard_margin(EIGHT, SIGNS)
 
     def draw(height: float) -> Scene:
         X = np.r_[EIGHT, [(1.5, height)]]
-        street = Street.of(_svm, X, y)
+        street = Street.of(hard_margin, X, y)
         old = Line(*before, colour="accent", dash=True, label=tr("没有 x₉ 时", "without x₉"))
         said = f"x₉ = {vec(X[-1])}\n{street.summary()}"
         return Scene([plane([old, *street.marks(X, y)], EIGHT_BOX)], said)
 
-    return Demo(draw, height=Slider(tr("x₉ 的高度", "height of x₉"), steps(0.5, 5, 0.25), 2))
+    return Demo(draw, height=Slider(tr("x₉ 的高度", "height of x₉"), steps(0.5, 5, 0.25), 5))

@@ -111,7 +111,7 @@ def contours() -> Demo:
             verdict = tr("KKT 条件全部成立：最优。", "Every KKT condition holds: optimal.")
         said = f"α = {vec(alpha)},  s = {num(s)},  w = {vec(w)},  b = {num(street.b)}"
         said += "" if w.any() else tr("（w = 0，没有直线）", " (w = 0: no line)")
-        said += f"\ny(w·x + b) = {', '.join(map(num, scores))}.  {verdict}"
+        said += f"\ny(w·x + b) = {', '.join(map(num, scores))}{tr('。', '.  ')}{verdict}"
         if not (box.left <= alpha[0] <= box.right and box.bottom <= alpha[1] <= box.top):
             said += tr("（紫点在视野之外）", " (The purple point is out of view.)")
         return Scene([left, plane(street.marks(X, y), BOOK_BOX)], said)
@@ -159,7 +159,7 @@ def multipliers(solve: Callable[[Matrix, Signs], Any]) -> Demo:
                 "\n" + ",  ".join(terms) + tr("，其余为 0。", "; the rest are 0. ") * (0 in alpha)
             )
             if (idle := street.on_margin(X, y) & (alpha == 0)).any():
-                said += tr("在间隔边界上而 α = 0：", "On a margin with α = 0: ") + names(idle)
+                said += tr("在间隔边界上而 α = 0：", "On a boundary with α = 0: ") + names(idle)
         right = Panel(
             [Curve([(0, top), (0, 0), (2, 0)], colour="good", width=4, alpha=0.4), *marks],
             Box(-0.25, 2.25, -0.14 * top, 1.1 * top),

@@ -132,7 +132,8 @@ def fines() -> Demo:
         said = tr(f"在 0 ≤ α ≤ {most} 中取最大的 L：", f"The largest L for 0 ≤ α ≤ {most}:")
         for x in (1, 1.9, 3):
             kind = tr("可行", "feasible") if x >= A else tr("不可行", "infeasible")
-            said += f"\nx = {x} ({kind}):  {num(max(_L(x, 0), _L(x, most)))}"
+            said += tr(f"\nx = {x}（{kind}）：", f"\nx = {x} ({kind}):  ")
+            said += num(max(_L(x, 0), _L(x, most)))
         return Scene([_graph([*fan, envelope])], said)
 
     return Demo(draw, most=Slider(tr("α 最大取到", "α up to"), prices, 3))
@@ -155,8 +156,8 @@ def two_gaps() -> Demo:
         lines = [
             "f(x) ≥ L(x, α) ≥ θᴅ(α)",
             f"{num(f)} ≥ {num(L)} ≥ {num(least)}",
-            f"{first}: α(x − 2) = {num(f - L)}",
-            f"{second}: ½(x − α)² = {num(L - least)}",
+            f"{first} α(x − 2) = {num(f - L)}",
+            f"{second} ½(x − α)² = {num(L - least)}",
         ]
         if np.isclose(f, least):
             lines += [tr("两段都是 0：x 和 α 都已最优。", "Both are 0: x and α are optimal.")]

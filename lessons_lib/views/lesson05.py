@@ -96,8 +96,9 @@ def penalty(soft_margin: Callable[[Matrix, Signs, float], tuple[Vector, float]])
     def draw(C: float) -> Scene:
         fit, marks = fits[C], list[Mark]()
         for curve, colour, label in curves:
+            xy = np.c_[np.log10(values), list(curve.values())]
             marks += [
-                Curve(np.c_[np.log10(values), list(curve.values())], colour=colour, label=label),
+                Curve(xy, colour=colour, dash=curve is totals, label=label),
                 Points([np.log10(C), curve[C]], colour=colour, size=6),
             ]
         half, total = fit.w @ fit.w / 2, totals[C]
@@ -260,9 +261,9 @@ def losses() -> Demo:
 def descent(subgradient_steps: Callable[..., Iterable[Descent]]) -> Demo:
     """The given descent on the hinge form, against the answer of the QP."""
     count, ticks = 400, tuple((k, f"{10.0**k:g}") for k in range(-4, 3))
+    prices, lengths = [0.1, 0.25, 0.5, 2], [0.01, 0.1, 1]
 
-    @cache
-    def draw(C: float, eta: float) -> Animation:
+    def film(C: float, eta: float) -> Animation:
         lam, best = 1 / (2 * C), solve(TIGHT, SIGNS, C)
         least = hinge_objective(TIGHT, SIGNS, best.w, best.b, lam)
         run = [Descent(np.zeros(2), 0.0, len(SIGNS))]
@@ -297,19 +298,22 @@ def descent(subgradient_steps: Callable[..., Iterable[Descent]]) -> Demo:
 
         return Animation(len(shown), scene, opening=-1)
 
-    return Demo(draw, C=Slider("C", [0.1, 0.25, 0.5, 2], 0.5), eta=Slider("η", [0.01, 0.1, 1], 1))
+    films = {(C, eta): film(C, eta) for C in prices for eta in lengths}
+    return Demo(
+        lambda C, eta: films[C, eta], C=Slider("C", prices, 0.5), eta=Slider("η", lengths, 1)
+    )
 
 
 def rings() -> Demo:
     """No C helps where no line is any good."""
     X, y = datasets.circles(60)
+    fits = {C: solve(X, y, C) for C in [0.1, 0.3, 1, 3, 10, 100, 1000]}
 
-    @cache
     def draw(C: float) -> Scene:
-        fit = solve(X, y, C)
+        fit = fits[C]
         said = f"{fit.summary()}\n" + tr("支持向量：", "Support vectors: ")
         said += f"{np.count_nonzero(np.asarray(fit.alpha))} / {len(y)}"
         marks = [*hyperplane(fit.w, fit.b, margins=True), *classes(X, y)]
         return Scene([plane(marks, Box(-1.5, 1.5, -1.5, 1.5))], said)
 
-    return Demo(draw, C=Slider("C", [0.1, 0.3, 1, 3, 10, 100, 1000], 1))
+    return Demo(draw, C=Slider("C", list(fits), 1))

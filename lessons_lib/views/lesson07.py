@@ -1,7 +1,6 @@
 """Lesson 07: whole runs of SMO, and how each pair is chosen."""
 
 from collections.abc import Iterable
-from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -145,8 +144,7 @@ def whole_run(choose: Chooser, update: Update) -> Demo:
     """The given rules on two moons with a Gaussian kernel, as the gap closes."""
     X, y = MOONS
 
-    @cache
-    def draw(C: float) -> Animation:
+    def film(C: float) -> Animation:
         run = list(islice(smo_steps(GAUSSIAN(X, X), y, C, TOL, choose, update), MOST_FRAMES))
         path, W = _gap_path(run), [0, *(step.objective for step in run)]
 
@@ -164,20 +162,21 @@ def whole_run(choose: Chooser, update: Update) -> Demo:
             ]
             gaps = [Curve(path[: k + 1], colour="accent"), Points(path[k], colour="accent")]
             said = tr(f"第 {k} 步：", f"Step {k}: ") + f"W = {num(W[k], 4)}"
-            said += f" (ΔW = {num(W[k] - W[k - 1], 4)})" * bool(k)
+            said += f" (ΔW = {W[k] - W[k - 1]:.6f})".replace("-", "−") * bool(k)
             said += f",  Σαy = {num(round(alpha @ y, 9))}\n"
             said += tr("KKT 间隙 ", "KKT gap ") + num(gap)
             if gap <= TOL:
                 said += tr("，不超过 ε，停止。", ", within ε: stop.")
             elif k == len(run):
                 said += tr(
-                    "，还没有收敛，动画到此为止。", ": not there yet, but the film ends here."
+                    "，还没有收敛，动画到此为止。", ": not there yet, but the animation ends here."
                 )
             return Scene([plane(data, MOONS_BOX), _gap_panel(gaps, len(run))], said)
 
         return Animation(len(run) + 1, scene, opening=-1)
 
-    return Demo(draw, C=Slider("C", [0.1, 0.3, 1, 3], 1))
+    films = {C: film(C) for C in [0.1, 0.3, 1, 3]}
+    return Demo(lambda C: films[C], C=Slider("C", list(films), 1))
 
 
 def race(book: Chooser, ours: Chooser) -> Demo:
@@ -188,8 +187,7 @@ def race(book: Chooser, ours: Chooser) -> Demo:
         (ours, "good", tr("二阶选法", "second order")),
     ]
 
-    @cache
-    def draw(C: float) -> Scene:
+    def scene(C: float) -> Scene:
         marks, lines, longest = list[Mark](), [], 0
         for choose, colour, name in rules:
             run = list(islice(smo_steps(GAUSSIAN(X, X), y, C, TOL, choose), 10 * MOST_FRAMES))
@@ -199,4 +197,5 @@ def race(book: Chooser, ours: Chooser) -> Demo:
             longest = max(longest, len(run))
         return Scene([_gap_panel(marks, longest)], "\n".join(lines))
 
-    return Demo(draw, C=Slider("C", [0.1, 0.3, 1, 3, 10], 1))
+    scenes = {C: scene(C) for C in [0.1, 0.3, 1, 3, 10]}
+    return Demo(lambda C: scenes[C], C=Slider("C", list(scenes), 1))

@@ -88,7 +88,7 @@ def segment() -> Demo:
         ]
         marks = [
             *square(old, sign, L, H),
-            Arrow(old, new, colour="accent"),
+            Arrow(old, new, colour="accent", width=3),
             *move(old, new, new)[::2],
             Handles("point", old),
         ]

@@ -1,6 +1,7 @@
 """The hard-margin SVM of points that move, as lessons 03 and 04 draw it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,11 +27,11 @@ class Street(NamedTuple):
 
     @classmethod
     def of(cls, solve: Callable[[Matrix, Signs], Any], X: Matrix, y: Signs) -> "Street":
-        """What `solve` finds: (w, b) or (w, b, α)."""
-        try:
-            return cls(*solve(X, y))
-        except NotSeparableError:
-            return cls(np.zeros(2), 0.0)
+        """What `solve` finds: (w, b) or (w, b, α). It may raise, or give NaN, if there is none."""
+        with suppress(NotSeparableError):
+            if np.isfinite((found := cls(*solve(X, y))).b):
+                return found
+        return cls(np.zeros(2), 0.0)
 
     def on_margin(self, X: Matrix, y: Signs) -> Any:
         return (abs(y * (X @ self.w + self.b) - 1) < 1e-6) & self.w.any()
@@ -40,7 +41,7 @@ class Street(NamedTuple):
         kept, size = np.broadcast_to(kept, len(X)), np.full(len(X), 5.5)
         if self.alpha is not None:
             size = 3.5 + 5.5 * np.sqrt(self.alpha.clip(0) / (self.alpha.max() or 1))
-        ringed, name = self.on_margin(X, y) & kept, tr("在间隔边界上", "on a margin")
+        ringed, name = self.on_margin(X, y) & kept, tr("在间隔边界上", "on a boundary")
         return [
             *hyperplane(self.w, self.b, margins=True),
             *classes(X[kept], y[kept], size=size[kept]),
@@ -55,7 +56,7 @@ class Street(NamedTuple):
                 "No line separates these points. No w, b meets every constraint, "
                 "so the problem has no solution.",
             )
-        width = tr("间隔", "width") + f" 2/‖w‖ = {num(2 / np.linalg.norm(self.w))}"
+        width = tr("间隔", "margin") + f" 2/‖w‖ = {num(2 / np.linalg.norm(self.w))}"
         return f"w = {vec(self.w.round(7))},  b = {num(round(self.b, 7))}{between}{width}"
 
 
