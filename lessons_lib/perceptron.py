@@ -1,7 +1,8 @@
 """The perceptron (chapter 2): primal and dual iterations, Novikoff's bound, an estimator."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -163,6 +164,30 @@ def novikoff(X: ArrayLike, y: ArrayLike) -> Novikoff:
     return Novikoff(R, gamma, w, (R / gamma) ** 2)
 
 
+def _count_updates(
+    X: Matrix, y: Signs, dual: bool, choose: Choice, limit: int
+) -> tuple[Vector, bool]:
+    """How often each point is corrected at η = 1, and whether all of them end up right.
+
+    With decimals such as 0.1, a run can stop with a point on the hyperplane that only rounding
+    puts on its own side. That point is corrected too, and the run goes on.
+    """
+    counts = np.zeros(len(y))
+    steps: Iterable[Any] = (dual_steps if dual else primal_steps)(
+        X, y, 1, choose, max_updates=limit
+    )
+    while True:
+        for state in steps:
+            counts[state.index] += 1
+        w, b, left = counts * y @ X, counts @ y, limit - int(counts.sum())
+        wrong = np.flatnonzero(y * (X @ w + b) <= 1e-14 * (abs(X) @ abs(w) + abs(b)))
+        if wrong.size == 0 or left == 0:
+            return counts, wrong.size == 0
+        i = choose(wrong)
+        counts[i] += 1
+        steps = islice(primal_steps(X, y, 1, choose, w + y[i] * X[i], b + y[i], left), left - 1)
+
+
 class Perceptron(TwoClassClassifier):
     """The perceptron, started from w = 0, b = 0.
 
@@ -190,18 +215,13 @@ class Perceptron(TwoClassClassifier):
             dual = check_option("form", self.form, ("primal", "dual")) == "dual"
             X, y = training_data(self, X, y)
             # From zero, η only rescales. Running at η = 1 keeps rounding from breaking ties.
-            steps: Iterator[Any] = (dual_steps if dual else primal_steps)(
-                X, y, 1.0, self.order, max_updates=self.max_updates, random_state=self.random_state
-            )
-            self.n_updates_ = 0
-            for state in steps:
-                self.n_updates_, last = self.n_updates_ + 1, state
-            w = (last.alpha * y) @ X if dual else last.w
-            self.coef_, self.intercept_ = eta * w[None, :], eta * np.array([last.b])
+            choose = chooser(self.order, self.random_state)
+            counts, self.converged_ = _count_updates(X, y, dual, choose, self.max_updates)
+            self.n_updates_ = int(counts.sum())
+            self.coef_, self.intercept_ = eta * (counts * y @ X)[None], eta * (counts @ y)[None]
             self.__dict__.pop("alpha_", None)
             if dual:
-                self.alpha_ = eta * last.alpha
-            self.converged_ = bool((y * (X @ w + last.b) > 0).all())
+                self.alpha_ = eta * counts
         if not self.converged_:
             warnings.warn(
                 f"Some points are still misclassified after {self.n_updates_} updates. If "

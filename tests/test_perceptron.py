@@ -161,3 +161,17 @@ def test_separability_of_the_courses_sets():
     assert is_separable([[0], [1], [1 + 1e-6], [2]], [-1, -1, 1, 1])
     assert not is_separable(*datasets.xor())
     assert not is_separable(*datasets.iris("virginica", "versicolor", features=None))
+
+
+@pytest.mark.parametrize("form", ["primal", "dual"])
+@pytest.mark.parametrize("x", [(1, 1.4, 3.4), (-1, -0.9, 1.5), (-3, -2.8, 2.8), (1, 1.2, 1.6)])
+def test_a_run_does_not_end_on_a_point_that_only_rounding_puts_right(form, x):
+    points = np.array(x)[:, None]
+    model = Perceptron(0.1, form).fit(points, [-1, 1, 1])
+    assert model.converged_ and (model.decision_function(points) * [-1, 1, 1] > 1e-6).all()
+
+
+def test_a_point_left_on_the_hyperplane_is_not_convergence():
+    with pytest.warns(ConvergenceWarning):
+        model = Perceptron(max_updates=1).fit([[1], [-1]], [1, -1])  # w = b = 1
+    assert not model.converged_ and model.n_updates_ == 1
