@@ -16,6 +16,8 @@ Mask = NDArray[np.bool_]
 
 def check_points(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Signs]:
     """Return points and their ±1 labels as float64, in which integers cannot wrap around."""
+    if hasattr(X, "toarray") or np.iscomplexobj(X):
+        raise ValueError("X must hold real numbers, densely. For a sparse X, pass X.toarray().")
     X, y = np.asarray(X, dtype=np.float64), np.asarray(y)
     if X.ndim != 2 or X.size == 0:
         raise ValueError(f"X must be a non-empty table, one row a point; its shape is {X.shape}.")

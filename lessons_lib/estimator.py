@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -28,12 +29,25 @@ def all_or_nothing(model: BaseEstimator) -> Iterator[None]:
         raise
 
 
+def _check_label_types(y: Any) -> None:
+    """Refuse a gap among words, which NumPy would turn into the class "nan" or fail to sort."""
+    if getattr(getattr(y, "dtype", None), "kind", "O") == "O":  # a list, or objects
+        kinds = {
+            str
+            if issubclass(kind, str)
+            else Number
+            if issubclass(kind, Number | np.bool_)
+            else kind
+            for kind in set(map(type, np.asarray(y, dtype=object).flat))
+        }
+        if len(kinds) > 1:
+            raise ValueError("y mixes labels of different types, or has a missing one.")
+
+
 def two_classes(labels: NDArray[Any]) -> NDArray[Any]:
     """The two label values, sorted. The second is the book's +1."""
-    try:
-        classes = np.unique(labels)
-    except TypeError:
-        raise ValueError("y mixes labels of different types, or has a missing one.") from None
+    _check_label_types(labels)
+    classes = np.unique(labels)
     if len(classes) == 1:
         raise ValueError(f"y holds one class, {classes.tolist()[0]!r}; two are needed.")
     if len(classes) > 2:
@@ -45,9 +59,33 @@ def two_classes(labels: NDArray[Any]) -> NDArray[Any]:
     return classes
 
 
+def classes_so_far(known: NDArray[Any], labels: NDArray[Any]) -> NDArray[Any]:
+    """A stream's one or two classes, once `labels` have joined those `known`."""
+    strangers = [label for label in dict.fromkeys(labels.tolist()) if label not in known.tolist()]
+    if not strangers:
+        return known
+    if len(known) == 2:
+        raise ValueError(
+            f"Only binary classification is supported. The classes are {known.tolist()}, "
+            f"and {strangers[0]!r} would be a third."
+        )
+    if len(known):
+        _check_label_types([*known, *strangers])
+        return two_classes(np.concatenate([known, labels]))
+    return labels[:1].copy() if len(strangers) == 1 else two_classes(labels)
+
+
+def labelled_data(
+    model: BaseEstimator, X: ArrayLike, y: ArrayLike, reset: bool = True
+) -> tuple[Matrix, NDArray[Any]]:
+    """Validate points and labels. Record the columns, or without `reset` compare them."""
+    _check_label_types(y)
+    return validate_data(model, X, y, dtype=np.float64, order="C", reset=reset)
+
+
 def training_data(model: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Signs]:
     """Validate a training set, record its columns and `classes_`, and code the labels as ±1."""
-    points, labels = validate_data(model, X, y, dtype=np.float64, order="C")
+    points, labels = labelled_data(model, X, y)
     model.classes_ = two_classes(labels)
     return points, np.where(labels == model.classes_[1], 1.0, -1.0)
 

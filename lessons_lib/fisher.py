@@ -48,6 +48,8 @@ def fisher_direction(X: Matrix, y: Signs) -> Vector:
     Z = X - X[0]  # makes a constant column exactly zero
     Z -= Z.mean(axis=0)
     spread = np.sqrt(np.einsum("ij,ij->j", Z, Z))
+    if Z[:, ~((spread > 1e-150) & (spread < 1e150))].any():
+        raise ValueError("A column is too large or too small to square. Scale the features.")
     spread[spread == 0] = 1
     Z /= spread
     (n, d), t = Z.shape, y - y.mean()
@@ -58,6 +60,7 @@ def fisher_direction(X: Matrix, y: Signs) -> Vector:
         w = np.linalg.solve(Z.T @ Z + RIDGE * np.eye(d), apart) / spread
     else:
         w = np.linalg.solve(Z @ Z.T + RIDGE * np.eye(n), t) @ Z / spread
+    w /= abs(w).max()  # so that its square cannot overflow
     return w / np.linalg.norm(w)
 
 

@@ -112,3 +112,9 @@ def test_a_refused_fit_names_its_cause_and_keeps_the_model(X, y, cause):
 
 def test_scikit_learns_conventions():
     check_estimator(FisherProjection(), on_skip=None)
+
+
+@pytest.mark.parametrize("unit_size", [1e-170, 1e160])
+def test_values_that_cannot_be_squared_are_not_blamed_on_the_centres(unit_size):
+    with pytest.raises(ValueError, match="Scale the features"):
+        FisherProjection().fit(UNEQUAL[0] * unit_size, UNEQUAL[1])

@@ -1,4 +1,6 @@
+import copy
 import pickle
+import sys
 from itertools import permutations
 
 import numpy as np
@@ -7,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from sklearn.datasets import make_blobs, make_moons
-from sklearn.exceptions import NotFittedError
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
@@ -244,14 +246,84 @@ def test_a_far_point_does_not_disturb_a_hard_margin():
 
 
 @modes
-def test_a_pickled_model_goes_on_learning(exact):
+@pytest.mark.parametrize(
+    "copier", [copy.copy, copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m))]
+)
+def test_a_copy_and_its_original_go_their_own_ways(exact, copier):
     X, y = MOONS
-    model = feed(IncrementalSVM(exact=exact), X[:120], y[:120], 30)
-    revived = pickle.loads(pickle.dumps(model))
-    for each in (model, revived):
-        feed(each, X[120:], y[120:], 30)
-    assert (revived.decision_function(X) == model.decision_function(X)).all()
-    assert len(revived.history_) == 8
+    model, *twins = (feed(IncrementalSVM(exact=exact), X[:120], y[:120], 30) for _ in range(3))
+    other = copier(model)
+    for rows in (slice(120, 130), slice(130, 240)):
+        for ones, points in (((model, twins[0]), X[rows]), ((other, twins[1]), -X[rows])):
+            assert np.array_equal(
+                *(m.partial_fit(points, y[rows]).decision_function(X) for m in ones)
+            )
+    assert len(model.history_) == len(other.history_) == 6
+
+
+@modes
+def test_an_interruption_at_any_line_of_a_batch_leaves_no_trace(exact):
+    X, y = MOONS
+    model = IncrementalSVM(exact=exact).fit(X[:30], y[:30])
+    before, passed = pickle.dumps(model), set()
+
+    def interrupt_once_at_each_line(frame, event, _):
+        place = frame.f_globals["__name__"], frame.f_lineno
+        if (
+            not place[0].startswith("lessons_lib.incremental")
+            or frame.f_code.co_name == "partial_fit"
+        ):
+            return None
+        if event == "line" and place not in passed:
+            passed.add(place)
+            raise KeyboardInterrupt
+        return interrupt_once_at_each_line
+
+    tracer = sys.gettrace()
+    while len(model.history_) == 1:
+        assert pickle.dumps(model) == before
+        try:
+            sys.settrace(interrupt_once_at_each_line)
+            model.partial_fit(X[30:60], y[30:60])
+        except KeyboardInterrupt:
+            pass
+        finally:
+            sys.settrace(tracer)
+    twin = pickle.loads(before).partial_fit(X[30:60], y[30:60])
+    assert len(passed) > 50 and (model.decision_function(X) == twin.decision_function(X)).all()
+
+
+def test_two_close_rows_at_the_start_do_not_decide_gamma():
+    X, y = np.r_[[(0.5, 0.5), (0.501, 0.5)], MOONS[0]], np.r_[0, 1, MOONS[1]]
+    model = feed(IncrementalSVM(tol=1e-6), X, y, 2)
+    assert 1 / 4 < model.gamma_ / SVM().fit(X, y).gamma_ < 4
+    truth = SVC(gamma=model.gamma_, tol=1e-6).fit(X, y)
+    assert model.decision_function(X) == approx(truth.decision_function(X), abs=1e-4)
+    assert model.partial_fit(100 * X, y).gamma_ == truth.gamma  # by now it is settled
+
+
+@modes
+def test_a_warning_points_at_the_callers_line(exact):
+    with pytest.warns(ConvergenceWarning) as caught:
+        IncrementalSVM(tol=1e-18, exact=exact).fit(*MOONS).partial_fit(*MOONS)
+    assert [warning.filename for warning in caught] == [__file__] * 2
+
+
+def test_a_rule_cannot_write_on_the_stored_rows():
+    def careless(X, y):
+        X[:], y[:] = 0, 1
+        return keep_all(X, y)
+
+    ours, theirs = (IncrementalSVM(preselect=rule).fit(*MOONS) for rule in (careless, keep_all))
+    assert (ours.dual_coef_ == theirs.dual_coef_).all()
+
+
+@pytest.mark.parametrize(
+    "options", [{"gamma": -1}, {"degree": 0}, {"exact": "no"}, {"preselect": BoundarySelector()}]
+)
+def test_bad_settings_are_refused_before_any_row_is_stored(options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        IncrementalSVM(**options).partial_fit([[0]], [1])
 
 
 def test_the_callers_arrays_are_not_kept():

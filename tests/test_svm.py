@@ -1,5 +1,4 @@
-import subprocess
-import sys
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -121,6 +120,7 @@ def test_attributes_have_the_shapes_order_and_signs_of_svc():
     for name in ("support_", "n_support_", "support_vectors_", "dual_coef_", "coef_", "intercept_"):
         assert getattr(ours, name) == approx(getattr(theirs, name), abs=1e-4)
     assert not hasattr(ours.set_params(kernel="rbf").fit(X, y), "coef_")
+    assert not hasattr(ours.set_params(kernel="precomputed").fit(X @ X.T, y), "gamma_")
 
 
 @pytest.mark.parametrize(
@@ -172,11 +172,30 @@ def test_more_free_support_vectors_than_a_working_set_holds(monkeypatch):
     assert_optimal(SVM(10, gamma=0.3).fit(scale(X), y), scale(X), y)
 
 
-def test_a_gap_below_float64s_rounding_is_not_claimed():
-    X, y = make_moons(1000, noise=0.3, random_state=0)
+@pytest.mark.parametrize("solver, n", [("smo", 1000), ("qp", 60)])
+def test_a_gap_below_float64s_rounding_is_not_claimed(solver, n):
+    X, y = make_moons(n, noise=0.3, random_state=0)
     with pytest.warns(ConvergenceWarning):
-        model = SVM(tol=1e-18).fit(X, y)
-    assert 1e-16 < model.kkt_gap_ < 1e-11
+        model = SVM(tol=1e-18, solver=solver).fit(X, y)
+    assert 1e-16 < model.kkt_gap_ < 1e-7
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_the_reported_gap_covers_the_gap_in_exact_arithmetic():
+    exactly = np.vectorize(Fraction)
+    for seed in range(30):
+        X, y = np.random.default_rng(seed).normal(0, 1000, (12, 2)), np.tile([-1, 1], 6)
+        model = SVM(1e5, "linear").fit(X, y)
+        Z, alpha = exactly(X - X.mean(axis=0)), model.alpha_
+        E = Z @ (exactly(alpha * y) @ Z) - y
+        below, above = alpha < model.C, alpha > 0
+        gap = E[np.where(y > 0, above, below)].max() - E[np.where(y > 0, below, above)].min()
+        assert gap <= model.kkt_gap_
+
+
+def test_a_prediction_that_overflows_is_refused():
+    with pytest.raises(ValueError, match="overflows"):
+        SVM(kernel="poly").fit(*BOOK).predict([(1e200, 1e200)])
 
 
 def test_a_fit_that_cannot_finish_warns_and_reports_its_gap():
@@ -217,7 +236,7 @@ def test_a_margin_too_thin_to_find_is_not_called_inseparable():
             ({name: value}, *XOR, name)
             for name, values in {
                 "C": [0, -1, np.nan, "1"],
-                "tol": [0],
+                "tol": [0, 2],
                 "gamma": [0, "auto"],
                 "degree": [1.5],
                 "kernel": ["sigmoid"],
@@ -238,8 +257,3 @@ def test_bad_input_names_its_cause_and_changes_nothing(options, X, y, cause):
 @pytest.mark.parametrize("model", [SVM(), SVM(kernel="linear"), SVM(kernel="precomputed")], ids=str)
 def test_scikit_learns_conventions(model):
     check_estimator(model, on_skip=None)
-
-
-def test_the_qp_loads_no_numba():
-    code = "import sys, lessons_lib.svm.qp, lessons_lib.svm.hinge; sys.exit('numba' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,8 +1,11 @@
 """Learning an SVM batch by batch.
 
-paper    the five steps of FP-ISVM, which discard points
-model    the estimator `IncrementalSVM`: those steps, or the exact method
-history  what happened to each point in each batch
+model      the estimator `IncrementalSVM`, which runs one of two methods:
+paper      the five steps of FP-ISVM, which discard points
+exact      every point is kept, and the KKT conditions decide
+selection  the preselection that both begin with
+history    what happened to each point in each batch
+growing    arrays that grow with the stream
 """
 
 from lessons_lib.incremental.history import Batch

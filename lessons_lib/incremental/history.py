@@ -1,12 +1,14 @@
 """What happened to each point in each batch."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from copy import copy
+from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lessons_lib.checks import Indices
+from lessons_lib.incremental.growing import Growing
 
 NOBODY: Indices = np.arange(0)
 
@@ -31,6 +33,10 @@ class Batch(NamedTuple):
     stored: Indices = NOBODY  # the rows that the model holds afterwards
 
 
+Standing = tuple[Indices, Indices, Indices]  # last trained, support, and stored if rows can go
+Record = tuple[Batch, tuple[Indices, ...]]  # a batch, and its changes to the first two of those
+
+
 class History(Sequence[Batch]):
     """A sequence of `Batch` records that grows with the changes, not with batches × rows.
 
@@ -40,43 +46,52 @@ class History(Sequence[Batch]):
 
     def __init__(self, drops_for_good: bool):
         self._drops_for_good = drops_for_good
-        self._records: list[tuple[Batch, tuple[Indices, ...] | None]] = []
-        self._last = NOBODY, NOBODY
+        self._records = Growing(np.empty(0, object))
+        self._now: Standing = (NOBODY, NOBODY, NOBODY)
 
-    def append(self, batch: Batch) -> None:
-        """Record a batch. Its `stored` is not read, nor its `support` if nobody was trained."""
-        now = (batch.trained, batch.support) if len(batch.trained) else self._last
-        changes = tuple(map(_toggle, self._last, now)) if len(batch.trained) else None
-        self._records.append((batch._replace(trained=NOBODY, support=NOBODY), changes))
-        self._last = now
+    def plus(self, batch: Batch) -> "History":
+        """One batch longer. Its `stored` is not read, nor its `support` if nobody was trained."""
+        learned = (batch.trained, batch.support) if len(batch.trained) else ()
+        changes = tuple(map(_toggle, self._now, learned))
+        record, longer = (batch._replace(trained=NOBODY, support=NOBODY), changes), copy(self)
+        longer._records = self._records.plus(np.fromiter([record], object))
+        longer._now = self._after(self._now, record)
+        return longer
 
     def __len__(self) -> int:
-        return len(self._records)
+        return len(self._records.values)
 
     def __iter__(self) -> Iterator[Batch]:
-        return map(self._complete, self._replay())
+        return map(self._batch, self._records.values, self._replay())
 
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return [self[k] for k in range(len(self))[index]]
-        return self._complete(next(islice(self._replay(), range(len(self))[index], None)))
+        k = range(len(self))[index]
+        if isinstance(k, range):
+            return [self[each] for each in k]
+        then = self._now if k == len(self) - 1 else next(islice(self._replay(), k, None))
+        return self._batch(self._records.values[k], then)
 
     def __repr__(self) -> str:
         return f"History({len(self)} batches)"
 
-    def _replay(self) -> Iterator[Batch]:
-        trained = support = stored = NOBODY
-        for batch, changes in self._records:
-            if changes:
-                trained, support = map(_toggle, (trained, support), changes)
-            if self._drops_for_good:
-                stored = _toggle(np.r_[stored, batch.new], batch.dropped)
-            now = trained if changes else NOBODY
-            yield batch._replace(trained=now, support=support, stored=stored)
+    def _replay(self) -> Iterator[Standing]:
+        start: Standing = (NOBODY, NOBODY, NOBODY)
+        return islice(accumulate(self._records.values, self._after, initial=start), 1, None)
 
-    def _complete(self, batch: Batch) -> Batch:
-        return (
-            batch if self._drops_for_good else batch._replace(stored=np.arange(batch.new[-1] + 1))
+    def _after(self, before: Standing, record: Record) -> Standing:
+        (trained, support, stored), (batch, changes) = before, record
+        if changes:
+            trained, support = map(_toggle, (trained, support), changes)
+        if self._drops_for_good:
+            stored = _toggle(np.concatenate([stored, batch.new]), batch.dropped)
+        return trained, support, stored
+
+    def _batch(self, record: Record, then: Standing) -> Batch:
+        (trained, support, stored), (batch, changes) = then, record
+        if not self._drops_for_good:
+            stored = np.arange(batch.new[-1] + 1)
+        return batch._replace(
+            trained=trained if changes else NOBODY, support=support, stored=stored
         )
 
 

@@ -1,26 +1,24 @@
 """The estimator `IncrementalSVM`: the paper's steps, or preselection checked by KKT."""
 
-from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
-from sklearn.utils.validation import validate_data
 
-from lessons_lib.boundary import boundary_mask, project_on_centres, project_on_fisher
-from lessons_lib.checks import Indices, Mask, Matrix, Signs, Vector, check_number, check_option
-from lessons_lib.estimator import all_or_nothing, two_classes
+from lessons_lib.checks import Indices, Matrix, Signs, Vector, check_number
+from lessons_lib.estimator import all_or_nothing, classes_so_far, labelled_data, two_classes
+from lessons_lib.incremental.exact import Optimum, settle
+from lessons_lib.incremental.growing import Growing
 from lessons_lib.incremental.history import NOBODY, Batch, History
 from lessons_lib.incremental.paper import Model, absorb
-from lessons_lib.kernels import KERNELS
+from lessons_lib.incremental.selection import Rule, boundary_rows, ruled_rows
+from lessons_lib.kernels import Kernel, make_kernel
 from lessons_lib.svm.model import KernelMachine
-from lessons_lib.svm.smo import survey
-from lessons_lib.svm.solver import FIRST_SET, Solver, spread_sample
+from lessons_lib.svm.solver import Solver, spread_sample
 
-CENTRE_SAMPLES = 128  # enough to propose a first working set
-FEW_ROWS = 32  # a batch this small often changes nothing, and that is checked first
+FEW_ROWS = 32  # too few to trust their variance, and as a batch, few enough to often change nothing
 
 
 class IncrementalSVM(KernelMachine):
@@ -33,18 +31,18 @@ class IncrementalSVM(KernelMachine):
     Preselection uses Fisher's rule with a linear kernel and the centres rule otherwise, at
     λ = `lam`. To try another, pass `preselect(X, y) -> mask`, where y is ±1.
 
-    `gamma="scale"` is fixed when the first model is trained, as `gamma_`. `support_` and the
-    `Batch` records in `history_` count rows over the whole stream. With `exact=False`,
-    `kkt_gap_` speaks only of the rows last trained on.
+    `gamma="scale"` is fixed when the first model is trained, as `gamma_`. A stream's first few rows
+    can mislead, so until it has 32 the exact method replaces a γ that proves 4 times off.
+
+    `support_` and the `Batch` records in `history_` count rows over the whole stream. With
+    `exact=False`, `kkt_gap_` speaks only of the rows last trained on.
     """
 
-    # The first `_stored` rows of these arrays are in use, and the rest is room to grow.
-    _X: Matrix
-    _y: Signs
-    _ids: Indices  # row numbers in the stream
-    _E: Vector  # the exact method's errors, without b, each right to within `_doubt`
-    _doubt: float
-    _extremes: tuple[float, float]  # the two errors whose difference is the KKT gap
+    kernel_: Kernel
+    _X: Growing  # the stored rows,
+    _y: Growing  # their labels
+    _ids: Growing  # and their row numbers in the stream
+    _optimum: Optimum
 
     def __init__(
         self,
@@ -56,7 +54,7 @@ class IncrementalSVM(KernelMachine):
         tol: float = 1e-3,
         lam: float = 0.5,
         exact: bool = True,
-        preselect: Callable[[Matrix, Signs], Mask] | None = None,
+        preselect: Rule | None = None,
     ):
         self.C, self.kernel, self.gamma, self.degree, self.coef0 = C, kernel, gamma, degree, coef0
         self.tol, self.lam, self.exact, self.preselect = tol, lam, exact, preselect
@@ -65,9 +63,9 @@ class IncrementalSVM(KernelMachine):
         """Forget everything and learn one batch, which must hold both classes."""
         with all_or_nothing(self):
             self._start()
-            batch = self._learn(X, y, None)
+            self._learn(X, y, None)
             two_classes(self.classes_)
-            self.history_.append(batch)
+            self._warn_if_short()
         return self
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
@@ -75,7 +73,9 @@ class IncrementalSVM(KernelMachine):
         with all_or_nothing(self):
             if not hasattr(self, "history_"):
                 self._start()
-            self.history_.append(self._learn(X, y, classes))
+            self._learn(X, y, classes)
+            if self.__sklearn_is_fitted__():
+                self._warn_if_short()
         return self
 
     def decision_function(self, X: ArrayLike) -> Vector:
@@ -95,13 +95,6 @@ class IncrementalSVM(KernelMachine):
         tags.classifier_tags.poor_score = not self.exact
         return tags
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A pickle leaves the spare room out."""
-        state = dict(super().__getstate__())
-        return state | {
-            k: state[k][: self._stored] for k in ("_X", "_y", "_ids", "_E") if k in state
-        }
-
     def _start(self) -> None:
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
@@ -111,122 +104,90 @@ class IncrementalSVM(KernelMachine):
     def _problem(self) -> tuple[Any, ...]:
         return self.C, self.kernel, self.gamma, self.degree, self.coef0, self.tol, self.exact
 
-    def _learn(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None) -> Batch:
-        """Check a batch, store it and train."""
-        self._check_settings()
-        check_option("kernel", self.kernel, KERNELS)
+    def _check_settings(self) -> None:
+        super()._check_settings()
+        self._kernel_for(np.zeros((1, 1)))  # now, since the first model may be batches away
         check_number("lam", self.lam, "[0, 1]")
+        if self.exact not in (True, False):
+            raise ValueError(f"exact must be True or False; got {self.exact!r}.")
+        if not (self.preselect is None or callable(self.preselect)):
+            raise ValueError(
+                f"preselect must be a function (X, y) -> mask; got {self.preselect!r}."
+            )
         if self._problem() != self._settings:
             raise ValueError("Only lam and preselect can change between batches. Call fit anew.")
+
+    def _kernel_for(self, X: Matrix) -> Kernel:
+        return make_kernel(self.kernel, self.gamma, self.degree, self.coef0, X)
+
+    def _learn(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None) -> None:
+        """Store a batch, and hand the stored rows, of which the last are new, to the method."""
+        self._check_settings()
+        new = self._store(X, y, classes)
+        if not self.__sklearn_is_fitted__() and _alike(self._y.values):
+            batch = Batch(new)
+        else:
+            method = self._exact_batch if self.exact else self._paper_batch
+            batch = method(self._X.values, self._y.values, new)
+        self.history_ = self.history_.plus(batch)
+
+    def _store(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None) -> Indices:
+        """Check a batch and add it to the stored rows. Returns its row numbers."""
         seen = self.n_samples_seen_
-        points, labels = validate_data(self, X, y, dtype=np.float64, order="C", reset=seen == 0)
+        points, labels = labelled_data(self, X, y, reset=seen == 0)
         if seen == 0:
-            self._X, self._y, self._ids, self._stored = points[:0], np.zeros(0), NOBODY, 0
-        signs, new = self._code(labels, classes), np.arange(seen, seen + len(points))
-        self._X = _extend(self._X, self._stored, points)
-        self._y = _extend(self._y, self._stored, signs)
-        self._ids = _extend(self._ids, self._stored, new)
-        self._stored, self.n_samples_seen_ = self._stored + len(new), seen + len(new)
-        return self._train(self._X[: self._stored], self._y[: self._stored], new)
-
-    def _train(self, X: Matrix, y: Signs, new: Indices) -> Batch:
-        """Hand the stored rows, of which the last are new, to the method that is due."""
-        if self.__sklearn_is_fitted__():
-            return self._exact_batch(X, y, new) if self.exact else self._paper_batch(X, y, new)
-        if abs(y.sum()) == len(y):
-            return Batch(new)
-        self._fix_kernel(X)
-        if not self.exact:
-            return self._paper_batch(X, y, new)
-        first = self._select(X, y)
-        return self._solve(Solver(self.kernel_, self._centred(X), y, self.C), new, first)
-
-    def _code(self, labels: NDArray[Any], classes: ArrayLike | None) -> Signs:
-        """The labels as ±1. `classes_` grows until it holds two."""
-        known = getattr(self, "classes_", labels[:0])
-        for given in ([] if classes is None else [two_classes(np.asarray(classes))]) + [labels]:
-            if strangers := [v for v in dict.fromkeys(given.tolist()) if v not in known.tolist()]:
-                if len(known) == 2:
-                    raise ValueError(
-                        f"Only binary classification is supported. The classes are "
-                        f"{known.tolist()}, and {strangers[0]!r} would be a third."
-                    )
-                if len(known):
-                    two_classes(np.array([*known, *strangers], object))  # refuses mixed types
-                known = np.concatenate([known, given]) if len(known) else given
-                known = known[:1].copy() if (known == known[0]).all() else two_classes(known)
-        if self._stored and len(self.classes_) < len(known) and self.classes_[0] == known[1]:
-            self._y = -self._y  # the one class stored so far turns out to be the +1
-        self.classes_ = known
-        return np.where(labels == known[0], -1.0, 1.0)
+            self._X, self._y, self._ids = map(Growing, (points[:0], np.zeros(0), NOBODY))
+            self.classes_ = labels[:0]
+        before = self.classes_
+        if classes is not None:
+            self.classes_ = classes_so_far(self.classes_, two_classes(np.asarray(classes)))
+        self.classes_ = classes_so_far(self.classes_, labels)
+        if seen and before[0] != self.classes_[0]:  # the one class so far turns out to be the +1
+            self._y = Growing(-self._y.values)
+        new, self.n_samples_seen_ = np.arange(seen, seen + len(points)), seen + len(points)
+        self._X, self._ids = self._X.plus(points), self._ids.plus(new)
+        self._y = self._y.plus(np.where(labels == self.classes_[0], -1.0, 1.0))
+        return new
 
     def _select(self, X: Matrix, y: Signs) -> Indices:
-        """The preselected rows. The exact method takes a few hundred, nearest the midpoint."""
-        if abs(y.sum()) == len(y):
+        if _alike(y):
             return np.arange(len(y))
-        if self.preselect is not None:
-            mask = np.asarray(self.preselect(X, y))
-            if mask.dtype != bool or mask.shape != y.shape or len(set(y[mask])) < 2:
-                raise ValueError(
-                    "preselect must return True or False for each row, and keep both classes."
-                )
-            return np.flatnonzero(mask)[np.sort(spread_sample(y[mask])) if self.exact else ...]
-        assert self.kernel_ is not None
-        hurry = self.exact and len(y) > FIRST_SET
-        if self.kernel == "linear":
-            line, rule = project_on_fisher(X, y), "fisher"
-        else:
-            samples = CENTRE_SAMPLES if hurry else None
-            line, rule = project_on_centres(X, y, self.kernel_, samples), "centres"
-        rows = np.flatnonzero(boundary_mask(line, y, self.lam, rule))
-        if hurry:
-            rows = rows[np.argsort(abs(line.position[rows] - line.D / 2))]
-            rows = np.concatenate([rows[y[rows] == sign][: FIRST_SET // 2] for sign in (-1, 1)])
-        return np.sort(rows)
+        if self.preselect is None:
+            return boundary_rows(X, y, self.kernel_, self.lam, self.exact)
+        return ruled_rows(X, y, self.preselect, self.exact)
 
     def _exact_batch(self, X: Matrix, y: Signs, new: Indices) -> Batch:
-        """New rows start at α = 0, where their KKT condition is y·f(x) ≥ 1."""
-        old = len(y) - len(new)
-        if len(new) <= FEW_ROWS:
-            assert self.kernel_ is not None
-            support = self._centred(self.support_vectors_)
-            E = self.kernel_.apply(self._centred(X[old:]), support, self.dual_coef_[0]) - y[old:]
-            low, high = self._extremes
-            if np.where(y[old:] > 0, low <= E, high >= E).all():
-                self._E = _extend(self._E, old, E)  # neither b nor the gap has moved
-                return Batch(new, dropped=new)
-        alpha = np.zeros(old)
-        alpha[self.support_] = abs(self.dual_coef_[0])
-        earlier = alpha, self._E[:old], self._doubt
-        return self._solve(Solver(self.kernel_, self._centred(X), y, self.C, earlier), new, None)
+        old, first, earlier = len(y) - len(new), None, None
+        if not self.__sklearn_is_fitted__() or old < FEW_ROWS and self._misjudged_gamma(X):
+            self._fix_kernel(X)
+            first = self._select(X, y)
+        else:
+            if len(new) <= FEW_ROWS:
+                points, support = self._centred(X[old:]), self._centred(self.support_vectors_)
+                E = self.kernel_.apply(points, support, self.dual_coef_[0]) - y[old:]
+                if self._optimum.holds_for(y[old:], E):
+                    self._optimum = self._optimum._replace(E=self._optimum.E.plus(E))
+                    return Batch(new, dropped=new)
+            earlier = self._optimum.warm_start()
+        solver = Solver(self.kernel_, self._centred(X), y, self.C, earlier)
+        self._optimum, batch = settle(solver, self.tol, new, first)
+        self._publish(X, y, solver.alpha, solver.b, self._checked_gap(solver))
+        return batch
 
-    def _solve(self, solver: Solver, new: Indices, first: Indices | None) -> Batch:
-        """Let the KKT conditions over every stored row decide, and record who took part."""
-        proposed = new[solver.y[new] * (solver.E[new] + solver.b) < 0] if first is None else first
-        set_aside = solver.alpha == 0
-        set_aside[proposed] = False
-        self._accept(solver.solve(self.tol, first))
-        self._publish(self._X[: self._stored], solver.y, solver.alpha, solver.b, solver.gap)
-        self._E, self._doubt = solver.E, solver.doubt
-        self._extremes = survey(solver.y, solver.alpha, solver.E, solver.C)[:2]
-        masks = set_aside & solver.raised, solver.trained, solver.alpha
-        return Batch(new, proposed, new[set_aside[new]], *map(np.flatnonzero, masks))
+    def _misjudged_gamma(self, X: Matrix) -> bool:
+        return self.kernel != "linear" and not 1 / 4 < self._kernel_for(X).gamma / self.gamma_ < 4
 
     def _paper_batch(self, X: Matrix, y: Signs, new: Indices) -> Batch:
         """The stored rows are T₀ and then the batch. Afterwards only the next T₀ is stored."""
-        ids, solvers = self._ids[: len(y)], []
+        ids, fits = self._ids.values, []
 
         def train(T: Indices) -> Model:
-            kernel, points = self.kernel_, self._centred(X[T])
-            solver = Solver(kernel, points, y[T], self.C).solve(self.tol, spread_sample(y[T]))
-            self._accept(solver)
-            solvers.append((T, solver))
+            points = self._centred(X[T])
+            solver = Solver(self.kernel_, points, y[T], self.C).solve(self.tol, spread_sample(y[T]))
+            fits.append((T, solver.alpha, solver.b, self._checked_gap(solver)))
             V = np.flatnonzero(solver.alpha)
-            weights = solver.alpha[V] * y[T[V]]
-            assert kernel is not None
-            return Model(
-                T, T[V], lambda Z: kernel.apply(self._centred(Z), points[V], weights) + solver.b
-            )
+            Z, weights, b = points[V], solver.alpha[V] * y[T[V]], solver.b
+            return Model(T, T[V], lambda X: self.kernel_.apply(self._centred(X), Z, weights) + b)
 
         if self.__sklearn_is_fitted__():
             old = len(y) - len(new)
@@ -235,23 +196,17 @@ class IncrementalSVM(KernelMachine):
             M, E0 = absorb(X, y, M0, T1, train)
             readmitted = np.setdiff1d(E0, M0.V)
         else:
+            self._fix_kernel(X)
             M0, T1, readmitted = None, self._select(X, y), NOBODY
             M = train(T1)
         if M is not M0:
-            solver = solvers[-1][1]
-            self._publish(X[M.T], solver.y, solver.alpha, solver.b, solver.gap)
+            self._publish(X[M.T], y[M.T], *fits[-1][1:])
             self.support_ = ids[M.T][self.support_]
-        self._X, self._y, self._ids, self._stored = X[M.T], y[M.T], ids[M.T], len(M.T)
-        trained = np.unique(np.concatenate([NOBODY, *(T for T, _ in solvers)]))
+        self._X, self._y, self._ids = map(Growing, (X[M.T], y[M.T], ids[M.T]))
+        trained = np.unique(np.concatenate([NOBODY, *(T for T, *_ in fits)]))
         dropped, support = np.delete(ids, M.T), np.sort(self.support_)
         return Batch(new, ids[T1], dropped, ids[readmitted], ids[trained], support)
 
 
-def _extend(store: NDArray[Any], start: int, rows: NDArray[Any]) -> NDArray[Any]:
-    """Write rows from `start` on. Spare room keeps a long stream's copying linear."""
-    end = start + len(rows)
-    if end > len(store) or not store.flags.writeable:
-        store, old = np.zeros((2 * end, *rows.shape[1:]), rows.dtype), store
-        store[:start] = old[:start]
-    store[start:end] = rows
-    return store
+def _alike(y: Signs) -> bool:
+    return abs(y.sum()) == len(y)

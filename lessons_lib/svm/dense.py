@@ -33,7 +33,8 @@ def solve_dense(
         return smo_loop(K, y, alpha, E, C, tol, floor, 20 * steps)
     norms = np.sqrt(abs(K.diagonal()))
     for _ in range(MAX_BURSTS):
-        done = smo_loop(K, y, alpha, E, C, max(tol, resolution(alpha, norms) / 2), floor, steps)
+        noise = resolution(alpha, norms)
+        done = smo_loop(K, y, alpha, E, C, max(tol - noise, noise / 2), floor, steps)
         if hard and alpha.max() == C:
             return False
         if done:

@@ -1,6 +1,7 @@
 """The estimator `SVM`, and what it shares with the incremental one."""
 
 import warnings
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,7 @@ from lessons_lib.checks import Indices, Matrix, Signs, Vector, check_number, che
 from lessons_lib.estimator import TwoClassClassifier, all_or_nothing, query_data, training_data
 from lessons_lib.kernels import KERNELS, Kernel, make_kernel
 from lessons_lib.separability import NotSeparableError, is_separable
+from lessons_lib.svm.dense import resolution
 from lessons_lib.svm.qp import check_qp_size, dual_qp
 from lessons_lib.svm.smo import kkt_gap, offset
 from lessons_lib.svm.solver import Solver, spread_sample
@@ -28,7 +30,11 @@ class KernelMachine(TwoClassClassifier):
 
     def decision_function(self, X: ArrayLike) -> Vector:
         """f(x) for each row. With a precomputed kernel a row is K(x, ·) on the training points."""
-        return self._f(query_data(self, X))
+        with np.errstate(over="ignore", invalid="ignore"):
+            f = self._f(query_data(self, X))
+        if not np.isfinite(f).all():
+            raise ValueError("f(x) overflows. Scale these rows as the training rows were scaled.")
+        return f
 
     def _f(self, X: Matrix) -> Vector:
         if self.kernel_ is None:
@@ -41,11 +47,12 @@ class KernelMachine(TwoClassClassifier):
 
     def _check_settings(self) -> None:
         check_number("C", self.C, "(0, inf]")
-        check_number("tol", self.tol, "(0, inf)")
+        check_number("tol", self.tol, "(0, 2)")  # the gap at α = 0 is 2
 
     def _fix_kernel(self, X: Matrix) -> None:
         """Settle the kernel, and the origin that a linear one is measured from."""
         self.kernel_: Kernel | None = None
+        self.__dict__.pop("gamma_", None)
         if self.kernel != "precomputed":
             self.kernel_ = make_kernel(self.kernel, self.gamma, self.degree, self.coef0, X)
             self.gamma_ = self.kernel_.gamma
@@ -55,10 +62,11 @@ class KernelMachine(TwoClassClassifier):
         """Moving the origin changes only b, and far from the data x·z would lose its digits."""
         return X if self._origin is None else X - self._origin
 
-    def _accept(self, solver: Solver) -> None:
-        """Refuse a hard margin that was not found, and warn of a soft one that was not reached."""
+    def _checked_gap(self, solver: Solver) -> float:
+        """The KKT gap, with what rounding may hide. Refuses a hard margin that was not found."""
         X, y, support = solver.X, solver.y, solver.alpha > 0
-        if solver.hard and (solver.gap > self.tol or solver.alpha.max() == solver.C):
+        gap = solver.gap + resolution(solver.alpha, solver.norms)
+        if solver.hard and not (gap <= self.tol and solver.alpha.max() < solver.C):
             if self.kernel != "linear":
                 raise NotSeparableError(
                     "With this kernel the classes are not separable at this precision, so there "
@@ -73,9 +81,12 @@ class KernelMachine(TwoClassClassifier):
                 "The classes are separable, but the margin is too thin to find at this precision. "
                 "Standardise the features, or use a finite C."
             )
-        if solver.gap > self.tol:
+        return gap
+
+    def _warn_if_short(self) -> None:
+        if not self.kkt_gap_ <= self.tol:
             warnings.warn(
-                f"SMO stopped at a KKT gap of {solver.gap:.3g}, above tol={self.tol:g}. "
+                f"The solver stopped at a KKT gap of {self.kkt_gap_:.3g}, above tol={self.tol:g}. "
                 "Scale the features (with StandardScaler, say), lower C or raise tol.",
                 ConvergenceWarning,
                 stacklevel=3,
@@ -117,7 +128,7 @@ class SVM(KernelMachine):
         self.C, self.kernel, self.gamma, self.degree, self.coef0 = C, kernel, gamma, degree, coef0
         self.tol, self.solver = tol, solver
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> "SVM":
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Solve the dual problem. With `kernel="precomputed"`, X is the Gram matrix."""
         self._check_settings()
         check_option("kernel", self.kernel, [*KERNELS, "precomputed"])
@@ -136,10 +147,10 @@ class SVM(KernelMachine):
                 b, gap = offset(y, alpha, E, C), kkt_gap(y, alpha, E, C)
             else:
                 solver = Solver(self.kernel_, points, y, C).solve(self.tol, spread_sample(y))
-                self._accept(solver)
-                alpha, b, gap = solver.alpha, solver.b, solver.gap
+                alpha, b, gap = solver.alpha, solver.b, self._checked_gap(solver)
             self.alpha_ = alpha
             self._publish(X, y, alpha, b, gap)
+            self._warn_if_short()
         return self
 
     def __sklearn_tags__(self) -> Tags:
