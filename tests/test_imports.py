@@ -1,0 +1,98 @@
+"""Imports run one way, and a lesson loads only what it needs."""
+
+import ast
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+LIBRARY = ROOT / "lessons_lib"
+FILES = sorted(set(LIBRARY.rglob("*.py")) - {LIBRARY / "__init__.py"})
+PUBLIC = {"read_dataset": "datasets"}  # the other names in lessons_lib.__all__ are mathematics
+
+# The other parts that each part may import. Whatever is not named here is mathematics.
+MAY_IMPORT = {
+    "checks": set(),
+    "language": {"checks"},
+    "mathematics": {"checks"},
+    "datasets": {"checks", "language"},
+    "experiment": {"checks", "mathematics", "datasets"},
+    "comparison": {"checks", "language", "mathematics", "datasets"},
+    "exercises": {"checks", "language", "mathematics", "datasets"},
+    "views": {"checks", "language", "mathematics", "datasets", "experiment", "comparison"},
+    "classroom": {"language"},
+}
+SCREEN = {"matplotlib", "ipywidgets", "anywidget", "IPython", "tqdm"}
+
+
+def part_named(name):
+    return name if name in MAY_IMPORT else PUBLIC.get(name, "mathematics")
+
+
+def part_of(file):
+    return part_named(Path(file.relative_to(LIBRARY).parts[0]).stem)
+
+
+def nodes(file):
+    return ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+
+
+def imported(file):
+    """Each import's dotted name, split. Those inside functions count too."""
+    for node in nodes(file):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{file} has a relative import"
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def loaded_by(code):
+    script = f"{code}\nimport sys\nprint(*sys.modules)"
+    run = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True)
+    return set(run.stdout.decode().split())
+
+
+@pytest.mark.parametrize("part", MAY_IMPORT)
+def test_imports_run_one_way(part):
+    files = [file for file in FILES if part_of(file) == part]
+    backwards = [
+        (file.name, ".".join(name))
+        for file in files
+        for name in imported(file)
+        if name[0] in ("tools", "tests", "benchmarks")
+        or (name[0] == "lessons_lib" and part_named(name[1]) not in {part, *MAY_IMPORT[part]})
+    ]
+    assert files and not backwards
+
+
+def test_the_mathematics_neither_prints_nor_draws():
+    for file in (file for file in FILES if part_of(file) in ("checks", "mathematics")):
+        assert not SCREEN & {name[0] for name in imported(file)}, file
+        assert not any(isinstance(n, ast.Name) and n.id == "print" for n in nodes(file)), file
+
+
+def test_the_package_alone_loads_nothing_heavy():
+    assert not {*SCREEN, "numba", "pandas", "sklearn"} & loaded_by("import lessons_lib")
+
+
+def test_the_public_names_load_nothing_that_draws():
+    loaded = loaded_by("from lessons_lib import *")
+    assert "numba" in loaded and not SCREEN & loaded
+
+
+def test_the_perceptron_lessons_and_the_qp_load_no_numba():
+    lines = ["import lessons_lib.svm.qp, lessons_lib.svm.hinge"]
+    for lesson in ("01", "02"):
+        [notebook] = (ROOT / "notebooks" / "en").glob(f"{lesson}-*.ipynb")
+        cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
+        code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+        imports = (
+            n for n in ast.walk(ast.parse(code)) if isinstance(n, ast.Import | ast.ImportFrom)
+        )
+        lines += [*map(ast.unparse, imports), f"import lessons_lib.exercises.lesson{lesson}"]
+    loaded = loaded_by("\n".join(lines))
+    assert "lessons_lib.views.lesson02" in loaded and "numba" not in loaded
