@@ -13,7 +13,7 @@ from tools.build import NOTEBOOKS, SOURCES
 def test_b_is_not_the_intercept():
     caption = show.meaning().scene.caption
     assert "b = −4" in caption
-    assert "The intercept is 2." in caption
+    assert "The crossing is at height 2." in caption
 
 
 @pytest.mark.parametrize("angle", range(0, 80, 10))

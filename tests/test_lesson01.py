@@ -3,6 +3,7 @@
 import numpy as np
 
 from lessons_lib import Perceptron, datasets
+from lessons_lib.exercises import check
 from lessons_lib.perceptron import perceptron_loss, primal_steps
 from lessons_lib.views import lesson01 as show
 from lessons_lib.views.lesson01 import EIGHT, SIGNS
@@ -37,10 +38,10 @@ def test_the_three_wrong_beliefs():
 
 def test_eta_matters_only_away_from_zero():
     def counts(w0):
-        return {len(list(primal_steps(EIGHT, SIGNS, eta, w0=w0))) for eta in (1, 0.5, 0.25, 0.125)}
+        return [len(list(primal_steps(EIGHT, SIGNS, eta, w0=w0))) for eta in (1, 0.5, 0.25, 0.125)]
 
-    assert counts((0, 0)) == {8}
-    assert len(counts((-2, 1))) > 1
+    assert counts((0, 0)) == [8] * 4
+    assert counts((-2, 1))[::3] == [7, 11]
 
 
 def test_no_line_after_update_4_of_example_2_1():
@@ -60,6 +61,27 @@ def test_dragging_to_inseparable_data_is_a_sentence():
     demo = show.updates(primal_steps)
     demo.move("X", 1, (2, 2))
     assert "No line separates" in captions(demo)[-1]
+
+
+def test_w_stays_in_its_panel_however_far_a_run_wanders():
+    demo = show.updates(primal_steps)
+    demo.move("X", 1, (3.5, 2))
+    (box,) = {demo.animation.scene(k).panels[1].box for k in range(demo.animation.count)}
+    for _, w, _ in primal_steps(demo.values["X"], SIGNS, max_updates=show.MOST_FRAMES):
+        assert box.left < w[0] < box.right and box.bottom < w[1] < box.top
+
+
+def test_exercise_01c_takes_any_order_and_wants_eta_in_both_updates():
+    def sweeps(X, y, eta, b_rate=None):
+        w, b = np.zeros(X.shape[1]), 0
+        while (y * (X @ w + b) <= 0).any():
+            for x, label in zip(X[::-1], y[::-1], strict=True):
+                if label * (w @ x + b) <= 0:
+                    w, b = w + eta * label * x, b + (b_rate or eta) * label
+        return list(w), b
+
+    assert check("01c", sweeps).passed
+    assert "η in both" in check("01c", lambda X, y, eta: sweeps(X, y, eta, b_rate=1)).message
 
 
 def test_raw_iris_takes_over_a_thousand_updates():

@@ -35,8 +35,7 @@ def test_the_bound_of_117_by_hand():
 
 
 def test_the_proofs_chain_holds_on_every_run_shown():
-    for data in show.squeeze().choices["data"].values:
-        points, y = data()
+    for points, y in (X, Y), (show.EIGHT, show.SIGNS), datasets.iris():
         R, gamma, best, _ = novikoff(points, y)
         for k, (_, w, b) in enumerate(primal_steps(points, y), 1):
             chain = [k * gamma, best @ [*w, b], np.linalg.norm([*w, b]), k**0.5 * R]
@@ -140,3 +139,8 @@ def test_the_exercises_answers():
     _, alpha, b = list(dual_steps(X, Y, 0.5, lambda wrong: next(order)))[-1]
     assert check("02b", (alpha, (alpha * Y) @ X, b)).passed
     assert check("02d", np.linalg.solve([[0, 4, 0], [0, 0, 4], [1, 1, 1]], [1, 2, 1])).passed
+
+
+def test_exercise_02a_allows_rounding_on_the_way():
+    assert check("02a", (2.24 / 0.277) ** 2).passed
+    assert not check("02a", 64).passed

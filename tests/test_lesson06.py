@@ -146,3 +146,8 @@ def test_xor_by_hand():
     alpha = dual_qp((X @ X.T + 1) ** 2, y, 10)
     assert all(check("06d", a).passed for a in alpha)
     assert (POINTS @ X.T + 1) ** 2 @ (alpha * y) == pytest.approx(-POINTS.prod(axis=1), abs=1e-6)
+
+
+def test_exercise_06d_takes_the_value_once_or_four_times():
+    assert check("06d", [0.125] * 4).passed
+    assert not check("06d", [0.25] * 4).passed

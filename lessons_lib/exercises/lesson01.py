@@ -46,8 +46,11 @@ def _separates(result: Any, X: Matrix, y: Signs, eta: float) -> str:
         return tr("应返回 w, b，都是有限的数。", "Return w, b, both finite.")
     if wrong := int((y * (X @ wb[:-1] + wb[-1]) <= 0).sum()):
         return tr(f"返回的超平面仍有 {wrong} 个误分类点。", f"It leaves {wrong} misclassified.")
-    if len(X) == 2 and X.shape[1] == 2 and not np.allclose(wb, [eta, -eta, 0]):
-        return tr("这里两次更新后应为 w = (η, −η)，b = 0。", "Two updates give w = (η, −η), b = 0.")
+    if not np.allclose(wb / eta, np.round(wb / eta)):
+        return tr(
+            "坐标都是整数，所以 w 和 b 都应是 η 的整数倍。两条更新都乘了 η 吗？",
+            "On whole-number points, w and b must be whole multiples of η. Is η in both updates?",
+        )
     return ""
 
 
@@ -71,7 +74,7 @@ def exercises() -> dict[str, Exercise]:
         {"X": np.array(X, dtype=float), "y": np.array(y, dtype=float), "eta": eta}
         for X, y, eta in [
             ([[-1], [1]], [-1, 1], 1.0),
-            ([[0], [2]], [-1, 1], 1.0),
+            ([[0], [2]], [-1, 1], 0.75),
             ([[1, 0], [0, 1]], [1, -1], 0.5),
             ([[3, 3], [4, 3], [1, 1]], [1, 1, -1], 1.0),
             ([[1, 0, 2], [0, 3, 1], [2, 2, 2], [-1, 1, 0]], [1, -1, 1, -1], 1.0),

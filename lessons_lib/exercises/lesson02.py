@@ -47,6 +47,12 @@ def _separates(result: Any, G: Matrix, y: Signs) -> str:
     return ""
 
 
+def _roughly(answer: Any, truth: float) -> bool:
+    """Within 1%: R and γ may each have been rounded to three figures before the squaring."""
+    given = numbers(answer, 1)
+    return given is not None and abs(given[0] - truth) <= 0.01 * truth
+
+
 def exercises() -> dict[str, Exercise]:
     cases = [
         {"G": np.inner(X, X).astype(float), "y": np.array(y, dtype=float)}
@@ -60,6 +66,7 @@ def exercises() -> dict[str, Exercise]:
     return {
         "02a": Exercise(
             solution=65,
+            same=_roughly,
             mistakes={
                 tr("R 是 x̂ = (x, 1) 的长度，别漏了 1。", "R measures x̂ = (x, 1). Add the 1."): 52,
                 tr("先把 (2, −3) 化成单位向量。", "Scale (2, −3) to length 1 first."): 5,

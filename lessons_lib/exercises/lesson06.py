@@ -121,6 +121,7 @@ def exercises() -> dict[str, Exercise]:
         ),
         "06d": Exercise(
             solution=1 / 8,
+            same=lambda answer, a: close(answer, a) or close(answer, [a] * 4),
             mistakes={
                 tr("二次项里漏了 yᵢyⱼ。", "The quadratic term needs yᵢyⱼ."): 1 / 12,
                 tr("G 的非对角元素是 1，不是 0。", "Off the diagonal G is 1, not 0."): 1 / 9,

@@ -5,27 +5,17 @@ import numpy as np
 from lessons_lib import datasets
 from lessons_lib.checks import Matrix, Vector
 from lessons_lib.language import tr
-from lessons_lib.perceptron import Update, primal_steps
+from lessons_lib.perceptron import primal_steps
 from lessons_lib.views.controls import Drag, Slider, steps
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.scene import Animation, Arrow, Box, Curve, Handles, Mark, Points, Scene, Text
+from lessons_lib.views.lesson01 import START, normal, rings
+from lessons_lib.views.scene import Animation, Box, Curve, Handles, Mark, Points, Scene, Text
 from lessons_lib.views.shapes import classes, feet, hyperplane, plane
 from lessons_lib.views.text import num, vec
 
 MIDDLE = np.array([1.5, 1.0])
 CLOUDS, SIGNS = datasets.clouds(40, gap=4.4, spread=0.7, random_state=13)
 CLOUDS = CLOUDS + MIDDLE
-
-
-def _normal(base: Vector, w: Vector) -> list[Mark]:
-    """The arrow w, standing on the line at `base`, and the sign of its right angle."""
-    up = 0.3 * w / np.linalg.norm(w)
-    along = np.array([-up[1], up[0]])
-    return [
-        Curve(base + np.array([along, along + up, up]), colour="accent", width=1.5, key="angle"),
-        Arrow(base, base + w, colour="accent", width=3, key="w"),
-        Text(base + w, "w", colour="accent", size=18, key="name"),
-    ]
 
 
 def meaning() -> Demo:
@@ -37,15 +27,15 @@ def meaning() -> Demo:
         said += tr(f"原点的分数是 {num(b)}。\n", f"The origin scores {num(b)}.\n")
         marks = [*hyperplane(w, b), Points((0, 0), size=4), Text((0, 0), tr("原点", "origin"))]
         if w.any():
-            marks += _normal(feet(np.zeros((1, 2)), w, b)[0], w)
+            marks += normal(feet(np.zeros((1, 2)), w, b)[0], w, corner=0.5)
         if w2:
             height = num(-b / w2, 2)
-            said += tr(f"直线与纵轴交于高度 {height}。", f"The intercept is {height}.")
+            said += tr(f"直线与纵轴交于高度 {height}。", f"The crossing is at height {height}.")
         elif w1:
-            said += tr("直线是竖直的，没有纵截距。", "The line is vertical: no intercept.")
+            said += tr("直线是竖直的，没有纵截距。", "The line is vertical.")
         else:
             said += tr("w = 0：处处分数相同，没有直线。", "With w = 0 there is no line.")
-        crossing, name = [(0, -b / w2)] if w2 else [], tr("与纵轴的交点", "intercept")
+        crossing, name = [(0, -b / w2)] if w2 else [], tr("与纵轴的交点", "crossing")
         marks.append(Points(crossing, "diamond", colour="good", label=name))
         axes = Curve([(0, -9), (0, 9), (0, 0), (-9, 0), (9, 0)], colour="muted", width=1)
         return Scene([plane([axes, *marks], Box(-5, 5, -6.1, 6.1))], said)
@@ -70,8 +60,7 @@ def _verdict(w: Vector, b: float, more: list[Mark], opening: str = "") -> Scene:
         said += tr("位置对了，但 w 指反了。", "Right place, but w points the wrong way.")
     elif not count:
         said += tr("分开了！", "Separated!")
-    rings = Points(CLOUDS[wrong], "ring", 8.5, colour="bad", label=tr("分错的点", "wrong"))
-    marks = [*hyperplane(w, b), *classes(CLOUDS, SIGNS, size=4.5), rings, *more]
+    marks = [*hyperplane(w, b), *classes(CLOUDS, SIGNS, size=4.5), rings(CLOUDS[wrong], 8.5), *more]
     return Scene([plane(marks, Box(-2, 5, -2.6, 4.2))], said.strip())
 
 
@@ -86,7 +75,7 @@ def by_hand() -> Demo:
         dx, dy = ends[1] - ends[0]
         w = np.array([-dy, dx]) / (np.hypot(dx, dy) or 1)
         grips = Points(ends, "diamond", 8, colour="good", label=tr("手柄", "handle"))
-        marks = [*(_normal(ends.mean(axis=0), w) if w.any() else []), grips, Handles("ends", ends)]
+        marks = [*normal(ends.mean(axis=0), w), grips, Handles("ends", ends)]
         return _verdict(w, -w @ ends[0], marks)
 
     turn = Slider(tr("w 的方向", "direction of w"), steps(0, 350, 10), 110, "°")
@@ -95,10 +84,11 @@ def by_hand() -> Demo:
 
 def by_itself() -> Demo:
     """The perceptron on the same clouds."""
-    states = [Update(0, np.zeros(2), 0.0), *primal_steps(CLOUDS, SIGNS)]
+    states = [START, *primal_steps(CLOUDS, SIGNS)]
 
     def scene(k: int) -> Scene:
-        opening = tr(f"第 {k} 步\n", f"Step {k}\n")
-        return _verdict(states[k].w, states[k].b, [], opening)
+        _, w, b = states[k]
+        arrow = normal(feet(MIDDLE[None], w, b)[0], w / np.linalg.norm(w)) if w.any() else []
+        return _verdict(w, b, arrow, tr(f"第 {k} 步\n", f"Step {k}\n"))
 
     return Demo(lambda: Animation(len(states), scene, opening=1))

@@ -36,7 +36,26 @@ EIGHT = np.array([[2, 3], [-2, 2], [4, 0], [-1, 1], [0, 3], [-3, 1], [2, 1], [2,
 SIGNS = np.array([1.0, -1, 1, -1, 1, -1, 1, -1])
 EIGHT_BOX = Box(-4, 5, -2.5, 4.5)
 MOST_FRAMES = 200
+START = Update(0, np.zeros(2), 0.0)
 Steps = Callable[..., Iterable[Update]]
+
+
+def normal(base: Vector, w: Vector, corner: float = 0.3) -> list[Mark]:
+    """The arrow w, standing on the line at `base`, and the sign of its right angle."""
+    if not w.any():
+        return []
+    up = corner * w / np.linalg.norm(w)
+    along = np.array([-up[1], up[0]])
+    return [
+        Curve(base + np.array([along, along + up, up]), colour="accent", width=1.5, key="angle"),
+        Arrow(base, base + w, colour="accent", width=3, key="w"),
+        Text(base + w, "w", colour="accent", size=18, key="name"),
+    ]
+
+
+def rings(points: Matrix, size: float = 9.5) -> Mark:
+    """Rings around the misclassified points."""
+    return Points(points, "ring", size, colour="bad", label=tr("误分类点", "misclassified"))
 
 
 def distance() -> Demo:
@@ -50,10 +69,8 @@ def distance() -> Demo:
             f"w = {vec(w)},  b = {num(b)},  ‖w‖ = {num(norm)}\nx = {vec(x)}\nw·x + b = {num(f)}\n"
         )
         if c:
-            base = np.array([0.4, 2.2])
             marks += [
-                Arrow(base, base + w, colour="accent", width=3),
-                Text(base + w, "w", colour="accent"),
+                *normal(np.array([0.4, 2.2]), w, corner=0.2),
                 segments(point, foot, colour="good", width=3, label=tr("距离", "distance")),
             ]
             said += tr("距离", "distance") + f" = |{num(f)}| / {num(norm)} = {num(abs(f) / norm)}"
@@ -70,10 +87,6 @@ def _wrong(X: Matrix, y: Signs, w: Vector, b: float) -> Any:
     return np.flatnonzero(y * (X @ w + b) <= 0)
 
 
-def _rings(points: Matrix, size: float = 9.5) -> Mark:
-    return Points(points, "ring", size, colour="bad", label=tr("误分类点", "misclassified"))
-
-
 def loss() -> Demo:
     """The count of mistakes is a staircase; the loss slopes towards the answer."""
     w, offsets = np.array([2.0, 3.0]), np.linspace(-11, 2, 521)
@@ -88,7 +101,7 @@ def loss() -> Demo:
     def draw(b: float) -> Scene:
         wrong, L = _wrong(EIGHT, SIGNS, w, b), perceptron_loss(EIGHT, SIGNS, w, b)
         drops = segments(EIGHT[wrong], feet(EIGHT[wrong], w, b), colour="bad")
-        marks = [*hyperplane(w, b), drops, *classes(EIGHT, SIGNS), _rings(EIGHT[wrong])]
+        marks = [*hyperplane(w, b), drops, *classes(EIGHT, SIGNS), rings(EIGHT[wrong])]
         now = [
             Points([b, len(wrong)], colour="muted", size=6),
             Points([b, L], colour="accent", size=6),
@@ -126,9 +139,18 @@ class Run:
             *hyperplane(w, b),
             Points(chosen, size=15, colour="accent", alpha=0.3, label=tr("本次选中", "chosen")),
             *classes(X, self.y, size=5.5 if few else 3.5),
-            _rings(X[_wrong(X, self.y, w, b)], 9.5 if few else 6.5),
+            rings(X[_wrong(X, self.y, w, b)], 9.5 if few else 6.5),
             *(numbered(X) if few else []),
         ]
+
+    def _bearing(self, k: int, box: Box) -> list[Mark]:
+        """A short arrow on the line, parallel to the w of the other panel."""
+        _, w, b = self.states[k]
+        if not w.any():
+            return []
+        base = feet(np.reshape(box, (2, 2)).mean(axis=1)[None], w, b)[0]
+        tip = base + 0.14 * (box.top - box.bottom) * w / np.linalg.norm(w)
+        return [Arrow(base, tip, width=2.5, key="bearing")]
 
     def _by_the_book(self, k: int) -> bool:
         i, w, _ = self.states[k]
@@ -147,7 +169,7 @@ class Run:
                 Text((old + w) / 2, name, colour="accent"),
             ]
             marks += [Text(old * 0.6, tr("旧 w", "old w"), colour="muted")] * bool(old.any())
-        marks += [Arrow(origin, w, width=3, key="w"), Text(w, f"w = {vec(w, 2)}")]
+        marks += [Arrow(origin, w, width=3, key="w"), Text(w, f"w = {vec(w)}")]
         return Panel(marks, box, xlabel="w⁽¹⁾", ylabel="w⁽²⁾", share=0.8)
 
     def caption(self, k: int) -> str:
@@ -169,11 +191,9 @@ class Run:
             ]
         status = tr(f"误分类点 {wrong} 个，损失 {L}。", f"Misclassified: {wrong}. Loss: {L}. ")
         if not w.any():
-            same = tr(
-                f"w = 0，没有直线：处处 w·x + b = {num(b)}。",
-                f"With w = 0 there is no line: w·x + b = {num(b)} everywhere. ",
+            status += tr(
+                f"没有直线：处处 w·x + b = {num(b)}。", f"There is no line: w·x + b = {num(b)}. "
             )
-            status += same
         if not wrong:
             status += tr("全部分对，算法停止。", "Every point is right, so the algorithm stops.")
         return "\n".join([*lines, status])
@@ -181,8 +201,7 @@ class Run:
     def _unfinished(self) -> str:
         if not is_separable(self.X, self.y):
             return tr(
-                "这些点线性不可分，算法永不停止。",
-                "No line separates these points: it never stops.",
+                "这些点线性不可分，算法永不停止。", "No line separates these: it never stops."
             )
         return tr(
             "这些点线性可分，只是还没分完。", "A line exists, but this run has not reached one."
@@ -197,7 +216,7 @@ class Run:
             said = self.caption(k)
             if k == last and len(_wrong(self.X, self.y, *self.states[k][1:])):
                 said += self._unfinished()
-            data = plane([*self.data_marks(k), *more], box, **axes)
+            data = plane([*self.data_marks(k), *self._bearing(k, box), *more], box, **axes)
             return Scene([data, self.weight_panel(k, weights)], said)
 
         return Animation(last + 1, scene, opening=min(2, last))
@@ -209,8 +228,10 @@ def updates(primal_steps: Steps) -> Demo:
     def draw(eta: float, start: tuple[int, int, int], order: str, X: Matrix) -> Animation:
         w0, b0 = np.array(start[:2], dtype=float), start[2]
         states = primal_steps(X, SIGNS, eta=eta, order=order, w0=w0.copy(), b0=b0, random_state=0)
-        weights = Box(*np.array([-4, 6.5, -3.5, 6]) * (1 if w0.any() else eta))
         run = Run.of(X, SIGNS, Update(0, w0, b0), states, eta)
+        # The same axes for every ordinary run; they grow only if w would leave them.
+        usual = np.array([(-2, -0.5), (5.5, 4.5)]) * (1 if w0.any() else eta)
+        weights = Box.around([*usual, *(state.w for state in run.states)], pad=0.1)
         return run.animation(EIGHT_BOX, weights, [Handles("X", X)])
 
     orders = {
@@ -229,7 +250,7 @@ def updates(primal_steps: Steps) -> Demo:
 
 def replay(X: Matrix, y: Signs, states: Iterable[Update], names: Sequence[str] = ()) -> Demo:
     """Step through a run that began at w = 0, b = 0. `names` label the axes."""
-    run = Run.of(X, y, Update(0, np.zeros(2), 0.0), states, 1.0)
+    run = Run.of(X, y, START, states, 1.0)
     weights = Box.around([state.w for state in run.states], pad=0.3)
     axes: dict[str, Any] = dict(zip(("xlabel", "ylabel"), names, strict=False))
     box = Box.around([*X, (0, 0)], pad=0.3 if len(X) <= 12 else 0.1)
@@ -241,7 +262,7 @@ def choose(primal_steps: Steps) -> Demo:
     X, y = datasets.example_2_1()
 
     def draw(clicks: tuple[int, ...]) -> Scene:
-        run = Run(X, y, [Update(0, np.zeros(2), 0.0)])
+        run = Run(X, y, [START])
         for i in clicks:
             _, w, b = run.states[-1]
             if i in _wrong(X, y, w, b):
@@ -254,6 +275,8 @@ def choose(primal_steps: Steps) -> Demo:
             said += "\n" + tr("你选点的顺序：", "Your order: ") + order
         if len(wrong):
             said += "\n" + tr("请点击一个带红圈的点。", "Click a point with a red ring.")
+        else:
+            said += "\n" + tr("按“复原”，换个顺序再来。", "Press Reset to try another order.")
         marks = [*run.data_marks(k), Handles("clicks", X[wrong], wrong)]
         return Scene([plane(marks, Box(-1, 5, -1, 4.5))], said)
 

@@ -1,7 +1,6 @@
 """Lesson 02: Novikoff's bound, and the dual perceptron beside the primal."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -9,10 +8,10 @@ import numpy as np
 from lessons_lib import datasets
 from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.language import tr
-from lessons_lib.perceptron import DualUpdate, Update, novikoff, primal_steps
+from lessons_lib.perceptron import DualUpdate, novikoff, primal_steps
 from lessons_lib.views.controls import Choice, Slider, powers, steps
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.lesson01 import EIGHT, MOST_FRAMES, SIGNS
+from lessons_lib.views.lesson01 import EIGHT, MOST_FRAMES, SIGNS, START, rings
 from lessons_lib.views.lesson02_hulls import hulls
 from lessons_lib.views.scene import (
     Animation,
@@ -44,7 +43,6 @@ __all__ = ["dual", "hulls", "narrow", "shift", "squeeze"]
 
 FIVE = [0, 1, 4, 6, 7]  # of lesson 01's eight points: the line turns, and one is never chosen
 GAPS = powers(0.03, 1.5)
-START = Update(0, np.zeros(2), 0.0)
 
 
 def _tally(R: float, gamma: float, count: int) -> str:
@@ -58,9 +56,7 @@ def _tally(R: float, gamma: float, count: int) -> str:
 def squeeze() -> Demo:
     """The proof's chain kγ ≤ ŵ·ŵ_opt ≤ ‖ŵ‖ ≤ √k R along a real run, with η = 1."""
 
-    @cache
-    def draw(data: Callable[[], Iterable[Matrix]]) -> Animation:
-        X, y = data()
+    def film(X: Matrix, y: Signs) -> Animation:
         R, gamma, best, bound = novikoff(X, y)
         path = np.array([np.r_[w, b] for _, w, b in [START, *primal_steps(X, y)]])
         count = len(path) - 1
@@ -74,7 +70,12 @@ def squeeze() -> Demo:
                 Area(np.r_[high[k <= bound], low[k <= bound][::-1], [(0, 0)]], colour="muted"),
                 Curve(high, colour="bad", dash=True, label=tr("上限 √k R", "ceiling √k R")),
                 Curve(length[: frame + 1], width=2.5, label=tr("ŵ 的长度", "length of ŵ")),
-                Curve(along[: frame + 1], colour="accent", width=2.5, label="ŵ·ŵ_opt"),
+                Curve(
+                    along[: frame + 1],
+                    colour="accent",
+                    width=2.5,
+                    label=tr("ŵ 的投影", "projection of ŵ"),
+                ),
                 Curve(low, colour="good", dash=True, label=tr("下限 kγ", "floor kγ")),
                 Points(length[frame], size=4, key="length"),
                 Points(along[frame], "diamond", 4, colour="accent", key="along"),
@@ -85,9 +86,10 @@ def squeeze() -> Demo:
         def scene(frame: int) -> Scene:
             k, meet = ks[frame], (bound, bound * gamma)
             chain = (k * gamma, along[frame, 1], length[frame, 1], np.sqrt(k) * R)
-            said = "k = {}:   kγ = {}  ≤  ŵ·ŵ_opt = {}  ≤  ‖ŵ‖ = {}  ≤  √k R = {}\n".format(
-                k, *(num(value, 2) for value in chain)
-            )
+            said = tr(
+                "k = {}：  下限 {}  ≤  投影 {}  ≤  长度 {}  ≤  上限 {}\n",
+                "k = {}:   floor {}  ≤  projection {}  ≤  length {}  ≤  ceiling {}\n",
+            ).format(k, *(num(value, 2) for value in chain))
             said += _tally(R, gamma, count).replace("\n", ".  ")
             ending = Points(meet, size=5), Text(meet, f"k = {num(bound, 1)}")
             near = panel(frame, 1.06 * count, tr("实际的运行", "The run"))
@@ -97,11 +99,11 @@ def squeeze() -> Demo:
         return Animation(len(ks), scene, opening=-1)
 
     sets = {
-        tr("例 2.1", "Example 2.1"): datasets.example_2_1,
-        tr("第 01 课的八个点", "lesson 01's eight"): lambda: (EIGHT, SIGNS),
-        tr("原始鸢尾花", "raw iris"): datasets.iris,
+        tr("例 2.1", "Example 2.1"): film(*datasets.example_2_1()),
+        tr("第 01 课的八个点", "lesson 01's eight"): film(EIGHT, SIGNS),
+        tr("原始鸢尾花", "raw iris"): film(*datasets.iris()),
     }
-    return Demo(draw, data=Choice(tr("数据", "data"), sets))
+    return Demo(lambda data: data, data=Choice(tr("数据", "data"), sets))
 
 
 def shift() -> Demo:
@@ -115,7 +117,7 @@ def shift() -> Demo:
         marks = [
             Line((0, 1), -1, colour="muted", width=1),
             Band(best, 0, -gamma, gamma, colour="good"),
-            Line(best, 0, width=2.5, label="ŵ_opt·x̂ = 0"),
+            Line(best, 0, width=2.5, label=tr("间隔最大的直线", "widest-margin line")),
             Arrow(origin, raised[1], colour="accent", label="R"),
             segments(raised, feet(raised, best, 0), colour="good", width=3, label="γ"),
             *classes(raised, y, size=6),
@@ -213,18 +215,18 @@ def dual(dual_steps: Callable[..., Iterable[DualUpdate]]) -> Demo:
             w_dual, scores = (alpha * y) @ X, (alpha * y) @ G + b
             side, _ = hyperplane(w_dual, b)
             name = tr("原始形式", "primal")
-            rings = X[y * scores <= 0]
+            wrong = X[y * scores <= 0]
             marks = [
                 side,
                 Line(w, b_primal, colour="good", width=9, alpha=0.4, key="primal", label=name),
                 Line(w_dual, b, dash=True, key="dual", label=tr("对偶形式", "dual")),
                 *classes(X, y, size=5.5),
-                Points(rings, "ring", 9.5, colour="bad", label=tr("误分类点", "misclassified")),
+                rings(wrong),
                 *numbered(X),
             ]
             taken = f"x{sub(i + 1)}"
             said = tr(f"第 {k} 次更新，选 {taken}。", f"Update {k} takes {taken}. ") * bool(k)
-            if not len(rings):
+            if not len(wrong):
                 said += tr("全部分对，算法停止。", "Every point is right, so both stop.")
             elif not w_dual.any():
                 said += tr("w = 0，没有直线。", "With w = 0 there is no line.")

@@ -66,5 +66,5 @@ def hulls() -> Demo:
             )
         return Scene([plane(marks, Box(-0.5, 7.5, -0.5, 5))], said)
 
-    push = Slider(tr("负类右移", "push −1 right"), steps(0, 4, 0.25), 0)
+    push = Slider(tr("负类右移", "push class −1"), steps(0, 4, 0.25), 0)
     return Demo(draw, push=push, X=Drag(placed, follows="push", step=0.25))

@@ -179,16 +179,18 @@ def subsequences(features: Callable[[str, int, float], Mapping[str, float]]) -> 
         names = list(ours | theirs)
         u, v = (np.array([word.get(name, 0) for name in names]) for word in (ours, theirs))
         j, shared = np.arange(len(names)), np.flatnonzero(u * v)
+        unit_u, unit_v = u / np.linalg.norm(u), v / np.linalg.norm(v)
         marks = [
-            bars(shared - 0.46, shared + 0.46, 1.05, colour="muted", label=tr("共有", "shared")),
-            bars(j - 0.36, j, u, colour="accent", alpha=0.85, label="φ(cat)"),
-            bars(j, j + 0.36, v, colour="good", alpha=0.6, label="φ(t)"),
+            bars(shared - 0.46, shared + 0.46, 0.8, colour="muted", label=tr("共有", "shared")),
+            bars(j - 0.36, j, unit_u, colour="accent", alpha=0.85, label="φ(cat)"),
+            bars(j, j + 0.36, unit_v, colour="good", alpha=0.6, label="φ(t)"),
         ]
         said = "".join(f"{names[i]}:  {num(u[i], 4)} × {num(v[i], 4)}\n" for i in shared)
-        cosine = num(u @ v / np.linalg.norm(u) / np.linalg.norm(v), 2)
+        cosine = num(unit_u @ unit_v, 2)
         said += f"k₂(cat, {t}) = {num(u @ v, 4)}\n" + tr("余弦相似度：", "Cosine: ") + cosine
-        box, label = Box(-0.6, 5.6, 0, 1.05), tr("子串 u", "subsequence u")
-        panel = Panel(marks, box, xlabel=label, equal=False, xticks=tuple(enumerate(names)))
+        box, label = Box(-0.6, 5.6, 0, 0.8), tr("子串 u", "subsequence u")
+        ticks = tuple(enumerate(names))
+        panel = Panel(marks, box, xlabel=label, ylabel="φ / ‖φ‖", equal=False, xticks=ticks)
         return Scene([panel], said)
 
     words = Choice("t", {word: word for word in ("cart", "act", "cat", "dog")})

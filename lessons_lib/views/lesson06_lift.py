@@ -59,11 +59,14 @@ def lift(phi: Callable[[Matrix], Matrix], turn: float = -30) -> Demo:
     square = np.array([(1, 1), (1, -1), (-1, -1), (-1, 1), (1, 1)])
     sheet = centre + 0.56 * reach * square @ np.linalg.svd(w[None])[2][1:]
 
+    half = max(0.9 * reach, 0.95 * np.linalg.norm(sheet - middle, axis=1).max())
+
     def draw(share: float, turn: float, tilt: float) -> Scene:
         view, done = camera(turn, tilt), share == 100
+        focus = middle * (share / 100, share / 100, 0.5 + share / 200)  # follows the points
 
         def seen(points: Matrix) -> Matrix:
-            return (points - middle) @ view[:, :2]
+            return (points - focus) @ view[:, :2]
 
         def raised(before: Matrix, after: Matrix) -> Matrix:
             floor = np.concatenate([before, 0 * before[..., :1]], axis=-1)
@@ -89,7 +92,7 @@ def lift(phi: Callable[[Matrix], Matrix], turn: float = -30) -> Demo:
             said = tr(f"从 (x, 0) 到 φ(x)，走了 {share:g}%。", f"{share:g}% of the way to φ(x).")
         else:
             said = tr("点都还在平面上，分不开。", "The points still lie flat, and are inseparable.")
-        space = Box(*reach * np.array([-0.88, 0.88, -0.88, 0.88]))
+        space = Box(-half, half, -half, half)
         title = tr("特征空间", "Feature space")
         return Scene(
             [flat, Panel(marks, space, title=title, xticks=(), yticks=(), share=0.6)], said

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -91,7 +90,14 @@ def five_points(X: Matrix, y: Signs) -> Demo:
             f"μ₂ = {num(mu2)},  s₂² = {num(s2)}",
             f"J = {num(mu2 - mu1)}² / ({num(s1)} + {num(s2)}) = {num(J)}",
         ]
-        marks = _shadows(X, y, unit, np.zeros(2), 6.5)
+        m1, m2 = class_centres(X, y)
+        between = tr("中心连线", "between the centres")
+        marks = [
+            segments(m1, m2, colour="muted", dash=True, label=between),
+            *_shadows(X, y, unit, np.zeros(2), 6.5),
+            Points([m1, m2], "diamond", 3),
+            *map(Text, (m1, m2), CENTRES),
+        ]
         return Scene([plane(marks, Box(-0.8, 6.2, -0.9, 5.6))], "\n".join(lines))
 
     options = {vec(w): w for w in [(1, 0), (1, 1), (1, 4), (0, 1)]}
@@ -133,7 +139,11 @@ def turn(data: Dataset, scatter: Scatter, start: int = 65) -> Demo:
     def draw(theta: float) -> Scene:
         w = _unit(theta)
         between, within, J = w @ S_B @ w, w @ S_w @ w, fisher_criterion(w, S_w, S_B)
-        marks = [*_shadows(X, y, w, middle, 3), *_arrow(middle + 0.5 * reach * w, 0.3 * reach * w)]
+        marks = [
+            *_shadows(X, y, w, middle, 3),
+            _cut(w, -np.mean(class_centres(X @ w, y))),
+            *_arrow(middle + 0.5 * reach * w, 0.3 * reach * w),
+        ]
         graph = Panel(
             [Curve(curve, colour="muted"), Points((theta, J), size=6, colour="accent")],
             Box(-6, 186, -0.04 * top, top),
@@ -149,7 +159,7 @@ def turn(data: Dataset, scatter: Scatter, start: int = 65) -> Demo:
         ]
         wrong = _mistakes(X @ w, y)
         said = f"θ = {num(theta)}°,  w = {vec(w, 2)}.  J = (μ₁ − μ₂)² / (s₁² + s₂²) = "
-        said += f"{num(between)} / {num(within, 2)} = {num(J, 4)}\n"
+        said += f"{num(between)} / {num(within, 2)} = {J:.4f}\n"
         said += tr(
             f"在两个投影中心的中点 c₀ 处切开，{len(y)} 个点分错 {wrong} 个。",
             f"A cut at c₀, midway between the projected centres, gets {wrong} of {len(y)} wrong.",
@@ -210,14 +220,15 @@ def rivals(data: Dataset) -> Demo:
     far = np.argsort(data.X[:, 1], kind="stable")[-10:]
     box = Box.around([*data.X, *data.X[far] - (3, 0)], pad=0.06)
 
-    @cache
-    def fitted(method: str, push: float) -> tuple[Matrix, Vector, float]:
-        X = data.X.copy()
-        X[far, 0] -= push
-        return X, *_hyperplane(method, X, y)
+    methods = {"Fisher": "Fisher", tr("中心连线", "centres"): "centres", "PCA": "PCA", "SVM": "SVM"}
+    pushes, fitted = steps(0, 3, 0.25), {}
+    for push in pushes:
+        moved = data.X.copy()
+        moved[far, 0] -= push
+        fitted |= {(m, push): (moved, *_hyperplane(m, moved, y)) for m in methods.values()}
 
     def draw(method: str, push: float) -> Scene:
-        (X, w, b), (_, w0, b0) = fitted(method, push), fitted(method, 0.0)
+        (X, w, b), (_, w0, b0) = fitted[method, push], fitted[method, 0]
         start = data.X.mean(axis=0) - 2.0 * np.array([w[1], -w[0]])
         marks = [
             *paper_classes(X, y, size=3.5),
@@ -232,11 +243,10 @@ def rivals(data: Dataset) -> Demo:
         said += f"\nJ = {num(J, 4)}\n" + tr(f"分错 {wrong} 个。", f"{wrong} wrong.")
         return Scene([plane(marks, box, xlabel=xlabel, ylabel=ylabel)], said)
 
-    methods = {"Fisher": "Fisher", tr("中心连线", "centres"): "centres", "PCA": "PCA", "SVM": "SVM"}
     return Demo(
         draw,
         method=Choice(tr("方向", "direction"), methods),
-        push=Slider(tr("萼片缩短", "shorter sepals"), steps(0, 3, 0.25), 0, " cm"),
+        push=Slider(tr("萼片缩短", "shorter sepals"), pushes, 0, " cm"),
     )
 
 
