@@ -147,5 +147,5 @@ if __name__ == "__main__":
     with lesson(number, language) as page:
         if "--dark" in sys.argv:
             command(page, "apputils:change-theme", theme="JupyterLab Dark")
-            page.wait_for_selector("body[data-jp-theme-light=false]")
+            page.wait_for_selector("body[data-jp-theme-light=false]", state="attached")
         photograph(page, Path(folder))
