@@ -47,3 +47,8 @@ def test_a_zero_subgradient_stays_put():
 def test_bad_input_names_its_cause(change, cause):
     with pytest.raises(ValueError, match=cause):
         next(hinge.subgradient_steps(**{"X": [[0], [1]], "y": [-1, 1], "lam": 1} | change))
+
+
+def test_a_point_exactly_on_its_margin_does_not_pull():
+    first, second = hinge.subgradient_steps([[-1], [1]], [-1, 1], lam=0.1, n_steps=2)
+    assert (first.w[0], second.w[0]) == (1, pytest.approx(1 - 1e-4))  # only λ‖w‖² acts

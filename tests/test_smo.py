@@ -11,6 +11,7 @@ from lessons_lib.svm.qp import dual_qp
 from lessons_lib.svm.smo import (
     book_pair,
     least_curvature,
+    offset,
     second_order_pair,
     smo_loop,
     smo_steps,
@@ -165,3 +166,14 @@ def test_a_students_update_is_used_and_states_cannot_be_changed():
 def test_bad_input(K, y, C, cause):
     with pytest.raises(ValueError, match=cause):
         next(smo_steps(K, y, C))
+
+
+@pytest.mark.parametrize("E, pair", [([-1, -3, 2, 1], (1, 2)), ([-2, -1, 1, 3], (3, 0))])
+def test_the_book_starts_from_the_worst_violator(E, pair):
+    y = np.array([1.0, 1, -1, -1])
+    assert book_pair(np.eye(4), y, np.zeros(4), np.array(E, float), 1, 1e-3) == pair
+
+
+def test_b_is_the_mean_that_the_free_support_vectors_ask_for():
+    y, alpha = np.array([1.0, 1, -1, -1]), np.array([0.5, 1, 0.5, 0])
+    assert offset(y, alpha, np.array([2.0, -9, 3, -7]), 1) == -2.5
