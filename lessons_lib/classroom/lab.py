@@ -73,7 +73,7 @@ def lab_setup(folder: Path, language: str, port: int) -> tuple[list[str], dict[s
         f"--ServerApp.port={port}",  # if it is taken, Jupyter tries the next ones
         "--ServerApp.ip=127.0.0.1",
         "--ServerApp.allow_root=True",
-        "--ServerApp.log_level=ERROR",
+        "--Application.log_level=ERROR",
         "--ServerApp.jpserver_extensions=lessons_lib.classroom.saving=True",
         f"--ServerApp.kernel_spec_manager_class={__name__}.{OwnKernel.__name__}",
         "--MappingKernelManager.transport_encryption=auto",

@@ -93,7 +93,7 @@ def test_a_teachers_widget_shows_the_right_scene_for_each_setting(browser, site)
         assert caption.inner_text() == "</script> 2 at 2"
         widget.locator(".hp-controls input").press("Home")
         assert "ZeroDivisionError" in caption.inner_text()
-        assert page.locator(".note").all_inner_texts() == [
+        assert page.locator(".output .note").all_inner_texts() == [
             "需要运行笔记本：在图上拖动或点击。",
             "这里的控件需要运行笔记本。",
         ]
