@@ -115,6 +115,20 @@ def test_other_settings(C, g):
     assert (0.7 < end.support[EXACT] / 5939 < 0.8) == (g == 10)
 
 
+def test_fishers_rule_at_its_widest_keeps_the_accuracy_on_musk(tables):
+    def run(lam):
+        selector = BoundarySelector(lam=lam, rule="fisher")
+        model = IncrementalSVM(exact=False, preselect=lambda X, y: selector.fit(X, y).mask_)
+        return run_experiment(MUSK, MUSK_BATCHES, {"fisher": model, RANDOM: AtRandom("fisher")})
+
+    narrow, wide = at(run(0.5), 4, "accuracy"), run(1)
+    assert abs(narrow["fisher"] - narrow[RANDOM]).mean() < 0.01
+    last = at(wide, 4, "accuracy")
+    assert (last["fisher"] > last[RANDOM]).all()
+    assert abs(last["fisher"] - at(tables["musk"], 4, "accuracy")[EXACT]).max() < 0.005
+    assert at(wide, 4, "stored")["fisher"].mean() == pytest.approx(5939 / 6, rel=0.1)
+
+
 def test_the_leak_with_libsvm():
     order = np.random.default_rng(0).permutation(6598)
     assert np.isin(MUSK.groups[order[5939:]], MUSK.groups[order[:5939]]).mean() > 0.99
