@@ -46,14 +46,14 @@ def test_eta_matters_only_away_from_zero():
 
 def test_no_line_after_update_4_of_example_2_1():
     X, y = datasets.example_2_1()
-    assert "no line: w·x + b = −2" in captions(show.replay(X, y, primal_steps(X, y)))[4]
+    assert "No line: every score is −2" in captions(show.replay(X, y, primal_steps(X, y)))[4]
 
 
 def test_clicking_the_books_other_order():
     demo = show.choose(primal_steps)
     for point in [1, 1, 3, 3, 3, 2, 3, 3, 3, 1, 3, 3]:  # the second click is on a right point
         demo.move("clicks", point - 1)
-    assert "= (2, 1),   b = −4 − 1 = −5" in demo.scene.caption
+    assert "= (2, 1)\nb = −4 − 1 = −5" in demo.scene.caption
     assert "stops" in demo.scene.caption
 
 

@@ -67,9 +67,9 @@ def test_positive_entries_do_not_make_a_kernel():
     assert G.min() > 0
     assert np.linalg.eigvalsh(G)[0] == pytest.approx(-0.21, abs=0.005)
     assert "= −0.21 < 0" in demo.draw(quartic, 0.5).caption
-    assert "None is negative" in demo.draw(quartic, 0.9).caption
+    assert "No negative eigenvalue" in demo.draw(quartic, 0.9).caption
     for spacing in demo.choices["spacing"].values:
-        assert "None is negative" in demo.draw(gaussian, spacing).caption
+        assert "No negative eigenvalue" in demo.draw(gaussian, spacing).caption
 
 
 def test_algorithm_7_4_on_three_points():

@@ -78,7 +78,7 @@ def by_hand() -> Demo:
         marks = [*normal(ends.mean(axis=0), w), grips, Handles("ends", ends)]
         return _verdict(w, -w @ ends[0], marks)
 
-    turn = Slider(tr("w 的方向", "direction of w"), steps(0, 350, 10), 110, "°")
+    turn = Slider(tr("转动", "turn"), steps(0, 350, 10), 100, "°")
     return Demo(draw, angle=turn, ends=Drag(ends_at, follows="angle"))
 
 
@@ -88,7 +88,9 @@ def by_itself() -> Demo:
 
     def scene(k: int) -> Scene:
         _, w, b = states[k]
-        arrow = normal(feet(MIDDLE[None], w, b)[0], w / np.linalg.norm(w)) if w.any() else []
+        arrow, name = [], tr("w 的方向", "direction of w")
+        if w.any():
+            arrow = normal(feet(MIDDLE[None], w, b)[0], w / np.linalg.norm(w), name=name)
         return _verdict(w, b, arrow, tr(f"第 {k} 步\n", f"Step {k}\n"))
 
     return Demo(lambda: Animation(len(states), scene, opening=1))

@@ -40,7 +40,7 @@ START = Update(0, np.zeros(2), 0.0)
 Steps = Callable[..., Iterable[Update]]
 
 
-def normal(base: Vector, w: Vector, corner: float = 0.3) -> list[Mark]:
+def normal(base: Vector, w: Vector, corner: float = 0.3, name: str = "w") -> list[Mark]:
     """The arrow w, standing on the line at `base`, and the sign of its right angle."""
     if not w.any():
         return []
@@ -49,7 +49,7 @@ def normal(base: Vector, w: Vector, corner: float = 0.3) -> list[Mark]:
     return [
         Curve(base + np.array([along, along + up, up]), colour="accent", width=1.5, key="angle"),
         Arrow(base, base + w, colour="accent", width=3, key="w"),
-        Text(base + w, "w", colour="accent", size=18, key="name"),
+        Text(base + w, name, colour="accent", size=18, key="name"),
     ]
 
 
@@ -169,7 +169,7 @@ class Run:
                 Text((old + w) / 2, name, colour="accent"),
             ]
             marks += [Text(old * 0.6, tr("旧 w", "old w"), colour="muted")] * bool(old.any())
-        marks += [Arrow(origin, w, width=3, key="w"), Text(w, f"w = {vec(w)}")]
+        marks += [Arrow(origin, w, width=3, key="w"), Text(w, tr("新 w", "new w") if k else "w")]
         return Panel(marks, box, xlabel="w⁽¹⁾", ylabel="w⁽²⁾", share=0.8)
 
     def caption(self, k: int) -> str:
@@ -191,9 +191,7 @@ class Run:
             ]
         status = tr(f"误分类点 {wrong} 个，损失 {L}。", f"Misclassified: {wrong}. Loss: {L}. ")
         if not w.any():
-            status += tr(
-                f"没有直线：处处 w·x + b = {num(b)}。", f"There is no line: w·x + b = {num(b)}. "
-            )
+            status += tr(f"没有直线，分数处处是 {num(b)}。", f"No line: every score is {num(b)}. ")
         if not wrong:
             status += tr("全部分对，算法停止。", "Every point is right, so the algorithm stops.")
         return "\n".join([*lines, status])
@@ -270,6 +268,8 @@ def choose(primal_steps: Steps) -> Demo:
                 run.states += islice(step, 1)
         k, wrong = len(run.states) - 1, _wrong(X, y, *run.states[-1][1:])
         said = run.caption(k)
+        for gap in ("  y(", ",   ", " No line", " Every"):  # beside a panel, lines must be short
+            said = said.replace(gap, "\n" + gap.lstrip(", "))
         if k:
             order = ", ".join(str(state.index + 1) for state in run.states[1:])
             said += "\n" + tr("你选点的顺序：", "Your order: ") + order

@@ -173,7 +173,7 @@ def narrow() -> Demo:
         said = _tally(theory[k].R, theory[k].gamma, len(runs[k])).replace("\n", ".  ")
         return Scene([plane(marks, Box(-2, 3.5, -2, 3.4)), graph], said)
 
-    return Demo(draw, gap=Slider(width, GAPS, 1))
+    return Demo(draw, gap=Slider(tr("空隙", "gap"), GAPS, 1))
 
 
 def _ledger(G: Matrix, y: Signs, state: DualUpdate, scores: Vector, moved: bool) -> Panel:

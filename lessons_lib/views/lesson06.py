@@ -60,7 +60,7 @@ def spectrum() -> Demo:
             )
         else:
             said += tr(
-                "没有负特征值：这四个点不是反例。", "None is negative: no counterexample here."
+                "没有负特征值：这四个点不是反例。", "No negative eigenvalue, so no counterexample."
             )
         return Scene([left, right], said)
 
@@ -99,7 +99,9 @@ def bumps() -> Demo:
             Line((0, 1), -b, colour="accent", width=1.5, dash=True, label="b"),
             Curve(np.c_[x, terms.sum(axis=0) + b], width=3, label="f(x)"),
         ]
-        between = num(model.decision_function([[0.15]])[0], 2)
+        f = model.decision_function([[0.15]])[0]
+        between = num(f, 2)
+        marks.append(Points((0.15, f), "diamond", colour="good", label="f(0.15)"))
         said = tr(
             f"支持向量 {len(support)} 个，b = {num(b, 2)}。\n两个正实例之间：f(0.15) = {between}",
             f"Support vectors: {len(support)}.  b = {num(b, 2)}\n"
@@ -185,7 +187,8 @@ def subsequences(features: Callable[[str, int, float], Mapping[str, float]]) -> 
             bars(j - 0.36, j, unit_u, colour="accent", alpha=0.85, label="φ(cat)"),
             bars(j, j + 0.36, unit_v, colour="good", alpha=0.6, label="φ(t)"),
         ]
-        said = "".join(f"{names[i]}:  {num(u[i], 4)} × {num(v[i], 4)}\n" for i in shared)
+        said = tr("单位化之前：\n", "Before scaling:\n")
+        said += "".join(f"{names[i]}:  {num(u[i], 4)} × {num(v[i], 4)}\n" for i in shared)
         cosine = num(unit_u @ unit_v, 2)
         said += f"k₂(cat, {t}) = {num(u @ v, 4)}\n" + tr("余弦相似度：", "Cosine: ") + cosine
         box, label = Box(-0.6, 5.6, 0, 0.8), tr("子串 u", "subsequence u")

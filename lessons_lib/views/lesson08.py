@@ -221,7 +221,8 @@ def rivals(data: Dataset) -> Demo:
     box = Box.around([*data.X, *data.X[far] - (3, 0)], pad=0.06)
 
     methods = {"Fisher": "Fisher", tr("中心连线", "centres"): "centres", "PCA": "PCA", "SVM": "SVM"}
-    pushes, fitted = steps(0, 3, 0.25), {}
+    pushes = steps(0, 3, 0.25)
+    fitted: dict[tuple[str, float], tuple[Matrix, Vector, float]] = {}
     for push in pushes:
         moved = data.X.copy()
         moved[far, 0] -= push
