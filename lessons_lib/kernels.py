@@ -156,9 +156,9 @@ def make_kernel(name: str, gamma: float | str, degree: int, coef0: float, X: Mat
         check_option("gamma, if not a number,", gamma, ["scale"])
         with np.errstate(all="ignore"):
             variance = X.var()
-        if not variance < np.inf:
-            raise ValueError("The variance of X overflows. Standardise the features.")
-        gamma = 1 / (X.shape[1] * variance) if variance > 1e-300 else 1.0
+        if not 1e-300 < variance < np.inf and X.min() < X.max():
+            raise ValueError("The variance of X overflows or underflows. Standardise the features.")
+        gamma = 1 / (X.shape[1] * variance) if 1e-300 < variance < np.inf else 1.0
     return Kernel(
         name,
         check_number("gamma", gamma, "(0, inf)"),

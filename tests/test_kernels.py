@@ -91,3 +91,8 @@ def test_blas_gets_its_threads_back_after_errors_and_overlapping_use():
     with pytest.raises(KeyboardInterrupt):
         share(fail, 1000, 1000, 64)
     assert threadpool_info() == before
+
+
+def test_a_variance_that_underflows_is_refused():
+    with pytest.raises(ValueError, match="underflows"):
+        make_kernel("rbf", "scale", 3, 0.0, np.array([[0.0], [1e-170]]))

@@ -1,16 +1,16 @@
 """Build and run both languages of each lesson in notebooks/src: `python -m tools.build [NN]`."""
 
 import re
-import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import jupytext
 import nbformat
-from nbclient import NotebookClient
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from lessons_lib.classroom.export import own_client
 from lessons_lib.classroom.saving import WIDGET_VIEW
 from lessons_lib.language import LANGUAGES
 from tools.cells import FOLDS, code_cell, prose_cell
@@ -84,9 +84,10 @@ def assemble(source: Path, language: str) -> NotebookNode:
 def build(source: Path, language: str) -> Path:
     """Run the lesson, and save it with its pictures and without its widgets."""
     notebook = assemble(source, language)
-    NotebookClient(
-        notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
-    ).execute(stderr=subprocess.DEVNULL)
+    with tempfile.TemporaryDirectory() as folder:
+        own_client(
+            notebook, folder, record_timing=False, store_widget_state=False, coalesce_streams=True
+        ).execute()
     notebook.metadata = nbformat.from_dict(METADATA)
     for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
         output.get("data", {}).pop(WIDGET_VIEW, None)

@@ -61,7 +61,7 @@ def output_html(output: Any, folder: Path) -> str:
     html, note = shown(output.data, output.metadata, folder), ""
     if frozen := output.data.get(FROZEN):
         html, note = f'<div data-packed="{frozen["packed"]}">{html}</div>', frozen["note"]
-    elif WIDGET_VIEW in output.data:
+    elif WIDGET_VIEW in output.data and not output.metadata.get("complete"):
         note = tr("这里的控件需要运行笔记本。", "The live notebook is needed for this widget.")
     return html + (f'<p class="note">{escape(note)}</p>' if note else "")
 

@@ -45,7 +45,7 @@ def iris(
         "Iris: measured by Edgar Anderson, published by R. A. Fisher in 1936.",
     )
     y = np.where(species[rows] == plus, 1, -1)
-    return Dataset(X[np.ix_(rows, columns)], y, [names[j] for j in columns], [credit])
+    return Dataset(X[rows].take(columns, axis=1), y, [names[j] for j in columns], [credit])
 
 
 def musk() -> Dataset:

@@ -126,7 +126,7 @@ def _image(scene: Scene, zoom: float) -> Image.Image:
     canvas: Any = FigureCanvasAgg(to_figure(scene, zoom))
     canvas.draw()
     image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    return image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    return image.quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
 
 
 def to_png(scene: Scene, zoom: float = 1.5) -> bytes:

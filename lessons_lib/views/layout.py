@@ -139,7 +139,7 @@ def _places(at: Matrix, half: Matrix, beside: Mask, layers: list[Layer], frame: 
 def _labels(texts: list[Text], layers: list[Layer], frame: Frame) -> list[Layer]:
     at = frame.pixels([np.ravel(text.xy) for text in texts])
     left, top, right, bottom = frame.inside
-    seen = ((at >= (left - 1, top - 1)) & (at <= (right + 1, bottom + 1))).all(axis=1)
+    seen: Any = ((at >= (left - 1, top - 1)) & (at <= (right + 1, bottom + 1))).all(axis=1)
     texts, at = list(compress(texts, seen)), at[seen]
     if (beside := np.array([text.beside for text in texts])).any():
         half = np.array([(text_width(text.text, text.size), text.size) for text in texts]) / 2
