@@ -30,7 +30,7 @@ def _faulty(fault: str, X: Matrix, y: Signs, w: Vector, b: float, alpha: Vector)
         "≥ 0": (2, all(scores >= 0)),
         "α > 0": (3, all(alpha > 0)),
         "all tight": (4, np.allclose(scores, 1)),
-        "sum": (4, np.isclose(alpha @ (scores - 1), 0)),
+        "sum": (4, np.allclose(alpha @ (scores - 1), 0)),
         "no 1": (4, np.allclose(alpha * scores, 0)),
     }[fault]
     results[place] = result

@@ -94,8 +94,8 @@ def by_hand() -> Demo:
             segments(X[nearest], feet(X[nearest], w, b), colour=colour, width=3),
             *classes(X, y),
         ]
-        said = tr("你的几何间隔", "Your margin") + f" γ = {num(gamma)}\n"
-        said += tr("SVM 的几何间隔", "The SVM's margin") + f" γ = {num(record)}\n"
+        said = tr("你的几何间隔", "Your") + f" γ = {num(gamma)}\n"
+        said += tr("SVM 的几何间隔", "The SVM's") + f" γ = {num(record)}\n"
         if gamma <= 0:
             wrong = (margins <= 0).sum()
             said += tr(f"误分类点 {wrong} 个。", f"Misclassified: {wrong}.")
@@ -199,7 +199,7 @@ def shuffles() -> Demo:
             said.append(
                 tr(
                     f"{name}：{count} 次训练，几何间隔最小 {low}，最大 {high}。",
-                    f"{name}: the least margin is {low} and the greatest {high} (runs: {count}).",
+                    f"{name}: the least γ is {low} and the greatest {high} (runs: {count}).",
                 )
             )
         return Scene(panels, "\n".join(said))

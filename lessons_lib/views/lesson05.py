@@ -74,7 +74,7 @@ def slack() -> Demo:
             tr("这个点{}。", "The point is {}.").format(_place(margin)),
         ]
         levels = [
-            Text((0, (2 + f / norm) / 0.8), text, colour="muted")
+            Text((f, (2 + f / norm - 0.3 * f) / 0.8), text, beside=False, colour="muted")
             for f, text in [(-1, "−1"), (1, "+1")]
         ]
         marks = [mark for mark in fit.marks() if mark.colour != "minus"]
@@ -159,7 +159,7 @@ def kinds() -> Demo:
                 Handles("k", xy),
             ]
 
-        zone = Text((-0.9, 0.5), tr("误分类", "misclassified"), beside=False, colour="bad")
+        zone = Text((-0.9, 0.25), tr("误分类", "wrong"), beside=False, colour="bad")
         graph = Panel(
             [wrong, zone, stairs, *classes(on_stairs, SIGNS), *ringed(on_stairs)],
             Box(-1.8, FAR + 0.3, -0.12, 1.12),
