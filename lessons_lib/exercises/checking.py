@@ -85,10 +85,10 @@ def _fault(exercise: Exercise, result: Any, case: Mapping[str, Any]) -> str:
     given, wanted = len(flat(result)), len(flat(truth))
     if exercise.same is close and given != wanted:
         return tr(f"应有 {wanted} 个值，你给了 {given} 个。", f"Give {wanted} values, not {given}.")
-    return tr(
-        "还不对，看看提示再试一次。（小数请写三位有效数字。）",
-        "Not yet. Look at the hint and try again. (Give decimals to three figures.)",
-    )
+    again = tr("还不对，看看提示再试一次。", "Not yet. Look at the hint and try again.")
+    if any(isinstance(x, float) and x % 1 for x in flat(result)):
+        again += tr("（小数请写三位有效数字。）", " (Give decimals to three figures.)")
+    return again
 
 
 def _blank(result: Any) -> bool:

@@ -40,15 +40,15 @@ class Choice:
     def widget(self) -> Any:
         """An ipywidget whose `index` is the place of the present value."""
         kind = widgets.ToggleButtons if len(self.options) <= 4 else widgets.Dropdown
-        return self._widget(kind, "auto")
+        return self._widget(kind)
 
-    def _widget(self, kind: Any, width: str) -> Any:
+    def _widget(self, kind: Any) -> Any:
         return kind(
             options=list(self.options),
             index=self.start_index,
             description=self.label,
             style={"description_width": "initial"},
-            layout={"width": width},
+            layout={"width": "auto"},
         )
 
 
@@ -59,7 +59,7 @@ class Slider(Choice):
         super().__init__(label, {num(value, 6) + unit: value for value in values}, start)
 
     def widget(self) -> Any:
-        return self._widget(widgets.SelectionSlider, "280px")
+        return self._widget(widgets.SelectionSlider)
 
 
 @dataclass(frozen=True, eq=False)
