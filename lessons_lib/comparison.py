@@ -43,7 +43,7 @@ class Parts:
     notes: list[str]
 
     def points(self, rows: Indices) -> tuple[Matrix, Signs]:
-        """These rows, scaled as the training part was, and their labels."""
+        """These rows, scaled as the training set was, and their labels."""
         return self.scaler.transform(self.data.X[rows]), self.y[rows]
 
 
@@ -127,7 +127,7 @@ def methods(C: float = 1.0, gamma: float | str = "scale", lam: float = 0.5) -> d
         tr("线性 SVM", "linear SVM"): SVM(C, "linear").fit,
         tr("三次多项式核 SVM", "cubic SVM"): SVM(C, "poly", coef0=1).fit,
         tr("高斯核 SVM", "Gaussian SVM"): SVM(C, gamma=gamma).fit,
-        tr("预选 + 高斯核 SVM", "preselection + Gaussian SVM"): preselected,
+        tr("预选取 + 高斯核 SVM", "preselection + Gaussian SVM"): preselected,
         tr("FP-ISVM（论文）", "FP-ISVM (paper)"): lambda X, y: in_batches(X, y, exact=False),
         tr("精确增量", "exact incremental"): lambda X, y: in_batches(X, y, exact=True),
     }
@@ -140,7 +140,7 @@ def scores(y: Signs, predicted: Signs) -> tuple[float, float]:
 
 
 class Result(NamedTuple):
-    """One method's outcome on the test part. If it could not be trained, `remark` says why."""
+    """One method's outcome on the test set. If it could not be trained, `remark` says why."""
 
     name: str
     parts: Parts
@@ -158,7 +158,7 @@ def load_solver() -> None:
 
 
 def evaluate(name: str, fit: Fit, parts: Parts) -> Result:
-    """Train on the training part, and score on the test part."""
+    """Train on the training set, and score on the test set."""
     load_solver()
     (X, y), (X_test, y_test) = parts.points(parts.train), parts.points(parts.test)
     with warnings.catch_warnings(record=True) as caught:

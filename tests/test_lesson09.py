@@ -61,7 +61,9 @@ def test_a_centre_is_not_the_image_of_the_mean():
 
 def test_the_touching_clouds():
     keep, support, accuracy, _ = by_libsvm("touching", 0)
-    assert keep.sum() == 10 and accuracy == pytest.approx(0.5, abs=0.02)
+    assert keep.sum() == 10 and accuracy == 0.5
+    nothing = show.Study(*show.EXAMPLES["touching"], centres_band).trials[0].boundary.xy
+    assert np.isnan(nothing).all()
     keep, support, accuracy, _ = by_libsvm("touching", 0.3)
     assert round(keep[support].mean(), 2) == 0.65 and round(accuracy, 2) == 0.98
     keep, support, accuracy, whole = by_libsvm("touching", 0.8)
@@ -83,15 +85,28 @@ def test_no_lambda_rescues_the_moons(lam):
 def test_the_widget_agrees_with_libsvm(example):
     keep, support, accuracy, _ = by_libsvm(example, 0.5)
     study = show.Study(*show.EXAMPLES[example], centres_band)
-    assert np.array_equal(study.trial(0.5).keep, keep)
-    assert set(study.whole.model.support_) == set(support)
-    assert study.trial(0.5).accuracy == pytest.approx(accuracy, abs=1e-3)
+    assert np.array_equal(study.trials[0.5].keep, keep)
+    assert set(study.whole.support) == set(support)
+    assert study.trials[0.5].accuracy == pytest.approx(accuracy, abs=1e-3)
+
+
+@pytest.mark.parametrize("i", range(0, 40, 3))
+def test_the_names_of_d1_and_h_stand_in_the_order_of_their_lines(i):
+    marks = show.gaussian_triangle(centre_distances, triangle).draw(sigma=0.5, i=i).panels[1].marks
+    names = {m.text: k for k, m in enumerate(marks) if getattr(m, "text", "") in ("d₁", "h")}
+    ends = {name: marks[k - 1].xy[0, 1, 0] for name, k in names.items()}
+    assert (marks[names["d₁"]].xy[0] < marks[names["h"]].xy[0]) == (ends["d₁"] < ends["h"])
 
 
 def test_editing_the_band_changes_the_picture():
     edited = show.survivors(lambda d, y, D, lam: (-9.0, 9.0))
     assert "(100%)" in edited.scene.caption
     assert "(100%)" not in show.survivors(centres_band).scene.caption
+
+
+@pytest.mark.parametrize("widget", [show.fisher_rule, show.survivors, show.price])
+def test_a_faulty_rule_is_a_sentence(widget):
+    assert "ZeroDivisionError" in widget(lambda *_: 1 / 0).scene.caption
 
 
 def test_what_survives_of_musk():

@@ -109,9 +109,11 @@ def test_names_stay_text_and_every_picture_draws(form, dropped, language):
         show.save_button(results),
     ]
     for page in pages:
-        saved = page._repr_mimebundle_()["text/html"]
+        saved = page._repr_mimebundle_()[0]["text/html"]
         assert not re.search(r"<b>a|<i>|<img|\$[xy]_\$", saved + page.content)
     assert not re.search("<b>a|<i>|<img", form.page.html)
+    complete = [page._repr_mimebundle_()[1]["complete"] for page in pages]
+    assert complete == [False, True, True, False]  # only the form and the button need a kernel
     for demo in show.picture(results), show.figure_1(results):
         assert demo._repr_mimebundle_()[0]["image/png"]
         for widget in demo.inputs.values():

@@ -1,7 +1,7 @@
 """Lesson 09: the points that survive preselection, and what losing the others costs."""
 
 from collections.abc import Callable
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,9 +24,16 @@ from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Choice, Slider, steps
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.lesson08 import paper_classes
-from lessons_lib.views.lesson09_figure import figure_1, gaussian_triangle, linear_triangle, locate
+from lessons_lib.views.lesson09_figure import (
+    extent,
+    figure_1,
+    gaussian_triangle,
+    linear_triangle,
+    locate,
+    lost,
+    strip,
+)
 from lessons_lib.views.scene import (
-    Band,
     Box,
     Curve,
     Line,
@@ -67,7 +74,8 @@ class Trial(NamedTuple):
 
     band: tuple[float, float]
     keep: Mask
-    model: SVM
+    support: Indices
+    boundary: Curve
     accuracy: float
 
 
@@ -86,21 +94,18 @@ class Study:
             self.line = project_on_centres(X, y, self.kernel)
             self.band = partial(rule, self.line.position, y, self.line.D)
         self.box = Box.around(X, pad=0.05)
-        self.whole = self._train((-np.inf, np.inf))
-        self.trial = cache(lambda lam: self._train(self.band(lam)))
-        self.boundary = cache(self._boundary)
+        self.whole = self._train(
+            (-np.inf, np.inf), dash=True, label=tr("SVM：全部点", "SVM on all")
+        )
+        kept = {"colour": "good", "width": 3, "label": tr("SVM：保留的点", "SVM on kept")}
+        self.trials = {lam: self._train(self.band(lam), **kept) for lam in LAMBDAS}
 
-    def _train(self, band: tuple[float, float]) -> Trial:
+    def _train(self, band: tuple[float, float], **style: Any) -> Trial:
         keep = band_mask(self.line, self.y, *band)
         model = SVM(C=C, kernel=self.kernel.name, gamma=self.kernel.gamma, tol=1e-7)
-        return Trial(band, keep, model.fit(self.X[keep], self.y[keep]), model.score(*self.test))
-
-    def _boundary(self, lam: float | None) -> Mark:
-        model = (self.whole if lam is None else self.trial(lam)).model
-        field = Field(model.decision_function, visible(self.box, 0.5))
-        if lam is None:
-            return field.contour(0, dash=True, label=tr("SVM：全部点", "SVM on all"))
-        return field.contour(0, colour="good", width=3, label=tr("SVM：保留的点", "SVM on kept"))
+        model.fit(self.X[keep], self.y[keep])
+        boundary = Field(model.decision_function, visible(self.box, 0.5)).contour(0, **style)
+        return Trial(band, keep, model.support_, boundary, model.score(*self.test))
 
     @cached_property
     def positions(self) -> Field:
@@ -109,35 +114,36 @@ class Study:
         )
 
     def points(self, xy: Matrix, lam: float) -> list[Mark]:
-        keep, support = self.trial(lam).keep, self.whole.model.support_
+        keep, support = self.trials[lam].keep, self.whole.support
         return [
-            *classes(xy, self.y, ("", ""), size=2.5, alpha=0.22),
+            *classes(xy[~keep], self.y[~keep], ("", ""), size=2.5, alpha=0.22),
             *paper_classes(xy[keep], self.y[keep], size=3.5),
             Points(xy[support], "ring", 6.5, label=tr("支持向量", "support vector")),
-            _lost(xy, keep, support, 6),
+            lost(xy[support[~keep[support]]], 6),
         ]
 
     def plane(self, lam: float, *band: Mark) -> Panel:
-        marks = [*band, *self.points(self.X, lam), self.boundary(None), self.boundary(lam)]
+        marks = [*band, *self.points(self.X, lam), self.whole.boundary, self.trials[lam].boundary]
         return plane(marks, self.box, title=tr("输入空间", "input space"))
 
     @cached_property
     def curves(self) -> dict[str, list[float]]:
-        trials = [self.trial(lam) for lam in LAMBDAS]
+        trials = self.trials.values()
         accuracy = {tr("测试准确率", "test accuracy"): [trial.accuracy for trial in trials]}
-        return _shares([trial.keep for trial in trials], self.whole.model.support_) | accuracy
+        return _shares([trial.keep for trial in trials], self.whole.support) | accuracy
 
     def caption(self, lam: float) -> str:
-        _, keep, _, accuracy = self.trial(lam)
-        return _counts(lam, keep, self.whole.model.support_) + tr(
+        _, keep, *_, accuracy = self.trials[lam]
+        return _counts(lam, keep, self.whole.support) + tr(
             f"\n测试准确率 {accuracy:.1%}（用全部点训练：{self.whole.accuracy:.1%}）。",
             f"\nTest accuracy {accuracy:.1%}, against {self.whole.accuracy:.1%} from all points.",
         )
 
 
-def _lost(xy: Matrix, keep: Mask, support: Indices, size: float) -> Mark:
-    label = tr("丢失的支持向量", "lost support vector")
-    return Points(xy[support[~keep[support]]], "cross", size, colour="bad", label=label)
+@lru_cache(1)
+def _studies(centres_band: Rule, language: str) -> dict[str, Study]:
+    """Three widgets share these, until the student edits the rule."""
+    return {name: Study(*example, centres_band) for name, example in EXAMPLES.items()}
 
 
 def _counts(lam: float, keep: Mask, support: Indices) -> str:
@@ -171,14 +177,12 @@ def _graph(curves: dict[str, list[float]], lam: float) -> Panel:
     return Panel(marks, box, xlabel="λ", equal=False, yticks=ticks)
 
 
-def _strip(w: Any, b: Any, band: tuple[float, float]) -> Mark:
-    return Band(w, b, *band, colour="accent", label=tr("保留带", "the band"))
-
-
 def fisher_rule(fisher_band: Rule) -> Demo:
     """The linear case: a strip across Fisher's line."""
-    study = Study(partial(datasets.clouds, gap=4.5, spread=(1.6, 0.6)), None, fisher_band)
-    w, (m1, m2) = fisher_direction(study.X, study.y), class_centres(study.X, study.y)
+    make = partial(datasets.clouds, gap=4.5, spread=(1.6, 0.6))
+    studied = cache(partial(Study, make, None, fisher_band))  # `draw` reports a faulty rule
+    X, y = make(POINTS)
+    w, (m1, m2) = fisher_direction(X, y), class_centres(X, y)
     across = w[::-1] * (1, -1)
     line = Line(
         across,
@@ -188,7 +192,8 @@ def fisher_rule(fisher_band: Rule) -> Demo:
     )
 
     def draw(lam: float) -> Scene:
-        left = study.plane(lam, _strip(w, -w @ m1, study.trial(lam).band), line)
+        study = studied()
+        left = study.plane(lam, strip(study.trials[lam].band, w, float(-w @ m1)), line)
         return Scene([left, _graph(study.curves, lam)], study.caption(lam))
 
     return Demo(draw, lam=Slider("λ", LAMBDAS, 0.25))
@@ -196,14 +201,14 @@ def fisher_rule(fisher_band: Rule) -> Demo:
 
 def survivors(centres_band: Rule, start: str = "touching") -> Demo:
     """The centres rule, in the plane and in Figure 1."""
-    studies = cache(lambda name: Study(*EXAMPLES[name], centres_band))
+    studies = cache(partial(_studies, centres_band, tr("zh", "en")))
 
     def draw(lam: float, example: str) -> Scene:
-        study = studies(example)
-        (d, h, D), (band, keep, _, _) = study.line, study.trial(lam)
+        study = studies()[example]
+        (d, h, D), (band, keep, *_) = study.line, study.trials[lam]
         xy, (D1, D2), top = np.c_[d, h], class_edges(d, study.y, D), 1.06 * h.max()
         figure = [
-            _strip((1, 0), 0, band),
+            strip(band),
             segments(xy[keep], xy[keep] * (1, 0), colour="muted", width=1, alpha=0.35),
             segments((D1, 0), (D1, top), colour="minus"),
             segments((D2, 0), (D2, top), colour="plus"),
@@ -225,10 +230,10 @@ def survivors(centres_band: Rule, start: str = "touching") -> Demo:
 
 def price(centres_band: Rule) -> Demo:
     """What each λ keeps, and what the SVM then scores."""
-    studies = cache(lambda name: Study(*EXAMPLES[name], centres_band))
+    studies = cache(partial(_studies, centres_band, tr("zh", "en")))
 
     def draw(lam: float, example: str) -> Scene:
-        study = studies(example)
+        study = studies()[example]
         return Scene([_graph(study.curves, lam)], study.caption(lam))
 
     return Demo(draw, lam=Slider("λ", LAMBDAS, 0.5), example=_examples("touching"))
@@ -241,27 +246,25 @@ def large(y: Signs, centres_line: Projection, fisher_line: Projection, support: 
         rule: [boundary_mask(line, y, lam, rule) for lam in LAMBDAS] for rule, line in lines.items()
     }
     curves = {rule: _shares(masks[rule], support) for rule in lines}
+    boxes = {rule: extent(line) for rule, line in lines.items()}
 
     def draw(lam: float, rule: str) -> Scene:
         (d, h, D), keep = lines[rule], masks[rule][LAMBDAS.index(lam)]
         xy, said = np.c_[d, h], f"D = {D:.3f}"
         if rule == "fisher":
             band, title = boundary.fisher_band(D, lam), tr("沿 Fisher 方向", "on Fisher's line")
-            look: dict[str, Any] = {
-                "title": title,
-                "names": ("μ₁", "μ₂"),
-            }  # m₂ itself is not on this line
+            look: dict[str, Any] = {"title": title, "names": ("μ₁", "μ₂")}  # m₂ is off this line
         else:
             band, look = boundary.centres_band(d, y, D, lam), {}
             said += ",  D₁ = {:.3f},  D₂ = {:.3f}".format(*class_edges(d, y, D))
         marks = [
-            _strip((1, 0), 0, band),
-            *classes(xy, y, ("", ""), size=1.2, alpha=0.15)[::-1],
+            strip(band),
+            *classes(xy[~keep], y[~keep], ("", ""), size=1.2, alpha=0.15)[::-1],
             *paper_classes(xy[keep], y[keep], size=1.5),
-            _lost(xy, keep, support, 1.8),
+            lost(xy[support[~keep[support]]], 1.8),
         ]
         said += tr("。保留带：", ". The band is ") + f"{band[0]:.4f} ≤ d ≤ {band[1]:.4f}"
-        figure = figure_1(marks, lines[rule], equal=False, share=2, **look)
+        figure = figure_1(marks, lines[rule], boxes[rule], equal=False, share=2, **look)
         said += tr("。\n", ".\n") + _counts(lam, keep, support)
         return Scene([figure, _graph(curves[rule], lam)], said)
 

@@ -21,6 +21,7 @@ from lessons_lib.views.controls import Pick, Slider, steps
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.lesson08 import CENTRES, Names, centres, paper_classes
 from lessons_lib.views.scene import (
+    Band,
     Box,
     Handles,
     Line,
@@ -41,16 +42,16 @@ def locate(Z: Matrix, X: Matrix, y: Signs, kernel: Kernel) -> Projection:
     return triangle(d1[len(X) :], d2[len(X) :], D)
 
 
+def extent(line: Projection) -> Box:
+    """A box for Figure 1 that holds every point and both centres."""
+    return Box.around(np.r_[np.c_[line.position, line.height], [(0, 0), (line.D, 0)]], pad=0.15)
+
+
 def figure_1(
-    marks: list[Mark],
-    line: Projection,
-    box: Box | None = None,
-    names: Names = CENTRES,
-    **panel: Any,
+    marks: list[Mark], line: Projection, box: Box, names: Names = CENTRES, **panel: Any
 ) -> Panel:
     """Position against height, with the centres and the line through them."""
     ends = [(0, 0), (line.D, 0)]
-    box = box or Box.around([*np.c_[line.position, line.height], *ends], pad=0.15)
     ground = Line((0, 1), 0, colour="accent", label=tr("投影直线", "projection line"))
     axes = {"xlabel": tr("位置 d", "position d"), "ylabel": tr("高度 h", "height h")}
     panel = {"title": tr("特征空间（图 1）", "feature space (Figure 1)"), **axes, **panel}
@@ -61,25 +62,44 @@ def figure_1(
     return Panel([ground, *span, *marks, *centres(ends[0], ends[1], names)], box, **panel)
 
 
-def _sides(x: Vector, m1: Any, m2: Any, foot: Any) -> list[Mark]:
-    return [
-        segments(x, m1, colour="minus", width=3),
-        segments(x, m2, colour="plus", width=3),
-        segments(x, foot, dash=True),
-        Points(x, "ring", 9),
-        Text((x + m1) / 2, "d₁", colour="minus"),
-        Text((x + m2) / 2, "d₂", colour="plus"),
-        Text(0.3 * x + 0.7 * foot, "h"),
-    ]
+def strip(band: tuple[float, float], w: Any = (1, 0), b: float = 0.0) -> Mark:
+    """The band, across the line on which d = w·x + b."""
+    return Band(w, b, *band, colour="accent", label=tr("保留带", "the band"))
+
+
+def lost(xy: Matrix, size: float) -> Mark:
+    return Points(
+        xy, "cross", size, colour="bad", label=tr("丢失的支持向量", "lost support vector")
+    )
+
+
+def _sides(x: Vector, m1: Any, m2: Any, foot: Any, box: Box) -> list[Mark]:
+    """The lines d₁, d₂ and h fan out from x. Each is named on the side where it has more room."""
+    ends, along = np.array([m1, m2, foot]), np.subtract(m2, m1)
+    places, view = ends @ along, visible(box, 0.5)
+    marks: list[Mark] = [Points(x, "ring", 9)]
+    looks = [("d₁", "minus"), ("d₂", "plus"), ("h", "ink")]
+    for end, place, (name, colour) in zip(ends, places, looks, strict=True):
+        room = [side[side > 0].min(initial=np.inf) for side in (place - places, places - place)]
+        normal = (end - x)[::-1] * (1, -1)
+        normal /= np.hypot(*normal) or 1
+        if (normal @ along > 0) != (room[1] > room[0]):
+            normal = -normal
+        label = 0.4 * x + 0.6 * end + 0.035 * (view.right - view.left) * normal
+        marks += [
+            segments(x, end, colour=colour, width=2 if name == "h" else 3, dash=name == "h"),
+            Text(label, name, beside=False, colour=colour),
+        ]
+    return marks
 
 
 def _picked(
-    X: Matrix, y: Signs, line: Projection, i: int, left: list[Mark], right: list[Mark], box: Any
+    X: Matrix, y: Signs, line: Projection, i: int, left: list[Mark], right: list[Mark], box: Box
 ) -> list[Panel]:
     """The plane and Figure 1 side by side, with point i marked in both."""
     xy = np.c_[line.position, line.height]
     drops = segments(xy, xy * (1, 0), colour="muted", width=1, alpha=0.35)
-    sides = _sides(xy[i], (0, 0), (line.D, 0), xy[i] * (1, 0))
+    sides = _sides(xy[i], (0, 0), (line.D, 0), xy[i] * (1, 0), box)
     figure = [drops, *paper_classes(xy, y, size=4), *right, *sides, Handles("i", xy)]
     marks = [*paper_classes(X, y, size=4), *left, Points(X[i], "ring", 9), Handles("i", X)]
     title = tr("输入空间", "input space")
@@ -110,8 +130,8 @@ def linear_triangle(distances_of: Callable[..., Any], place: Callable[..., Proje
     ]
 
     def draw(i: int) -> Scene:
-        left = [*fixed, *_sides(X[i], m1, m2, ground[i]), *centres(m1, m2)]
-        return Scene(_picked(X, y, line, i, left, [], None), _sums(y, distances, line, i))
+        left = [*fixed, *_sides(X[i], m1, m2, ground[i], Box.around(X)), *centres(m1, m2)]
+        return Scene(_picked(X, y, line, i, left, [], extent(line)), _sums(y, distances, line, i))
 
     between = abs(line.position - line.D / 2) < line.D / 3
     return Demo(draw, i=Pick(int((line.height * between).argmax())))

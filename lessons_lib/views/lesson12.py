@@ -13,12 +13,13 @@ from lessons_lib.comparison import Fit, Parts, Result, predictions, predictions_
 from lessons_lib.fisher import fisher_direction
 from lessons_lib.language import tr
 from lessons_lib.svm import SVM
+from lessons_lib.views import lesson09_figure as figure
 from lessons_lib.views import lesson12_page as html
 from lessons_lib.views.controls import Choice, Slider, steps
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.lesson12_form import FOLDER, DataForm, example, keep_file
 from lessons_lib.views.lesson12_traps import imbalance, leak, peeking
-from lessons_lib.views.scene import Band, Box, Curve, Line, Mark, Panel, Points, Scene, Text
+from lessons_lib.views.scene import Box, Line, Mark, Panel, Points, Scene
 from lessons_lib.views.shapes import Field, bars, classes
 from lessons_lib.views.text import Table, num
 
@@ -69,7 +70,7 @@ def sizes(parts: Parts) -> html.Page:
 
 
 def _sides(parts: Parts) -> dict[str, Any]:
-    return {tr("训练集", "training part"): parts.train, tr("测试集", "test part"): parts.test}
+    return {tr("训练集", "training set"): parts.train, tr("测试集", "test set"): parts.test}
 
 
 def progress(methods: Mapping[str, Fit]) -> Iterator[tuple[str, Fit]]:
@@ -88,7 +89,7 @@ def progress(methods: Mapping[str, Fit]) -> Iterator[tuple[str, Fit]]:
 
 
 def table(results: Sequence[Result]) -> html.Page:
-    """The methods side by side, and how much of a difference the test part can tell."""
+    """The methods side by side, and how much of a difference the test set can tell."""
     parts, rows = results[0].parts, []
     for r in results:
         support = len(r.model.support_) if hasattr(r.model, "support_") else "–"
@@ -104,7 +105,8 @@ def table(results: Sequence[Result]) -> html.Page:
     notes.append(
         tr(
             f"测试集有 {n:,} 行，多错一行，准确率就差 {num(100 / n, 2)} 个百分点。",
-            f"The test part has {n:,} rows: one more mistake costs {num(100 / n, 2)} points.",
+            f"The test set has {n:,} rows: "
+            f"one more mistake costs {num(100 / n, 2)} percentage points.",
         )
     )
     return _stamped(_grid(header.split("|"), rows) + html.bullets(notes + parts.notes), parts)
@@ -152,7 +154,7 @@ def picture(results: Sequence[Result]) -> Demo:
 
 
 def _fisher(parts: Parts, sides: Choice) -> Demo:
-    """Both parts projected on the direction that the training part gave."""
+    """Both parts projected on the direction that the training set gave."""
     X, y = parts.points(parts.train)
     w = fisher_direction(X, y)
     cut = ((X[y > 0] @ w).mean() + (X[y < 0] @ w).mean()) / 2
@@ -184,7 +186,7 @@ def _fisher(parts: Parts, sides: Choice) -> Demo:
         said = tr(
             f"方向 w 和阈值都由训练集算出。\n"
             f"这里的 {len(y):,} 个点，有 {wrong:,} 个落在错误的一侧。",
-            "The direction w and the threshold come from the training part.\n"
+            "The direction w and the threshold come from the training set.\n"
             f"Of these {len(y):,} points, {wrong:,} fall on the wrong side.",
         )
         if not w.any():
@@ -204,34 +206,20 @@ def _fisher(parts: Parts, sides: Choice) -> Demo:
 
 
 def figure_1(results: Sequence[Result]) -> Demo:
-    """The paper's Figure 1 for the training part, in the feature space of the Gaussian SVM."""
+    """The paper's Figure 1 for the training set, in the feature space of the Gaussian SVM."""
     parts = results[0].parts
     X, y = parts.points(parts.train)
-    model = {r.name: r.model for r in results}.get(tr("高斯核 SVM", "Gaussian SVM")) or SVM().fit(
-        X, y
-    )
+    gaussian = {r.name: r.model for r in results}.get(tr("高斯核 SVM", "Gaussian SVM"))
+    model = gaussian or SVM().fit(X, y)
     line, support = project_on_centres(X, y, model.kernel_), model.alpha_ > 0
-    xy, centres = np.c_[line.position, line.height][:MOST_POINTS], np.array([[0, 0], [line.D, 0]])
-    box = Box.around(np.r_[xy, centres], 0.08)
+    xy, box = np.c_[line.position, line.height][:MOST_POINTS], figure.extent(line)
 
     def draw(lam: float) -> Scene:
         kept = boundary_mask(line, y, lam)
-        lost = support & ~kept
-        band = centres_band(line.position, y, line.D, lam)
         marks = [
-            Band((1, 0), 0, *band, colour="good", alpha=0.2, label=tr("预选保留", "preselected")),
-            Curve(centres),
+            figure.strip(centres_band(line.position, y, line.D, lam)),
             *classes(xy, y[:MOST_POINTS], _names(parts), 3),
-            Points(
-                xy[lost[:MOST_POINTS]],
-                "ring",
-                6.5,
-                colour="bad",
-                label=tr("丢掉的支持向量", "lost support vector"),
-            ),
-            Points(centres, "diamond", 7),
-            Text(centres[0], "m₁"),
-            Text(centres[1], "m₂"),
+            figure.lost(xy[(support & ~kept)[:MOST_POINTS]], 4.5),
         ]
         found, there = (support & kept).sum(), support.sum()
         said = tr(
@@ -240,11 +228,7 @@ def figure_1(results: Sequence[Result]) -> Demo:
             f"Of {len(y):,} training points, {kept.sum():,} are kept.{_drawn(len(y))}\n"
             f"Of the Gaussian SVM's {there:,} support vectors, {found:,} survive.",
         )
-        along, above = (
-            tr("沿中心连线的位置 d", "position d along the line"),
-            tr("到连线的距离", "height above it"),
-        )
-        return Scene([Panel(marks, box, xlabel=along, ylabel=above, equal=False)], said)
+        return Scene([figure.figure_1(marks, line, box, equal=False)], said)
 
     return _stamped_demo(Demo(draw, lam=Slider("λ", steps(0, 1, 0.1), 0.5)), parts)
 

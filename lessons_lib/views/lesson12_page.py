@@ -47,7 +47,8 @@ class Page(anywidget.AnyWidget):
         still = sub("<button.*?</button>", "", self.content).replace("<input ", "<input disabled ")
         words = sub("<.*?>", "", sub("</(p|tr|li)>", "\n", sub("</t[dh]>(?!</tr>)", " | ", still)))
         bundle = DOMWidget._repr_mimebundle_(self, **kwargs)
-        return bundle | {"text/html": f"<div>{still}</div>", "text/plain": unescape(words).strip()}
+        bundle |= {"text/html": f"<div>{still}</div>", "text/plain": unescape(words).strip()}
+        return bundle, {"complete": self.act is None}  # with no controls, nothing is missing
 
 
 def text(words: object) -> str:

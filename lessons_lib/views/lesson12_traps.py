@@ -38,7 +38,7 @@ def leak() -> Demo:
         w, b = _line_after_scaling(seen)
         turn = np.degrees(abs(np.arctan2(*w) - np.arctan2(*honest[0])))
         s = vec(seen.std(axis=0), 2)
-        alone = tr("只由训练集决定的直线", "the line from the training part alone")
+        alone = tr("只由训练集决定的直线", "the line from the training set alone")
         marks = [
             *hyperplane(w, b),
             Line(*honest, colour="good", dash=True, label=alone),
@@ -145,7 +145,7 @@ def imbalance() -> Demo:
         cloud = [*hyperplane(model.coef_[0], model.intercept_[0]), *classes(X, y, size=3.5)[::-1]]
         return Scene(
             [
-                plane(cloud, Box(-4, 4, -3.6, 3.6), title=tr("训练集", "training part")),
+                plane(cloud, Box(-4, 4, -3.6, 3.6), title=tr("训练集", "training set")),
                 Panel(
                     chart,
                     Box(-0.55, 1.55, 0, 1.13),
