@@ -55,12 +55,12 @@ def exercises() -> dict[str, Exercise]:
                 only_wrong: (4, 6),
                 tr(
                     "像是把 < 1 写成了 ≤ 1：恰在间隔边界上的点不违反条件。",
-                    "This looks like ≤ 1 for < 1: a point on the margin is no violator.",
+                    "This looks like ≤ 1 for < 1: y·f(x) = 1 is no violation.",
                 ): (2, 3, 4, 6),
                 tr("像是忘了乘 y。", "It looks as if f(x) was not multiplied by y."): (2, 3, 5, 6),
                 tr(
                     "像是只找了两条间隔边界之间的点。错得更远的点也违反条件。",
-                    "These lie between the margins. A point further astray violates KKT too.",
+                    "These lie inside the margin. A point further astray violates KKT too.",
                 ): (2, 6),
             },
         ),

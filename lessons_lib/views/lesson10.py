@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -108,17 +109,17 @@ def _walk(absorb: Absorb, arrivals: Sequence[Sequence[int]]) -> Iterator[Scene]:
             verdict = tr("与全部重训的结果相同。", "Full retraining agrees.")
         else:
             verdict = tr("全部重训却得到：\n", "But full retraining gives\n") + _said(everyone)
-        yield _step(M, M.T, seen, f"{said}\n{_set(M.T)}\n{_said(M)}\n{verdict}")
+        yield _step(M, M.T, seen, f"{said}\nT₀ = {_set(M.T)}\n{_said(M)}\n{verdict}")
         M0 = M
 
 
 def five_steps(absorb: Absorb) -> Demo:
     """The given steps on five points, whose last two arrive together or one after the other."""
     ways = {tr("一起到", "together"): ((3, 4),), tr("先后到", "one by one"): ((3,), (4,))}
+    walks = cache(lambda: {way: list(_walk(absorb, way)) for way in ways.values()})
 
-    @cache
-    def draw(arrivals: Sequence[Sequence[int]]) -> Animation:
-        scenes = list(_walk(absorb, arrivals))
+    def draw(arrivals: Any) -> Animation:
+        scenes = walks()[arrivals]
         return Animation(len(scenes), scenes.__getitem__, opening=3)
 
     return Demo(draw, arrivals=Choice(tr("x₄ 和 x₅", "x₄ and x₅"), ways))

@@ -179,8 +179,8 @@ class Replay(NamedTuple):
         right = [
             full.boundary,
             *classes(X[seen], y[seen], ("", ""), size=3.5),
-            rings(X[np.setdiff1d(full.support, lost)]),
-            Points(X[lost], "ring", 8, colour="bad", label=tr("已丢失", "lost")),
+            rings(X[full.support]),
+            Points(X[lost], "cross", 6, colour="bad", label=tr("已丢失", "lost")),
         ]
         panels = [
             plane([*left, *both], box, title=_title(self.exact)),
