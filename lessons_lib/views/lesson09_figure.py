@@ -123,7 +123,7 @@ def linear_triangle(distances_of: Callable[..., Any], place: Callable[..., Proje
     distances, (m1, m2) = distances_of(X, y, Kernel("linear")), class_centres(X, y)
     line, across = place(*distances), (m2 - m1)[::-1] * (1, -1)
     offset = float(-across @ m1)
-    ground = feet(X, across, offset)
+    ground, box = feet(X, across, offset), extent(line)._replace(bottom=-1)
     fixed = [
         segments(X, ground, colour="muted", width=1, alpha=0.35),
         Line(across, offset, colour="accent"),
@@ -131,7 +131,7 @@ def linear_triangle(distances_of: Callable[..., Any], place: Callable[..., Proje
 
     def draw(i: int) -> Scene:
         left = [*fixed, *_sides(X[i], m1, m2, ground[i], Box.around(X)), *centres(m1, m2)]
-        return Scene(_picked(X, y, line, i, left, [], extent(line)), _sums(y, distances, line, i))
+        return Scene(_picked(X, y, line, i, left, [], box), _sums(y, distances, line, i))
 
     between = abs(line.position - line.D / 2) < line.D / 3
     return Demo(draw, i=Pick(int((line.height * between).argmax())))

@@ -18,7 +18,7 @@ from lessons_lib.views.controls import Choice, Pick, Slider, steps
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.scene import Animation, Box, Curve, Handles, Mark, Points, Scene, Text
 from lessons_lib.views.shapes import Field, classes, plane
-from lessons_lib.views.text import num, sub
+from lessons_lib.views.text import sub
 
 ROWS, BATCHES, TEST_ROWS, ORDERS = 160, 4, 1000, 8
 ARRIVE, SELECT, TRAIN = PHASES = range(3)
@@ -136,7 +136,7 @@ class Replay(NamedTuple):
                 f"{chosen} new points {how}.\nThe other {new - chosen} are {self.dropped}. {rest}",
             )
         gap = abs(now.f - full.f).max()
-        apart = tr("不到 0.001", "under 0.001") if gap < 1e-3 else num(gap, 1)
+        apart = tr("不到 0.001", "under 0.001") if gap < 1e-3 else f"{gap:.1f}"
         held, support, needed = len(batch.stored), len(batch.support), len(full.support)
         return head + tr(
             f"训练完毕。找回 {back} 个，支持向量 {support} 个，存着 {held} 个。"
