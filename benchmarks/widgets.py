@@ -17,7 +17,7 @@ from playwright.sync_api import Locator, Page
 from tools.browser import chromium, demo, handle, jupyterlab, run_notebook
 from tools.build import METADATA, SOURCES, assemble
 
-MOVES = 15
+MOVES = 9
 SIZES = (300, 10_000)
 
 # The same picture twice: as a scene, and as a user of matplotlib would write it.
@@ -94,7 +94,7 @@ def latency(widget: Locator, move: Callable[[int], object]) -> float:
     widget.scroll_into_view_if_needed()
     laps = []
     for k in range(MOVES + 1):
-        widget.page.wait_for_timeout(120 + 7 * k)  # out of step with the screen's refresh
+        widget.page.wait_for_timeout(50 + 7 * k)  # out of step with the screen's refresh
         widget.evaluate(STOPWATCH)
         move(k)
         laps.append(widget.page.evaluate("lap"))
@@ -113,7 +113,7 @@ def slide(widget: Locator) -> float:
 
 def switch(widget: Locator) -> float:
     buttons = widget.locator(".widget-toggle-buttons").first.locator("button:not(.mod-active)")
-    return latency(widget, lambda k: buttons.first.click())
+    return latency(widget, lambda k: buttons.first.click(delay=80))
 
 
 def drag(widget: Locator) -> float:

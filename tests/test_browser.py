@@ -108,3 +108,23 @@ def test_editing_the_update_rule_changes_the_animation(page):
     }""")
     command(page, "notebook:run-all-cells")
     expect(page.locator(".hp").nth(2)).to_contain_text("w = (6, 9) + (6, −6) = (12, 3)")
+
+
+def nudge(widget, key):
+    with repaints(widget):
+        widget.get_by_role("slider").first.press(key)
+
+
+def test_fishers_line_turns_on_iris(run):
+    with run("08-fisher-projection.ipynb") as page:
+        nudge(demo(page, 1), "ArrowRight")
+
+
+def test_lambda_changes_what_survives_in_the_plane_and_on_all_of_musk(run):
+    with run("09-boundary-preselection.ipynb") as page:
+        for number, rows in [(3, "300"), (6, "6,598")]:
+            widget = demo(page, number)
+            expect(widget).to_contain_text("λ = 0.5")
+            nudge(widget, "End")
+            expect(widget).to_contain_text("λ = 1")
+            expect(widget).to_contain_text(rows)

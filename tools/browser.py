@@ -131,6 +131,7 @@ def handle(widget: Locator, panel: int = 0) -> tuple[float, float]:
 def photograph(page: Page, folder: Path) -> None:
     """The whole lesson as a reader scrolls through it, with its folds open, two screens a file."""
     page.set_viewport_size({"width": 1366, "height": 1536})
+    page.add_style_tag(content=".jp-Cell { content-visibility: visible !important }")
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     scroller = page.locator(".jp-WindowedPanel-outer")
     page.wait_for_timeout(1500)

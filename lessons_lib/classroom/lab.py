@@ -53,7 +53,6 @@ def write_settings(config: Path, locale: str) -> None:
         "@jupyterlab/extensionmanager-extension:plugin": {"enabled": False},
         "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 30},
         "@jupyterlab/notebook-extension:tracker": {
-            "windowingMode": "none",  # lay out every cell, so that each canvas has its size
             "kernelShutdown": True,  # closing a lesson frees its memory
         },
         "@jupyterlab/shortcuts-extension:shortcuts": {"shortcuts": slide_keys()},

@@ -39,6 +39,10 @@ function paintLayer(pen, layer, colours, font) {
       if (!isNaN(x + y)) isNaN(xy[i - 2] + xy[i - 1]) ? pen.moveTo(x, y) : pen.lineTo(x, y);
     } else if (layer.kind === "dots") {
       const r = radius[i / 2];
+      if (r <= 2 && !layer.width) { // too small to show a shape, and drawn by the thousand
+        pen.fillRect(x - 0.9 * r, y - 0.9 * r, 1.8 * r, 1.8 * r);
+        continue;
+      }
       pen.beginPath();
       if (outline) for (const [u, v] of outline) pen.lineTo(x + r * u, y + r * v);
       else pen.arc(x, y, r, 0, 2 * Math.PI);
@@ -92,12 +96,13 @@ function render({ model, el }) {
   const root = element(el, "div", { className: "hp" });
   const bar = part(root, "bar"), body = part(root, "body"), panels = part(body, "panels");
   const aside = part(body, "aside"), legend = part(aside, "legend"), caption = part(aside, "caption");
-  part(root, "working").textContent = words.working;
+  const working = Object.assign(part(root, "working"), { textContent: words.working, hidden: true });
   const stopped = new AbortController(), signal = stopped.signal;
-  let film, now, shown = [], playing, asking, gliding, held, chosen, legendKey, gestures = 0;
+  let film, now, shown = [], playing, waiting, asking, gliding, held, chosen, legendKey, gestures = 0, saving = 0;
 
   const tell = (name, value) => { model.set(name, value); model.save_changes(); };
-  const wait = () => root.classList.add("hp-waiting");
+  const wait = () => { waiting ||= setTimeout(() => { working.hidden = false; }, 300); };
+  const answered = () => { waiting = clearTimeout(waiting); working.hidden = true; };
   const gesture = (what) => { wait(); tell("gesture", { ...what, serial: ++gestures + Date.now() }); };
 
   // ---- Painting
@@ -251,13 +256,18 @@ function render({ model, el }) {
   if (grids.length) bar.insertBefore(button(bar, words.reset, () => gesture({})), tools);
   bar.insertBefore(part(bar, "hint", "span"), tools).textContent =
     grids.some(Boolean) ? words.drag : grids.length ? words.click : "";
-  const saver = (kind) => button(tools, kind.toUpperCase(), () => { wait(); model.send({ save: kind }); });
+  const saver = (kind) => button(tools, kind.toUpperCase(), () => {
+    saving++;
+    wait();
+    model.send({ save: kind });
+  });
   saver("png");
   const gif = saver("gif");
   player.hidden = gif.hidden = true;
   model.on("msg:custom", ({ name }, [file]) => {
-    if (!root.classList.contains("hp-waiting")) return; // another view of this widget asked
-    root.classList.remove("hp-waiting");
+    if (!saving) return; // another view of this widget asked
+    saving--;
+    answered();
     const href = URL.createObjectURL(new Blob([file]));
     Object.assign(document.createElement("a"), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
@@ -266,7 +276,7 @@ function render({ model, el }) {
   function load() {
     const fresh = model.get("film"), position = model.get("position");
     film = typeof fresh === "string" ? JSON.parse(fresh) : fresh;
-    root.classList.remove("hp-waiting");
+    answered();
     root.classList.toggle("hp-failed", !!film.failed);
     show(position < 0 ? film.count - 1 : position);
     clearTimeout(asking);

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+import traitlets
 
 from lessons_lib.views.text import num
 
@@ -19,6 +21,13 @@ def powers(low: float, high: float) -> list[float]:
     """Round values for a slider on a logarithmic scale: …, 1, 1.5, 2, 3, 5, 7, 10, …"""
     values = (float(f"{m}e{e}") for e in range(-9, 10) for m in (1, 1.5, 2, 3, 5, 7))
     return [value for value in values if low <= value <= high]
+
+
+@cache
+def _unechoed(kind: type) -> Any:
+    """The widget class, without the echo of each move that would queue ahead of the picture."""
+    index = traitlets.Int(allow_none=True).tag(sync=True, echo_update=False)
+    return type(kind.__name__, (kind,), {"index": index})
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +52,7 @@ class Choice:
         return self._widget(kind)
 
     def _widget(self, kind: Any) -> Any:
-        return kind(
+        return _unechoed(kind)(
             options=list(self.options),
             index=self.start_index,
             description=self.label,

@@ -51,7 +51,7 @@ def _words() -> dict[str, str]:
     }
 
 
-def _sentence(error: Exception) -> str:
+def sentence(error: Exception) -> str:
     if isinstance(error, NotSeparableError):
         return tr("这两类点无法分开，所以问题无解。", "These classes cannot be separated.")
     return tr("画不出这幅图：", "This cannot be drawn: ") + f"{type(error).__name__}: {error}"
@@ -129,7 +129,7 @@ class Demo(widgets.VBox):
         self._show(whole=False)
 
     def _fail(self, error: Exception) -> None:
-        apology = Scene(self.scene.panels, _sentence(error))
+        apology = Scene(self.scene.panels, sentence(error))
         self.animation, self.error = Animation(1, lambda k: apology), error
 
     @property

@@ -11,7 +11,7 @@ from typing import Any
 
 from lessons_lib.language import tr
 from lessons_lib.views.controls import Slider
-from lessons_lib.views.demo import Demo, _sentence, pace
+from lessons_lib.views.demo import Demo, pace, sentence
 from lessons_lib.views.film import Reel, to_json
 from lessons_lib.views.scene import Scene
 
@@ -73,7 +73,7 @@ class Freezer:
             animation = demo.animation_at(**values)
             frames = [self.reel.frame(animation.scene(k)) for k in range(animation.count)]
         except Exception as error:  # shown as the live widget would show it
-            apology = self.reel.frame(Scene(demo.scene.panels, _sentence(error)))
+            apology = self.reel.frame(Scene(demo.scene.panels, sentence(error)))
             return {"count": 1, "frames": [apology], "failed": True}
         return {"count": len(frames), "pace": pace(len(frames)), "frames": frames}
 
