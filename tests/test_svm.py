@@ -257,3 +257,15 @@ def test_bad_input_names_its_cause_and_changes_nothing(options, X, y, cause):
 @pytest.mark.parametrize("model", [SVM(), SVM(kernel="linear"), SVM(kernel="precomputed")], ids=str)
 def test_scikit_learns_conventions(model):
     check_estimator(model, on_skip=None)
+
+
+def test_more_free_points_than_a_working_set_holds_on_overlapping_yes_no_data(monkeypatch):
+    """Working sets of the worst violators alone zigzag here, and never reach tol."""
+    monkeypatch.setattr(solver_module, "MAX_POINTS", 256)
+    rng = np.random.default_rng(0)
+    X = (rng.random((2000, 24)) < 0.3).astype(float)
+    y = X @ rng.normal(size=24) + 2 * rng.normal(size=2000) > 0
+    model = SVM(C=10, gamma=0.08).fit(X, y)
+    assert np.count_nonzero((model.alpha_ > 0) & (model.alpha_ < 10)) > 256
+    truth = SVC(C=10, gamma=0.08, tol=1e-6).fit(X, y).decision_function(X)
+    assert abs(model.decision_function(X) - truth).max() < 0.01

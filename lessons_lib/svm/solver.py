@@ -57,6 +57,7 @@ class Solver:
         self._shift_errors(np.arange(len(E), len(y)), self.alpha * y)
         self.doubt = max(doubt, self._rounding(ALL, self.alpha))  # the most that an E is off by
         self.b = survey(y[: len(E)], alpha, E, self.C)[2] if earlier else 0.0
+        self._lots = np.random.default_rng(0)
         self.trained = np.zeros(len(y), bool)  # who has been in a working set
         self.raised = self.alpha > 0  # who has had α > 0 at the end of a round
 
@@ -122,9 +123,11 @@ class Solver:
     def _choose(self, awake: Indices, violators: int) -> Indices:
         """The free support vectors, and the points that most want αy to rise or to fall."""
         rise, fall = movable(self.y[awake], self.alpha[awake], self.C)
-        chosen, each, E = rise & fall, min(int(0.7 * violators) + 25, NEWCOMERS), self.E[awake]
-        if np.count_nonzero(chosen) + 2 * each > MAX_POINTS:  # the free must compete like the rest
-            chosen, each = np.zeros_like(chosen), MAX_POINTS // 4
+        chosen, E = rise & fall, self.E[awake]
+        each = min(int(0.7 * violators) + 25, NEWCOMERS, MAX_POINTS // 8)
+        if (excess := np.count_nonzero(chosen) + 2 * each - MAX_POINTS) > 0:
+            # Too many are free. Lots decide who sits out: violators alone would zigzag.
+            chosen[self._lots.choice(np.flatnonzero(chosen), excess, replace=False)] = False
         elif violators > 2 * each:
             # The worst of very many lie together, and the boundary would swing from one such
             # crowd to another. Give half of the places to points drawn from everywhere.
