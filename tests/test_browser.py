@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tools.browser import command, demo, handle, jupyterlab, repaints, run_notebook
 from tools.build import NOTEBOOKS
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +67,7 @@ def test_a_point_moves_by_mouse_and_by_keys(page):
 def test_a_swept_slider_ends_on_its_last_value_at_one_height(page):
     widget = demo(page, 1)
     height = widget.bounding_box()["height"]
-    widget.get_by_role("slider").focus()
+    widget.locator(".noUi-handle").focus()
     for _ in range(20):
         page.keyboard.press("ArrowRight")
         assert widget.bounding_box()["height"] == height
@@ -97,8 +97,23 @@ def test_a_clicker_steps_the_player_on_a_slide_and_then_moves_on(page):
         page.keyboard.press("PageDown")
         expect(widget.locator("output")).to_have_text(f"{frame} / 12")
     page.keyboard.press("PageDown")
-    expect(widget).not_to_be_in_viewport()
+    expect(widget).to_be_hidden()
     command(page, "deck:stop")
+
+
+def test_a_clicker_passes_every_cell_of_the_lesson(page):
+    page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
+    command(page, "deck:start")
+    on_show = """[...document.querySelectorAll(".jp-Cell")].flatMap(
+        (cell, k) => cell.classList.contains("jp-deck-mod-visible") ? [k] : [])"""
+    unseen = set(range(page.locator(".jp-Cell").count()))
+    for _ in range(150):
+        page.wait_for_timeout(50)
+        if not (unseen := unseen - set(page.evaluate(on_show))):
+            break
+        page.keyboard.press("PageDown")
+    command(page, "deck:stop")
+    assert not unseen
 
 
 def test_editing_the_update_rule_changes_the_animation(page):
@@ -112,7 +127,7 @@ def test_editing_the_update_rule_changes_the_animation(page):
 
 def nudge(widget, key):
     with repaints(widget):
-        widget.get_by_role("slider").first.press(key)
+        widget.locator(".noUi-handle").first.press(key)
 
 
 def test_fishers_line_turns_on_iris(run):

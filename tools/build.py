@@ -56,7 +56,8 @@ def mark_slides(cells: list[NotebookNode]) -> None:
         heading = cell.cell_type == "markdown" and cell.source.startswith("#")
         fresh = heading or (height(cell) and used + height(cell) > SLIDE_HEIGHT)
         used = height(cell) + (0 if fresh else used)
-        cell.metadata["slideshow"] = {"slide_type": "slide" if fresh else "-"}
+        # A cell that continues a slide has "", not "-": jupyterlab-deck never shows a "-".
+        cell.metadata["slideshow"] = {"slide_type": "slide" if fresh else ""}
 
 
 def assemble(source: Path, language: str) -> NotebookNode:
