@@ -89,14 +89,17 @@ def test_the_perceptron_separates_iris(page):
 
 def test_a_clicker_steps_the_player_on_a_slide_and_then_moves_on(page):
     widget = demo(page, 6)
-    widget.locator("input[type=range]").fill("10")
+    widget.locator("input[type=range]").fill("9")
+    press(widget, "Step")
     page.locator(".jp-Cell", has=page.locator(".hp")).nth(6).locator(".jp-InputPrompt").click()
     command(page, "deck:start")
     expect(widget).to_be_in_viewport()
     for frame in (11, 12):
         page.keyboard.press("PageDown")
         expect(widget.locator("output")).to_have_text(f"{frame} / 12")
-    page.keyboard.press("PageDown")
+    for _ in range(3):  # past the folded answer; JupyterLab spends one press on moving the focus
+        page.keyboard.press("PageDown")
+        page.wait_for_timeout(500)
     expect(widget).to_be_hidden()
     command(page, "deck:stop")
 

@@ -39,22 +39,26 @@ def links(source: Path, language: str) -> str:
     return "---\n\n" + " · ".join([*before, other, *after])
 
 
+def is_fold(cell: NotebookNode) -> bool:
+    return bool(FOLDS.keys() & cell.metadata.get("tags", []))
+
+
 def height(cell: NotebookNode) -> int:
     """About how many pixels of a slide the cell takes."""
     lines = [line for line in cell.source.splitlines() if line]
     if cell.cell_type == "code":
         return 540 if re.search(r"\bshow\.\w+\(", cell.source) else 60 + 23 * len(lines)
-    if FOLDS.keys() & cell.metadata.get("tags", []):
-        return 0  # a fold stays with its question
+    if is_fold(cell):
+        return 50
     return sum(75 if line[0] in "#$" else 42 + 30 * (len(line.encode()) // 170) for line in lines)
 
 
 def mark_slides(cells: list[NotebookNode]) -> None:
-    """A heading starts a slide, and so does a cell that would overflow one."""
+    """A heading starts a slide, and so does a cell that would overflow one, unless it is a fold."""
     used = 0
     for cell in cells:
         heading = cell.cell_type == "markdown" and cell.source.startswith("#")
-        fresh = heading or (height(cell) and used + height(cell) > SLIDE_HEIGHT)
+        fresh = heading or (used + height(cell) > SLIDE_HEIGHT and not is_fold(cell))
         used = height(cell) + (0 if fresh else used)
         # A cell that continues a slide has "", not "-": jupyterlab-deck never shows a "-".
         cell.metadata["slideshow"] = {"slide_type": "slide" if fresh else ""}

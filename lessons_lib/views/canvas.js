@@ -146,7 +146,8 @@ function render({ model, el }) {
   const play = button(player, words.play, () => setPlaying(!playing));
   const next = button(player, words.next, () => step(now + 1));
   const track = element(player, "input", { type: "range", min: 0, ariaLabel: words.step,
-    oninput: () => step(track.valueAsNumber) });
+    oninput: () => step(track.valueAsNumber),
+    onpointerup: () => next.focus() }); // left on the track, a clicker's Page Down would go back
   const counter = element(player, "output");
   play.className = "hp-play";
 
