@@ -43,7 +43,9 @@ def read_cells(
 
     seen = [{row[j] for row in rows if j < len(row)} - BLANK - NO_NUMBER for j in range(widest)]
     numeric = numeric_columns(rows)
-    proofs = {marks(cell) for j in sorted(numeric)[:20] for cell in seen[j]} & {".", ","}
+    sample = [cell for j in sorted(numeric)[:20] for cell in seen[j]]
+    suspects = {".": sample, ",": [cell for cell in sample if "," in cell or cell.count(".") > 1]}
+    proofs = {mark for mark, cells in suspects.items() if mark in map(marks, cells)}
     decimal = proofs.pop() if len(proofs) == 1 else None
     if decimal is None and separator != ",":
         numeric -= {j for j in numeric if may_be_thousands(seen[j])}  # columns.py decides
