@@ -44,7 +44,7 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         folder = options.folder.expanduser().resolve()
         if options.command == "export":
-            from lessons_lib.classroom.export import export
+            from lessons_lib.classroom.pages.export import export
 
             sys.exit(0 if export(folder, options.notebooks) else 1)
         print(copy_lessons(folder), flush=True)

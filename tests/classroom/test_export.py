@@ -8,10 +8,10 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from lessons_lib.classroom.export import export
 from lessons_lib.classroom.lessons import bundled
-from lessons_lib.classroom.page import cell_html, document
-from lessons_lib.classroom.prose import prose_html
+from lessons_lib.classroom.pages.export import export
+from lessons_lib.classroom.pages.page import cell_html, document
+from lessons_lib.classroom.pages.prose import prose_html
 from tools.browser import PIXELS, repaints
 
 DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg=="  # noqa: E501

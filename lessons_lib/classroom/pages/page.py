@@ -9,7 +9,7 @@ from typing import Any
 
 from pygments.formatters import HtmlFormatter
 
-from lessons_lib.classroom.prose import code_html, data_url, prose_html
+from lessons_lib.classroom.pages.prose import code_html, data_url, prose_html
 from lessons_lib.classroom.saving import WIDGET_VIEW
 from lessons_lib.language import tr
 
@@ -85,8 +85,8 @@ def document(title: str, language: str, body: str) -> str:
         styles.insert(0, katex_css())
         scripts.append(("", asset("katex/katex.min.js") + ";\n" + TYPESET))
     if "data-packed" in body:
-        styles.insert(0, asset("../views/canvas.css"))
-        files = (asset(f"../views/{name}.js") for name in ("paint", "canvas", "frozen"))
+        styles.insert(0, asset("../../views/canvas.css"))
+        files = (asset(f"../../views/{name}.js") for name in ("paint", "canvas", "frozen"))
         scripts.append(("module", "".join(files)))
     hashes = (b64encode(hashlib.sha256(code.encode()).digest()).decode() for _, code in scripts)
     policy = "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; "

@@ -18,7 +18,7 @@ from nbformat.v4 import new_code_cell
 
 from lessons_lib.classroom.lab import OwnKernel
 from lessons_lib.classroom.lessons import bundled, read_notebook
-from lessons_lib.classroom.page import FROZEN, SIGNATURE, cell_html, document
+from lessons_lib.classroom.pages.page import FROZEN, SIGNATURE, cell_html, document
 from lessons_lib.language import LANGUAGES, set_language, tr
 
 FREEZE = (

@@ -1,0 +1,1 @@
+"""The course as a website: pages, slides and a front page that open from a folder."""
