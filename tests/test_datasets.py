@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_iris, make_circles, make_moons
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
@@ -89,7 +90,26 @@ def test_bad_settings_name_their_cause(call, cause):
         call()
 
 
-def test_importing_the_data_loads_nothing_heavy():
-    code = "import sys, lessons_lib.datasets; print(*sys.modules)"
+@pytest.mark.parametrize("n, noise, seed", [(2, 0, 0), (81, 0.06, 23), (300, 0.3, 1)])
+def test_moons_and_circles_are_scikit_learns(n, noise, seed):
+    for ours, (X, y) in [
+        (datasets.moons(n, noise, seed), make_moons(n, noise=noise, random_state=seed)),
+        (
+            datasets.circles(n, noise, seed),
+            make_circles(n, noise=noise, factor=0.5, random_state=seed),
+        ),
+    ]:
+        assert np.array_equal(ours.X, X) and np.array_equal(ours.y, 2 * y - 1)
+
+
+def test_iris_is_scikit_learns():
+    X = load_iris().data
+    assert np.array_equal(datasets.iris(features=None).X, X[:100])
+    assert np.array_equal(datasets.iris("virginica", "versicolor", None).X, X[50:])
+
+
+def test_every_set_needs_numpy_alone():
+    code = "import sys; from lessons_lib.datasets import *; "
+    code += "iris(), musk(), moons(), circles(), clouds(), ndc(9), xor(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
-    assert not {"pandas", "numba", "sklearn", "matplotlib"} & set(loaded)
+    assert not {"pandas", "numba", "scipy", "sklearn", "matplotlib"} & set(loaded)

@@ -17,13 +17,11 @@ def iris(
     negative: str = "setosa",
     features: Sequence[int] | None = (0, 1),
 ) -> Dataset:
-    """Fifty flowers of each of two species, as scikit-learn ships them.
+    """Fifty flowers of each of two species.
 
     `features` picks from sepal length (0) and width (1) and petal length (2) and width (3).
     None takes all four.
     """
-    from sklearn.datasets import load_iris
-
     plus = SPECIES.index(check_option("positive", positive, SPECIES))
     minus = SPECIES.index(check_option("negative", negative, SPECIES))
     if plus == minus:
@@ -32,7 +30,9 @@ def iris(
     if not columns or not all(type(j) is int and 0 <= j <= 3 for j in columns):
         raise ValueError(f"features must list column numbers from 0 to 3; got {features!r}.")
 
-    X, species = load_iris(return_X_y=True)
+    lines = (files(__package__) / "iris.csv").read_text(encoding="ascii").splitlines()
+    table = np.loadtxt(lines, delimiter=",")
+    X, species = table[:, :4], table[:, 4]
     rows = np.isin(species, [plus, minus])
     names = [
         tr("萼片长度 (cm)", "sepal length (cm)"),

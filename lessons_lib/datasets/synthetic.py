@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib.checks import check_count, check_number
+from lessons_lib.checks import Matrix, check_count, check_number
 from lessons_lib.datasets.dataset import Dataset
 
 
@@ -47,18 +47,34 @@ def clouds(
 
 def moons(n_samples: int = 200, noise: float = 0.15, random_state: int = 0) -> Dataset:
     """Two interlocking half circles; the lower one is positive."""
-    from sklearn.datasets import make_moons
-
-    n_samples = check_count("n_samples", n_samples, least=2)
-    return _dataset(*make_moons(n_samples, noise=noise, random_state=random_state))
+    upper, lower = (_arc(n, np.pi, endpoint=True) for n in _halves(n_samples))
+    return _scattered(upper, 1 - lower - [0, 0.5], noise, random_state)
 
 
 def circles(n_samples: int = 200, noise: float = 0.08, random_state: int = 0) -> Dataset:
     """A positive ring of radius ½ inside a negative ring of radius 1."""
-    from sklearn.datasets import make_circles
+    outer, inner = (_arc(n, 2 * np.pi, endpoint=False) for n in _halves(n_samples))
+    return _scattered(outer, inner / 2, noise, random_state)
 
-    n_samples = check_count("n_samples", n_samples, least=2)
-    return _dataset(*make_circles(n_samples, noise=noise, factor=0.5, random_state=random_state))
+
+def _halves(n_samples: int) -> tuple[int, int]:
+    n = check_count("n_samples", n_samples, least=2)
+    return n // 2, n - n // 2
+
+
+def _arc(n: int, angle: float, endpoint: bool) -> Matrix:
+    """n evenly spaced points of the unit circle, from angle 0."""
+    theta = np.linspace(0, angle, n, endpoint=endpoint)
+    return np.column_stack([np.cos(theta), np.sin(theta)])
+
+
+def _scattered(negative: Matrix, positive: Matrix, noise: float, random_state: int) -> Dataset:
+    """Both shapes, shuffled and blurred. RandomState gives the same points as scikit-learn."""
+    rng = np.random.RandomState(random_state)
+    X = np.vstack([negative, positive])
+    order = rng.permutation(len(X))
+    blur = rng.normal(0, check_number("noise", noise, "[0, inf)"), X.shape)
+    return _dataset(X[order] + blur, order >= len(negative))
 
 
 def ndc(n_samples: int, random_state: int = 0) -> Dataset:
