@@ -1,7 +1,7 @@
 """Input to pixels, beside `interact` with matplotlib: `python -m benchmarks.widgets [NN ...]`.
 
 Both run in one JupyterLab page. The clock starts at the browser's input event and stops at the
-first animation frame that holds the new picture.
+first animation frame that holds the new picture. The ring that follows a hand does not count.
 """
 
 import statistics
@@ -56,7 +56,7 @@ import io
 from IPython.display import Image, display
 from ipywidgets import interact
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.figure import to_figure
+from lessons_lib.views.render.figure import to_figure
 
 def twin(demo):
     def draw(k=20):
@@ -69,12 +69,10 @@ for shown in list(Out.values()):
     if isinstance(shown, Demo):
         twin(shown)
 """
-# A move is cold when it comes before its picture has been drawn ahead. This makes every move so.
+# A move is cold when it comes before its picture has been drawn ahead. This makes every move so,
+# once a step of the player has made the browser forget the pictures that it has.
 COLD = """
-Demo._look_ahead = lambda *arguments, **named: None
-for shown in Out.values():
-    if isinstance(shown, Demo):
-        shown._redraw(shown.values)
+Demo._look_ahead = lambda *arguments: {"films": {}, "layers": [], "more": False}
 """
 EXECUTE = """async code => { await jupyterapp.shell.currentWidget.sessionContext.session.kernel
     .requestExecute({code, silent: true}).done; }"""
@@ -116,15 +114,15 @@ def latency(widget: Locator, move: Move, prepare: Move = int) -> float:
 
 
 def slide(widget: Locator) -> float:
-    slider, keys = widget.locator(".noUi-handle").first, ["PageDown", "PageUp"]
+    slider = widget.locator(".hp-control input, .noUi-handle").first  # ours, or `interact`'s
     slider.focus()
-    now, least = (float(slider.get_attribute(f"aria-value{end}")) for end in ("now", "min"))
-    return latency(widget, lambda k: widget.page.keyboard.press(keys[(k + (now == least)) % 2]))
+    keys, least = ["ArrowLeft", "ArrowRight"], slider.evaluate("slider => slider.value === '0'")
+    return latency(widget, lambda k: widget.page.keyboard.press(keys[(k + least) % 2]))
 
 
 def switch(widget: Locator) -> float:
-    if (row := widget.locator(".widget-toggle-buttons").first).count():
-        button = row.locator("button:not(.mod-active)").first
+    if (row := widget.locator(".hp-control:has(button)").first).count():
+        button = row.locator("button[aria-pressed=false]").first
         return latency(widget, lambda k: button.click(delay=80))
     menu, keys = widget.locator("select").first, ["ArrowUp", "ArrowDown"]
     menu.focus()
@@ -158,7 +156,7 @@ def play(widget: Locator) -> float:
 
 
 # Each way of working a widget, and how to tell that the widget offers it.
-CONTROLS = {"Slider": (".noUi-handle", slide), "Choice": (".widget-toggle-buttons, select", switch)}
+CONTROLS = {"Slider": (".hp-control input", slide), "Choice": ("[aria-pressed], select", switch)}
 WAYS = {
     "Point": (".hp-hint:has-text('keys')", point),
     **CONTROLS,
@@ -185,6 +183,7 @@ def measure(page: Page) -> dict[int, Row]:
             theirs = slide(twins.nth(number))
             rows[number] = row | {"`interact`": theirs, "Sooner": theirs / slowest}
     page.evaluate(EXECUTE, COLD)
+    page.evaluate("document.querySelectorAll('.hp').forEach(hp => hp.player.step(hp.player.now))")
     for number, row in rows.items():
         if cold := work(demo(page, number), CONTROLS):
             row |= {f"{way}, cold": taken for way, taken in cold.items()}

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tools.browser import command, demo, handle, jupyterlab, repaints, run_notebook
 from tools.build import NOTEBOOKS
 
+pytestmark = pytest.mark.slow
 expect.set_options(timeout=30_000)
 
 
@@ -36,10 +37,11 @@ def press(widget, name):
 
 def test_the_perceptron_plays_to_its_end_and_fits_a_projector(page):
     widget = demo(page, 2)
-    with repaints(widget):
-        press(widget, "Play")
+    expect(widget.locator(".hp-player output")).to_have_text("2 / 8")
+    first = "hp => { hp.querySelector('.hp-play').click(); return hp.player.now; }"
+    assert widget.evaluate(first) == 0
     expect(widget).to_contain_text("No mistakes left")
-    expect(widget.locator("output")).to_have_text("8 / 8")
+    expect(widget.locator(".hp-player output")).to_have_text("8 / 8")
     assert widget.bounding_box()["height"] < 540
     press(widget, "Rewind")
     expect(widget).to_contain_text("Start: w = (0, 0)")
@@ -67,7 +69,7 @@ def test_a_point_moves_by_mouse_and_by_keys(page):
 def test_a_swept_slider_ends_on_its_last_value_at_one_height(page):
     widget = demo(page, 1)
     height = widget.bounding_box()["height"]
-    widget.locator(".noUi-handle").focus()
+    widget.locator(".hp-control input").focus()
     for _ in range(20):
         page.keyboard.press("ArrowRight")
         assert widget.bounding_box()["height"] == height
@@ -76,14 +78,15 @@ def test_a_swept_slider_ends_on_its_last_value_at_one_height(page):
 
 def test_a_slider_under_the_hand_answers_at_once_and_never_looks_back(page):
     widget = demo(page, 1)
-    slider = widget.locator(".noUi-handle")
+    slider = widget.locator(".hp-control input")
     slider.press("End")
     sweep = """async slider => {
-        const caption = slider.closest(".widget-vbox").querySelector(".hp-caption"), seen = [];
+        const caption = slider.closest(".hp").querySelector(".hp-caption"), seen = [];
         const note = () => seen.at(-1) === caption.textContent || seen.push(caption.textContent);
         new MutationObserver(note).observe(caption, {childList: true});
-        for (const key of ["Home", "ArrowRight", "ArrowRight", "End"]) {
-            slider.dispatchEvent(new KeyboardEvent("keydown", {key}));
+        for (const place of [0, 1, 2, slider.max]) {
+            slider.value = place;
+            slider.dispatchEvent(new Event("input"));
             note();
         }
         const atOnce = seen.length;
@@ -98,7 +101,7 @@ def test_a_slider_under_the_hand_answers_at_once_and_never_looks_back(page):
 def test_pictures_drawn_ahead_follow_a_drag(page):
     widget = demo(page, 0)
     press(widget, "Reset")
-    slider, caption = widget.locator(".noUi-handle").first, widget.locator(".hp-caption")
+    slider, caption = widget.locator(".hp-control input").first, widget.locator(".hp-caption")
     slider.focus()
     page.wait_for_timeout(1000)
     widget.locator(".hp-panels canvas").focus()
@@ -122,37 +125,6 @@ def test_the_perceptron_separates_iris(page):
     expect(widget).to_contain_text("No mistakes left")
 
 
-def test_a_clicker_steps_the_player_on_a_slide_and_then_moves_on(page):
-    widget = demo(page, 6)
-    widget.locator("input[type=range]").fill("9")
-    page.locator(".jp-Cell", has=page.locator(".hp")).nth(6).locator(".jp-InputPrompt").click()
-    command(page, "deck:start")
-    expect(widget).to_be_in_viewport()
-    press(widget, "Step")
-    for frame in (11, 12):
-        page.keyboard.press("PageDown")
-        expect(widget.locator("output")).to_have_text(f"{frame} / 12")
-    page.keyboard.press("PageDown")
-    expect(page.locator(".jp-deck-mod-visible summary")).to_be_visible()
-    page.keyboard.press("PageDown")
-    expect(widget).to_be_hidden()
-    command(page, "deck:stop")
-
-
-def test_each_press_of_a_clicker_shows_something_until_every_cell_is_seen(page):
-    page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
-    command(page, "deck:start")
-    cells = """[...document.querySelectorAll(".jp-Cell")].flatMap(
-        (cell, k) => cell.classList.contains("jp-deck-mod-visible") ? [k] : [])"""
-    screen = f"{cells} + [...document.querySelectorAll('.hp output')].map(step => step.value)"
-    unseen = set(range(page.locator(".jp-Cell").count()))
-    while unseen := unseen - set(page.evaluate(cells)):
-        before = page.evaluate(screen)
-        page.keyboard.press("PageDown")
-        page.wait_for_function(f"before => {screen} !== before", arg=before, timeout=30_000)
-    command(page, "deck:stop")
-
-
 def test_editing_the_update_rule_changes_the_animation(page):
     page.evaluate("""() => {
         for (const {sharedModel: cell} of jupyterapp.shell.currentWidget.model.cells)
@@ -162,9 +134,16 @@ def test_editing_the_update_rule_changes_the_animation(page):
     expect(page.locator(".hp").nth(2)).to_contain_text("w = (6, 9) + (6, −6) = (12, 3)")
 
 
+def test_after_a_restart_a_widget_says_to_run_the_cells_again(page):
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    widget = demo(page, 1)
+    widget.locator(".hp-control input").press("End")
+    expect(widget.get_by_role("status")).to_contain_text("restarted or stopped, so")
+
+
 def nudge(widget, key):
     with repaints(widget):
-        widget.locator(".noUi-handle").first.press(key)
+        widget.locator(".hp-control input").first.press(key)
 
 
 def test_fishers_line_turns_on_iris(run):

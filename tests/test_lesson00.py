@@ -21,9 +21,9 @@ def test_the_slider_separates_the_clouds_and_half_a_turn_gets_all_wrong(angle):
     w = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
     assert (show.SIGNS * ((show.CLOUDS - show.MIDDLE) @ w) > 0).all()
     demo = show.by_hand()
-    demo.inputs["angle"].index = angle // 10
+    demo.choose("angle", angle // 10)
     assert "Separated" in demo.scene.caption
-    demo.inputs["angle"].index = angle // 10 + 18
+    demo.choose("angle", angle // 10 + 18)
     assert "Wrong: 40 of 40" in demo.scene.caption
 
 

@@ -17,7 +17,7 @@ def captions(demo):
 def test_distance_ignores_the_scale():
     demo = show.distance()
     assert demo.scene.caption.endswith("|2| / 1 = 2")
-    demo.inputs["c"].value = "−2"
+    demo.choose("c", 0)
     assert demo.scene.caption.endswith("|−4| / 2 = 2")
 
 

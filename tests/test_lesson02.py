@@ -138,7 +138,7 @@ def test_the_nearest_pair_in_three_dimensions():
 def test_the_slider_stops_where_the_hulls_just_touch():
     demo, y = show.hulls(), np.repeat([1, -1], 5)
     for k, push in enumerate(demo.choices["push"].values):
-        demo.inputs["push"].index = k
+        demo.choose("push", k)
         assert ("apart" in demo.scene.caption) == is_separable(demo.values["X"], y) == (push < 1.75)
     assert is_separable(np.r_[show.PLUS, show.MINUS + (1.749, 0)], y)
 

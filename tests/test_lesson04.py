@@ -144,7 +144,7 @@ def test_the_contours_are_level_and_only_r_is_optimal():
 @pytest.mark.usefixtures("language")
 def test_a_point_on_the_margin_need_not_push(algorithm_7_2):
     demo = show.multipliers(algorithm_7_2)
-    demo.inputs["data"].index = 1
+    demo.choose("data", 1)
     assert "α₁ = 0.25,  α₃ = 0.25" in demo.scene.caption
     assert demo.scene.caption.endswith("x₄") and "α₄" not in demo.scene.caption
     for share in (0, 0.1, 0.25):  # x₂ on top of x₁

@@ -27,7 +27,7 @@ def libsvm(X, y, C):
 
 def caption(demo, **values):
     for name, value in values.items():
-        demo.inputs[name].index = demo.choices[name].values.index(value)
+        demo.choose(name, demo.choices[name].values.index(value))
     assert demo.error is None
     return demo.scene.caption
 

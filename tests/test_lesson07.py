@@ -56,9 +56,9 @@ def test_the_derivation_and_the_solution_on_any_pair(seed):
 def test_one_alpha_cannot_move_alone_nor_use_the_whole_box():
     demo = show.segment()
     assert "no longer 0" in demo.scene.caption
-    demo.inputs["follows"].index = 1
+    demo.choose("follows", 1)
     for alpha2, verdict in [(0.6, "Feasible."), (0.65, "has left [0, C].")]:
-        demo.inputs["alpha2"].index = demo.choices["alpha2"].values.index(alpha2)
+        demo.choose("alpha2", demo.choices["alpha2"].values.index(alpha2))
         assert demo.scene.caption.endswith(verdict)
     said = show.parabola(update_pair).scene.caption
     assert "= 0.9." in said and "[0, 0.6]" in said and "→ (1, 0.6)" in said
@@ -122,7 +122,7 @@ def test_clipping_to_the_box_breaks_the_equality():
     exec(code.replace("min(max(unclipped, L), H)", "min(max(unclipped, 0), C)"), names)
     demo = show.whole_run(book_pair, names["update_pair"])
     assert demo.scene.caption == show.whole_run(book_pair, update_pair).scene.caption
-    demo.inputs["C"].index = demo.choices["C"].values.index(3)
+    demo.choose("C", demo.choices["C"].values.index(3))
     assert demo.error is None
     assert "Σαy = 0\n" not in demo.scene.caption
 

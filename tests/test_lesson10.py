@@ -38,7 +38,7 @@ def streamed(X, y, batches, exact):
 
 def captions(demo, **indices):
     for name, index in indices.items():
-        demo.inputs[name].index = index
+        demo.choose(name, index)
     return [demo.animation.scene(k).caption for k in range(demo.animation.count)]
 
 

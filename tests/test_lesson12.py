@@ -116,9 +116,9 @@ def test_names_stay_text_and_every_picture_draws(form, dropped, language):
     assert complete == [False, True, True, False]  # only the form and the button need a kernel
     for demo in show.picture(results), show.figure_1(results):
         assert demo._repr_mimebundle_()[0]["image/png"]
-        for widget in demo.inputs.values():
-            for index in range(len(widget.options)):
-                widget.index = index
+        for name, choice in demo.choices.items():
+            for place in range(len(choice.options)):
+                demo.choose(name, place)
                 assert demo.error is None
 
 

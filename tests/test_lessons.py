@@ -14,7 +14,7 @@ from matplotlib import font_manager
 from lessons_lib.exercises import exercises_of
 from lessons_lib.views.controls import Drag, Slider
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.figure import fonts
+from lessons_lib.views.render.fonts import matplotlib_families
 from lessons_lib.views.scene import Handles
 from tools.build import NOTEBOOKS, SOURCES, assemble
 
@@ -23,7 +23,9 @@ pytestmark = pytest.mark.parametrize("source", SOURCES, ids=lambda source: sourc
 
 @cache
 def glyphs():
-    files = [font_manager.findfont(name, fallback_to_default=False) for name in fonts()]
+    files = [
+        font_manager.findfont(name, fallback_to_default=False) for name in matplotlib_families()
+    ]
     return {chr(c) for file in files for c in font_manager.get_font(file).get_charmap()} | {"\n"}
 
 
@@ -59,11 +61,10 @@ def test_every_exercise_is_asked(source):
 def assert_sound(demo):
     """The first, middle and last frames draw, in words that the fonts have and with no NaN."""
     for position in {0, demo.animation.count // 2, demo.animation.count - 1}:
-        demo.canvas.position = position
-        demo._show(whole=False)
+        demo.seek(position)
         if demo.error:
             raise AssertionError(f"at {demo.values}") from demo.error
-        film = json.loads(demo.canvas.film)
+        film = demo.film
         (frame,) = film["frames"].values()
         words = [frame["caption"], *(entry["label"] for entry in frame["legend"])]
         words += [text for layer in film["layers"] for text in json.loads(layer).get("texts", [])]
@@ -85,7 +86,7 @@ def work_pointers(demo):
                 for place in places:
                     demo.move(mark.name, handle, place)
                     assert_sound(demo)
-    demo._gesture()
+    demo.reset()
 
 
 def test_every_control_at_its_extremes(source, monkeypatch, tmp_path):
@@ -102,7 +103,7 @@ def test_every_control_at_its_extremes(source, monkeypatch, tmp_path):
                 exec(cell.source, namespace)
     assert demos
     for demo in demos:
-        others = {other: other.canvas.film for other in demos if other is not demo}
+        others = {other: other.film for other in demos if other is not demo}
         assert_sound(demo)
         work_pointers(demo)
         extremes = [
@@ -110,8 +111,8 @@ def test_every_control_at_its_extremes(source, monkeypatch, tmp_path):
             for c in demo.choices.values()
         ]
         for indices in itertools.product(*extremes):
-            for widget, index in zip(demo.inputs.values(), indices, strict=True):
-                widget.index = index
+            for name, index in zip(demo.choices, indices, strict=True):
+                demo.choose(name, index)
             assert_sound(demo)
         work_pointers(demo)
-        assert all(other.canvas.film == film for other, film in others.items())
+        assert all(other.film == film for other, film in others.items())

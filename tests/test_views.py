@@ -10,12 +10,17 @@ from lessons_lib.separability import NotSeparableError
 from lessons_lib.views import Table, num
 from lessons_lib.views.controls import Choice, Drag, Slider
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.figure import to_figure, to_png
 from lessons_lib.views.layout import lay_out
+from lessons_lib.views.render.figure import to_figure
+from lessons_lib.views.render.raster import to_png
 from lessons_lib.views.scene import Animation, Band, Box, Line, Panel, Points, Scene, Text
 from lessons_lib.views.shapes import Field, hyperplane
 
 BOX = Box(-1, 5, -1, 5)
+
+
+def ask(demo, kind, **more):
+    return json.loads(demo.answer({"type": kind, **more}))
 
 
 def drawn(mark):
@@ -94,9 +99,9 @@ def test_an_error_is_a_sentence_under_the_last_picture():
         return Scene([Panel([], BOX)], "fine")
 
     demo = Demo(draw, k=Slider("k", [0, 1], 0))
-    demo.inputs["k"].index = 1
+    demo.choose("k", 1)
     assert demo.scene.panels and demo.scene.caption == "These classes cannot be separated."
-    demo.inputs["k"].index = 0
+    demo.choose("k", 0)
     assert (demo.error, demo.scene.caption) == (None, "fine")
     assert "ZeroDivisionError" in Demo(lambda: Animation(3, lambda k: 1 / 0)).scene.caption
 
@@ -107,9 +112,9 @@ def test_dragged_points_snap_and_follow_their_data():
         x=Choice("", {"one": 1, "two": 2}),
         X=Drag(lambda x: [x, x], follows="x", step=0.5),
     )
-    demo.canvas.gesture = {"name": "X", "handle": 0, "xy": [3.1, 3.4]}
+    ask(demo, "gesture", name="X", handle=0, xy=[3.1, 3.4])
     assert demo.values["X"].tolist() == [[3, 3.5]]
-    demo.inputs["x"].index = 1
+    demo.choose("x", 1)
     assert demo.values["X"].tolist() == [[2, 2]]
 
 
@@ -133,19 +138,17 @@ def test_a_picture_drawn_ahead_is_the_one_that_the_move_gives(control, places, m
         x = Choice("", {"one": 1, "two": 2, "three": 3})
         demo = Demo(draw, x=x, n=Slider("n", range(6), 3), X=Drag(lambda x: [x, x], follows="x"))
         demo.move("X", 0, (4, 0))
-        demo.canvas.position = -1
+        demo.seek(-1)
         return demo
 
     demo = dragged()
-    before = demo.canvas.film, demo.scene, demo.values["X"].tolist()
-    demo.canvas.near = {"control": control, "known": ["0", "3"], "ticket": 0.5}
-    assert (demo.canvas.film, demo.scene, demo.values["X"].tolist()) == before and not demo.error
-    ahead = json.loads(demo.canvas.ahead)
-    assert (ahead["ticket"], list(ahead["films"]), ahead["more"]) == (0.5, places, False)
+    before = demo.film, demo.scene, demo.values["X"].tolist()
+    ahead = ask(demo, "ahead", control=control, known=[0, 3])
+    assert (demo.film, demo.scene, demo.values["X"].tolist()) == before and not demo.error
+    assert (list(ahead["films"]), ahead["more"]) == (places, False)
     for place, film in ahead["films"].items():
-        moved = dragged()
-        list(moved.inputs.values())[control].index = int(place)
-        real = json.loads(moved.canvas.film)
+        moved = [int(place), 3] if control == 0 else [0, int(place)]
+        real = ask(dragged(), "choose", control=control, places=moved)
         assert film.get("failed", False) == real["failed"] == (control == 1 and place == "2")
         if not real["failed"]:
             assert pictures(film, ahead["layers"]) == pictures(real, real["layers"])
@@ -157,18 +160,16 @@ def test_drawing_ahead_pauses_for_the_hand_and_gives_up_on_slow_pictures(
 ):
     monkeypatch.setattr("lessons_lib.views.demo.perf_counter", count(step=seconds).__next__)
     demo = Demo(lambda k: Scene([Panel([], BOX)]), k=Slider("k", range(20), 0))
-    demo.canvas.near = {"control": 0, "known": [], "ticket": 0.5}
-    ahead = json.loads(demo.canvas.ahead)
+    ahead = ask(demo, "ahead", control=0, known=[])
     assert (list(ahead["films"]), ahead["more"]) == (["1"], more)
 
 
 def test_one_frame_is_sent_at_once_and_all_are_saved(tmp_path):
     demo = Demo(lambda: Animation(4, lambda k: Scene([Panel([Points([k, k])], BOX)]), opening=-1))
-    assert list(json.loads(demo.canvas.film)["frames"]) == ["3"]
-    demo.canvas.wanted = demo.serial
-    assert len(json.loads(demo.canvas.film)["frames"]) == 4
+    assert list(ask(demo, "open")["film"]["frames"]) == ["3"]
+    assert len(ask(demo, "wanted")["frames"]) == 4
     demo.save(tmp_path / "run.gif")
     with Image.open(tmp_path / "run.gif") as gif:
         assert gif.n_frames == 4
-    with pytest.raises(ValueError, match="png or .gif"):
+    with pytest.raises(ValueError, match="pdf or .gif"):
         demo.save(tmp_path / "run.ipynb")

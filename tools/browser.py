@@ -87,7 +87,9 @@ def run_notebook(browser: Browser, address: str) -> Page:
     )
     command(page, "notebook:run-all-cells")
     page.wait_for_function(
-        "[...document.querySelectorAll('.hp-controls')].every(c => c.nextSibling?.firstChild)"
+        """() => [...jupyterapp.shell.currentWidget.content.widgets].every(cell =>
+            cell.node.querySelector(".hp") || !JSON.stringify(cell.model.toJSON().outputs ?? "")
+                .match(/(?=.*widget-view)(?=.*image.png)/y))"""
     )
     return page
 
@@ -104,7 +106,7 @@ def lesson(number: str, language: str = "en") -> Iterator[Page]:
 
 def demo(page: Page, number: int) -> Locator:
     """A lesson's widget, counted from 0, scrolled into view."""
-    widget = page.locator(".widget-vbox:has(> .hp-controls)").nth(number)
+    widget = page.locator(".hp").nth(number)
     widget.evaluate("widget => widget.scrollIntoView({block: 'center'})")
     return widget
 

@@ -1,4 +1,4 @@
-"""A panel's frame: its size, the map from its coordinates to pixels, its grid and its titles.
+"""A panel's viewport: its size, the map from its coordinates to pixels, its grid and its titles.
 
 Pixels run right and down from the panel's corner. A layer is a dict that both renderers draw:
 a "path" or "dots" at `xy`, or "text".
@@ -37,7 +37,7 @@ def visible(box: Box, part: float = 1.0) -> Box:
 
 
 @dataclass(frozen=True)
-class Frame:
+class Viewport:
     box: Box
     width: int
     height: int
@@ -79,14 +79,14 @@ def _round_ticks(low: float, high: float, step: float) -> Ticks:
 
 @lru_cache(maxsize=64)
 def axes_layers(
-    frame: Frame, titles: tuple[str, str, str], xticks: Ticks | None, yticks: Ticks | None
+    viewport: Viewport, titles: tuple[str, str, str], xticks: Ticks | None, yticks: Ticks | None
 ) -> list[Layer]:
     """The grid, the border, the tick labels and the titles (top, x, y)."""
-    (left, top, right, bottom), ((sx, sy), (dx, dy)) = frame.inside, frame.affine
+    (left, top, right, bottom), ((sx, sy), (dx, dy)) = viewport.inside, viewport.affine
     if xticks is None:
-        xticks = _round_ticks(*frame.box[:2], 44 / sx)
+        xticks = _round_ticks(*viewport.box[:2], 44 / sx)
     if yticks is None:  # equal axes get square cells
-        yticks = _round_ticks(*frame.box[2:], (44 if np.isclose(sx, -sy) else 30) / -sy)
+        yticks = _round_ticks(*viewport.box[2:], (44 if np.isclose(sx, -sy) else 30) / -sy)
     xs, ys = [sx * x + dx for x, _ in xticks], [sy * y + dy for y, _ in yticks]
     gap = (np.nan, np.nan)
     grid = [p for x in xs for p in ((x, top), (x, bottom), gap)]

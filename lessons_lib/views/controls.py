@@ -2,12 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
-import traitlets
 
 from lessons_lib.views.text import num
 
@@ -21,13 +18,6 @@ def powers(low: float, high: float) -> list[float]:
     """Round values for a slider on a logarithmic scale: …, 1, 1.5, 2, 3, 5, 7, 10, …"""
     values = (float(f"{m}e{e}") for e in range(-9, 10) for m in (1, 1.5, 2, 3, 5, 7))
     return [value for value in values if low <= value <= high]
-
-
-@cache
-def _unechoed(kind: type) -> Any:
-    """The widget class, without the echo of each move that would queue ahead of the picture."""
-    index = traitlets.Int(allow_none=True).tag(sync=True, echo_update=False)
-    return type(kind.__name__, (kind,), {"index": index})
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,29 +36,12 @@ class Choice:
     def start_index(self) -> int:
         return 0 if self.start is None else self.values.index(self.start)
 
-    def widget(self) -> Any:
-        """An ipywidget whose `index` is the place of the present value."""
-        kind = widgets.ToggleButtons if len(self.options) <= 4 else widgets.Dropdown
-        return self._widget(kind)
-
-    def _widget(self, kind: Any) -> Any:
-        return _unechoed(kind)(
-            options=list(self.options),
-            index=self.start_index,
-            description=self.label,
-            style={"description_width": "initial"},
-            layout={"width": "auto"},
-        ).add_class("hp-input")
-
 
 class Slider(Choice):
     """A choice among numbers, one of which is `start`. Each is shown with `unit` after it."""
 
     def __init__(self, label: str, values: Sequence[float], start: float, unit: str = "") -> None:
         super().__init__(label, {num(value, 6) + unit: value for value in values}, start)
-
-    def widget(self) -> Any:
-        return self._widget(widgets.SelectionSlider)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,7 @@
-"""A widget: a pure function from its controls' values to a scene or an animation, kept on view."""
+"""A widget: a pure function from its controls' values to a scene or an animation, kept on view.
+
+A demo knows no front end. A front passes the browser's requests to `Demo.answer`.
+"""
 
 from base64 import b64encode
 from collections.abc import Callable, Container, Mapping, Sequence
@@ -7,56 +10,30 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
 
-import anywidget
-import ipywidgets as widgets
-import traitlets
-
 from lessons_lib.language import tr
 from lessons_lib.separability import NotSeparableError
-from lessons_lib.views.axes import PAGE
-from lessons_lib.views.controls import Choice, Pointer
-from lessons_lib.views.figure import to_gif, to_png
-from lessons_lib.views.film import Reel, to_json
+from lessons_lib.views.controls import Choice, Pointer, Slider
+from lessons_lib.views.render import files
+from lessons_lib.views.render.film import LayerTable, pace, to_json
 from lessons_lib.views.scene import COLOURS, Animation, Scene
 
 Values = dict[str, Any]  # of a demo's controls, by name
-BURST = 0.01  # seconds of drawing ahead, after which the kernel listens again
+Json = dict[str, Any]
+BURST = 0.01  # seconds of drawing ahead, after which Python listens again
 PATIENCE = 2.0  # seconds; a control whose pictures would take longer is not drawn ahead
 
 
-def _asset(name: str) -> str:
-    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+class Drawing(NamedTuple):
+    """What `draw` gave: the animation, its film for the browser, and its scene on view."""
 
-
-class Canvas(anywidget.AnyWidget):
-    """The browser's side of a demo. canvas.js describes these traits."""
-
-    _esm = _asset("paint.js") + _asset("canvas.js")
-    _css = _asset("canvas.css")
-    setup = traitlets.Dict().tag(sync=True)
-    film = traitlets.Unicode().tag(sync=True)
-    position = traitlets.Int().tag(sync=True, echo_update=False)
-    wanted = traitlets.Int(-1).tag(sync=True, echo_update=False)
-    gesture = traitlets.Dict().tag(sync=True, echo_update=False)
-    near = traitlets.Dict().tag(sync=True, echo_update=False)
-    ahead = traitlets.Unicode().tag(sync=True)
-
-
-class Take(NamedTuple):
-    """An animation as filmed for the browser, with its scene on view."""
-
-    film: dict[str, Any]
     animation: Animation
+    film: Json
     scene: Scene
-    error: Exception | None = None
+    error: BaseException | None = None
 
 
-def pace(count: int) -> int:
-    """Milliseconds a frame: slow enough to follow a short run, quick enough to sit out a long."""
-    return min(1000, max(100, 20_000 // count))
-
-
-def _words() -> dict[str, str]:
+def words() -> dict[str, str]:
+    """What the browser's side says."""
     return {
         "rewind": tr("回到开头", "Rewind"),
         "back": tr("上一步", "Back"),
@@ -65,65 +42,131 @@ def _words() -> dict[str, str]:
         "next": tr("下一步", "Step"),
         "step": tr("第几步", "Step number"),
         "reset": tr("复原", "Reset"),
-        "working": tr("正在计算…", "Working…"),
         "drag": tr("可拖动；键盘：N 换点，方向键移动", "Drag, or keys: N selects, arrows move"),
         "click": tr("可点击；键盘：N 换点，回车选定", "Click, or keys: N selects, Enter takes"),
+        "working": tr("正在计算…", "Working…"),
+        "stuck": tr(
+            "Python 还没有回应。如果它已停止或重启，请重新运行所有单元格。",
+            "Python has not answered yet. If it was stopped or restarted, run all the cells again.",
+        ),
+        "gone": tr(
+            "内核已重启或停止，这里不再更新。请重新运行所有单元格。",
+            "The kernel was restarted or stopped, so this is out of date. Run all the cells again.",
+        ),
     }
 
 
-def _sentence(error: Exception) -> str:
+def _sentence(error: BaseException) -> str:
     if isinstance(error, NotSeparableError):
         return tr("这两类点无法分开，所以问题无解。", "These classes cannot be separated.")
     return tr("画不出这幅图：", "This cannot be drawn: ") + f"{type(error).__name__}: {error}"
 
 
-class Demo(widgets.VBox):
+class Demo:
     """Shows `draw(**values)`, and again whenever a control moves. With no control, a picture.
 
-    An exception in `draw` becomes a sentence under the last good picture, and is kept in `error`.
+    `title` says what it shows, and names the files that it saves. An exception in `draw` becomes
+    a sentence under the last good picture, and is kept in `error`.
     """
 
-    def __init__(self, draw: Callable[..., Scene | Animation], **controls: Choice | Pointer):
-        self.draw = draw
+    def __init__(
+        self,
+        draw: Callable[..., Scene | Animation],
+        title: str = "",
+        /,
+        **controls: Choice | Pointer,
+    ) -> None:
+        self.draw, self.title = draw, title
         self.choices = {name: c for name, c in controls.items() if isinstance(c, Choice)}
         self.pointers = {name: c for name, c in controls.items() if isinstance(c, Pointer)}
-        self.inputs = {name: choice.widget() for name, choice in self.choices.items()}
+        self.places = {name: choice.start_index for name, choice in self.choices.items()}
+        self.position: int | None = None  # the frame asked for; -1 follows the last
         self.values: Values = {}
-        self.scene, self.serial = Scene([]), 0
-        self.error: Exception | None = None
-        self.canvas = Canvas(
-            setup={
-                "colours": COLOURS,
-                "words": _words(),
-                "inputs": [widget.model_id for widget in self.inputs.values()],
-                "pointers": {name: getattr(c, "step", 0) for name, c in self.pointers.items()},
-                "saves": True,
-            }
-        )
-        starts = {name: choice.start_index for name, choice in self.choices.items()}
-        self._redraw(self.values_with(starts, reset=self.pointers))
-        self.canvas.position = self.animation.opening
-        for name, widget in self.inputs.items():
-            widget.observe(partial(self._chosen, name), "index")
-        self.canvas.observe(lambda change: self._gesture(**change.new), "gesture")
-        self.canvas.observe(lambda change: self._show(whole=True), "wanted")
-        self.canvas.observe(lambda change: self._look_ahead(**change.new), "near")
-        self.canvas.on_msg(lambda canvas, request, buffers: self._download(request["save"]))
-        row = widgets.HBox(list(self.inputs.values()), layout={"flex_flow": "row wrap"})
-        super().__init__([row.add_class("hp-controls"), self.canvas])
+        self.scene = Scene([])
+        self._redraw(self.values_with(self.places, reset=self.pointers))
+        self.position = self.animation.opening
 
-    def animation_at(self, **values: Any) -> Animation:
-        """What `draw` gives for these values, a single scene counting as one frame."""
-        drawn = self.draw(**values)
-        return drawn if isinstance(drawn, Animation) else Animation(1, lambda k: drawn)
+    def choose(self, name: str, place: int) -> None:
+        """Move a slider or a choice to its option number `place`."""
+        self._redraw(self.values_with({name: place}))
+        self.places[name] = place
 
     def move(self, name: str, handle: int, xy: Sequence[float] = (0, 0)) -> None:
         """Click one of a pointer control's handles, or drag it to `xy`."""
         self._redraw(self.values | {name: self.pointers[name].after(self.values[name], handle, xy)})
 
+    def reset(self) -> None:
+        """Undo every drag and click."""
+        self._redraw(self.values_with({}, reset=self.pointers))
+
+    def seek(self, position: int) -> None:
+        """Show this frame of the animation, or with -1 the last."""
+        self.position = position
+        self._refilm(whole=False)
+
+    @property
+    def now(self) -> int:
+        """The number of the frame on view."""
+        return self._frame_in(self.animation)
+
     def save(self, path: str | Path) -> None:
-        """Write the present picture to a .png file, or the whole animation to a .gif."""
+        """Write the present picture to a .png, .svg or .pdf file, or the animation to a .gif."""
         Path(path).write_bytes(self._file(Path(path).suffix.lower().lstrip(".")))
+
+    def answer(self, request: Mapping[str, Any]) -> str:
+        """The reply, as JSON text, to a request of the browser's.
+
+        Any request may carry the view's `places` and `position`, which the demo takes on first.
+
+        | type    | also has          | reply                                                  |
+        | open    |                   | {setup, film}                                          |
+        | choose  | control           | a film with the frame on view                          |
+        | gesture | name, handle, xy  | the same                                               |
+        | reset   |                   | the same                                               |
+        | wanted  |                   | the film with all its frames                           |
+        | step    |                   | {}                                                     |
+        | ahead   | control, known    | {films, layers, more}, for more of a control's places  |
+        | save    | kind              | {name, data} with the file in base64, or {error}       |
+        """
+        self._follow(request)
+        match request["type"]:
+            case "open":
+                self._refilm(whole=False)
+                return to_json({"setup": self.setup(), "film": self.film})
+            case "gesture":
+                self.move(request["name"], request["handle"], request["xy"])
+            case "reset":
+                self.reset()
+            case "wanted":
+                self._refilm(whole=True)
+            case "step":
+                return "{}"
+            case "ahead":
+                return to_json(self._look_ahead(request["control"], request["known"]))
+            case "save":
+                return to_json(self._download(request["kind"]))
+        return to_json(self.film)
+
+    def setup(self) -> Json:
+        """What the browser needs to build the view."""
+        controls = [
+            {"label": c.label, "slider": isinstance(c, Slider), "options": [*enumerate(c.options)]}
+            for c in self.choices.values()
+        ]
+        return {
+            "colours": COLOURS,
+            "words": words(),
+            "controls": controls,
+            "places": list(self.places.values()),
+            "position": self.position,
+            "pointers": {name: getattr(c, "step", 0) for name, c in self.pointers.items()},
+            "saves": files.available(),
+        }
+
+    def animation_at(self, **values: Any) -> Animation:
+        """What `draw` gives for these values, a single scene counting as one frame."""
+        drawn = self.draw(**values)
+        return drawn if isinstance(drawn, Animation) else Animation(1, lambda k: drawn)
 
     def values_with(self, places: Mapping[str, int], reset: Container[str] = ()) -> Values:
         """The values if these choices moved to these places, and these pointers went back."""
@@ -133,81 +176,90 @@ class Demo(widgets.VBox):
             n: p.first(values) for n, p in pointers if n in reset or p.follows in places
         }
 
-    def shoot(self, animate: Callable[[], Animation], reel: Reel, whole: bool) -> Take:
-        """Film an animation: all of it, or only the frame that the player is at."""
+    def film_at(self, values: Values, table: LayerTable, whole: bool) -> Json:
+        """The film for these values, which leaves the demo as it is."""
+        return self._drawing(partial(self.animation_at, **values), table, whole).film
+
+    def _drawing(self, animate: Callable[[], Animation], table: LayerTable, whole: bool) -> Drawing:
+        """Draw all of an animation, or only the frame that the player is at."""
         try:
             animation = animate()
             count, now = animation.count, self._frame_in(animation)
             scenes = {k: animation.scene(k) for k in (range(count) if whole else [now])}
-            frames = {k: reel.frame(scene) for k, scene in scenes.items()}
-        except Exception as error:  # Jupyter would hide it, since the browser made this call
+            frames = {k: table.frame(scene) for k, scene in scenes.items()}
+        except Exception as error:  # a front would hide it, since the browser made this call
             apology = Scene(self.scene.panels, _sentence(error))
-            film = {"count": 1, "frames": {0: reel.frame(apology)}, "failed": True}
-            return Take(film, Animation(1, lambda k: apology), apology, error)
-        return Take({"count": count, "pace": pace(count), "frames": frames}, animation, scenes[now])
-
-    @property
-    def now(self) -> int:
-        """The number of the frame on view."""
-        return self._frame_in(self.animation)
+            film = {"count": 1, "frames": {0: table.frame(apology)}, "failed": True}
+            return Drawing(Animation(1, lambda k: apology), film, apology, error)
+        film = {"count": count, "pace": pace(count), "frames": frames}
+        return Drawing(animation, film, scenes[now])
 
     def _frame_in(self, animation: Animation) -> int:
-        position = self.canvas.position if self.serial else animation.opening
+        position = animation.opening if self.position is None else self.position
         return animation.count - 1 if position < 0 else min(position, animation.count - 1)
 
-    def _gesture(self, name: str = "", handle: int = 0, xy: Any = (0, 0), **serial: int) -> None:
-        if name:
-            self.move(name, handle, xy)
-        else:
-            self._redraw(self.values_with({}, reset=self.pointers))
+    def _redraw(self, values: Values) -> None:
+        self.values, self.error = values, None
+        self._keep(partial(self.animation_at, **values), whole=False)
 
-    def _chosen(self, name: str, change: Any) -> None:
-        self._redraw(
-            self.values_with({name: change.new}), (list(self.choices).index(name), change.new)
-        )
+    def _refilm(self, whole: bool) -> None:
+        self._keep(lambda: self.animation, whole)
 
-    def _redraw(self, values: Values, moved: tuple[int, int] | None = None) -> None:
-        self.values, self.error, self._moved = values, None, moved
-        self._show(False, partial(self.animation_at, **values))
+    def _keep(self, animate: Callable[[], Animation], whole: bool) -> None:
+        table = LayerTable()
+        self.animation, film, self.scene, error = self._drawing(animate, table, whole)
+        self.error: BaseException | None = error or self.error
+        self.film = film | {"layers": table.layers, "failed": bool(self.error)}
 
-    def _show(self, whole: bool, animate: Callable[[], Animation] | None = None) -> None:
-        """Send the frame on view at once. The browser asks for the rest when the controls rest."""
-        reel = Reel()
-        film, self.animation, self.scene, error = self.shoot(
-            animate or (lambda: self.animation), reel, whole
-        )
-        self.serial, self.error = self.serial + 1, error or self.error
-        more = {"serial": self.serial, "layers": reel.layers, "failed": bool(self.error)}
-        self.canvas.film = to_json(film | more | {"moved": self._moved})
+    def _follow(self, request: Mapping[str, Any]) -> None:
+        """Take on the view's state. A control that went away and came back has moved too."""
+        self.position = request.get("position", self.position)
+        places = dict(zip(self.choices, request.get("places", ()), strict=False))
+        moved = {name: k for name, k in places.items() if k != self.places[name]}
+        if request["type"] == "choose" and "control" in request:
+            name = list(self.choices)[request["control"]]
+            moved[name] = places[name]
+        if moved or request["type"] == "choose":
+            self._redraw(self.values_with(moved))
+            self.places |= moved
 
-    def _look_ahead(self, control: int, known: list[str], ticket: float) -> None:
-        """Send pictures for more of a control's places, nearest first, before it moves there."""
-        name, reel, films, begun = list(self.choices)[control], Reel(), {}, perf_counter()
-        places = [k for k in range(len(self.choices[name].options)) if str(k) not in known]
+    def _look_ahead(self, control: int, known: Container[int]) -> Json:
+        """Pictures for more of a control's places, nearest first, before it moves there."""
+        name, table, films, begun = list(self.choices)[control], LayerTable(), {}, perf_counter()
+        places = [k for k in range(len(self.choices[name].options)) if k not in known]
+        more = False
         # The present place is wanted only on the way back, so it follows its two neighbours.
-        for k in sorted(places, key=lambda k: abs(k - self.inputs[name].index) or 1.5):
-            animate = partial(self.animation_at, **self.values_with({name: k}))
-            films[k] = self.shoot(animate, reel, whole=False).film
+        for k in sorted(places, key=lambda k: abs(k - self.places[name]) or 1.5):
+            films[k] = self.film_at(self.values_with({name: k}), table, whole=False)
             if (seconds := perf_counter() - begun) > BURST:
+                more = len(films) < len(places) and seconds * len(places) / len(films) < PATIENCE
                 break
-        more = len(films) < len(places) and seconds * len(places) / len(films) < PATIENCE
-        ahead = {"ticket": ticket, "films": films, "layers": reel.layers, "more": more}
-        self.canvas.ahead = to_json(ahead)
+        return {"films": films, "layers": table.layers, "more": more}
+
+    def heading(self, with_step: bool = True) -> str:
+        """The title, or else the name of the function that made the demo, and the settings."""
+        maker = getattr(self.draw, "__qualname__", "demo").split(".")[0].strip("<>_")
+        lesson = [p for p in (self.draw.__module__ or "").split(".") if p.startswith("lesson")][1:]
+        settings = [
+            f"{choice.label} = {list(choice.options)[self.places[name]]}"
+            for name, choice in self.choices.items()
+        ]
+        if with_step and self.animation.count > 1:
+            settings.append(tr(f"第 {self.now} 步", f"step {self.now}"))
+        title = self.title or " ".join([*lesson, maker.replace("_", " ")])
+        return f"{title} ({', '.join(settings)})" if settings else title
 
     def _file(self, kind: str) -> bytes:
-        count, scene = self.animation.count, self.animation.scene
-        if kind not in ("png", "gif"):
-            raise ValueError(f"A picture is saved as .png or .gif, not as .{kind}.")
-        if kind == "png":
-            return to_png(scene(self.now), zoom=2)
-        return to_gif(map(scene, range(count)), pace(count))
+        return files.to_file(kind, self.animation, self.now, self.heading(kind != "gif"))
 
-    def _download(self, kind: str) -> None:
-        self.canvas.send({"name": f"hyperplane.{kind}"}, [self._file(kind)])
+    def _download(self, kind: str) -> Json:
+        try:
+            data = b64encode(self._file(kind)).decode()
+        except Exception as error:
+            return {"error": _sentence(error)}
+        return {"name": files.file_name(self.heading(kind != "gif"), kind), "data": data}
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        """The live view, with a picture and its caption for wherever no kernel runs."""
-        bundle = super()._repr_mimebundle_(**kwargs)
-        bundle["text/plain"] = self.scene.caption
-        bundle["image/png"] = b64encode(to_png(self.scene)).decode()
-        return bundle, {"image/png": {"width": PAGE}}
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        from lessons_lib.views.jupyter import bundle
+
+        return bundle(self)

@@ -5,15 +5,15 @@ import time
 import zlib
 from base64 import b64encode
 from collections.abc import Iterator
-from functools import partial
+from importlib.resources import files
 from itertools import product
 from math import prod
 from typing import Any
 
 from lessons_lib.language import tr
-from lessons_lib.views.controls import Slider
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.film import Reel, to_json
+from lessons_lib.views.render import canvas
+from lessons_lib.views.render.film import LayerTable, to_json
 
 BYTES, SECONDS = 400_000, 10.0  # a widget's budget; the bytes are compressed
 
@@ -30,7 +30,7 @@ def additions(demo: Demo) -> Iterator[tuple[str, int]]:
     """Each control's other values, the controls taking turns."""
     queue = []
     for name, choice in demo.choices.items():
-        count, start = len(choice.options), demo.inputs[name].index
+        count, start = len(choice.options), demo.places[name]
         queue += [(turn, name, k) for turn, k in enumerate(coarse_to_fine(count, start))]
     return ((name, k) for _, name, k in sorted(queue, key=lambda entry: entry[0]))
 
@@ -39,8 +39,8 @@ class Freezer:
     """Grows a full grid of films around the demo's present state, until a budget is spent."""
 
     def __init__(self, demo: Demo) -> None:
-        self.demo, self.reel = demo, Reel()
-        self.grid = {name: [widget.index] for name, widget in demo.inputs.items()}
+        self.demo, self.table = demo, LayerTable()
+        self.grid = {name: [place] for name, place in demo.places.items()}
         self.films: dict[str, Any] = {}
         self.layers: list[str] = []
         self.size = 0
@@ -60,7 +60,7 @@ class Freezer:
 
     def _add(self, grid: dict[str, list[int]]) -> None:
         films = {",".join(map(str, ks)): self._film(ks) for ks in product(*grid.values())}
-        known, self.layers = len(self.layers), self.reel.layers
+        known, self.layers = len(self.layers), self.table.layers
         fresh = to_json([self.layers[known:], films]).encode()
         self.size += len(self._packer.compress(fresh) + self._packer.flush(zlib.Z_SYNC_FLUSH))
         self.films |= films
@@ -68,7 +68,7 @@ class Freezer:
     def _film(self, places: tuple[int, ...]) -> dict[str, Any]:
         demo = self.demo
         values = demo.values_with(dict(zip(demo.choices, places, strict=True)), reset=demo.pointers)
-        return demo.shoot(partial(demo.animation_at, **values), self.reel, whole=True).film
+        return demo.film_at(values, self.table, whole=True)
 
     def note(self) -> str:
         """What this page cannot do."""
@@ -90,19 +90,11 @@ def freeze(demo: Demo, size: float = BYTES, seconds: float = SECONDS) -> dict[st
     """What frozen.js plays, as base64 of gzipped JSON, and a note of what was left out."""
     freezer = Freezer(demo)
     freezer.fill(size, seconds)
-    controls = [
-        {
-            "label": choice.label,
-            "slider": isinstance(choice, Slider),
-            "start": demo.inputs[name].index,
-            "options": [(k, list(choice.options)[k]) for k in sorted(freezer.grid[name])],
-        }
-        for name, choice in demo.choices.items()
-    ]
+    setup = demo.setup() | {"pointers": {}, "saves": []}
+    for control, places in zip(setup["controls"], freezer.grid.values(), strict=True):
+        control["options"] = [control["options"][k] for k in sorted(places)]
     content = {
-        "setup": demo.canvas.setup | {"inputs": [], "pointers": {}, "saves": False},
-        "position": demo.canvas.position,
-        "controls": controls,
+        "setup": setup,
         "films": freezer.films,
         "layers": freezer.layers,
     }
@@ -110,11 +102,17 @@ def freeze(demo: Demo, size: float = BYTES, seconds: float = SECONDS) -> dict[st
     return {"packed": b64encode(packed).decode(), "note": freezer.note()}
 
 
-def freeze_on_display(shell: Any, mime: str) -> None:
+def script() -> str:
+    """What a page needs to play its frozen demos, beside `canvas.style()`."""
+    return canvas.script() + files("lessons_lib.views").joinpath("frozen.js").read_text("utf-8")
+
+
+def freeze_on_display(shell: Any, mime: str, size: float = BYTES, seconds: float = SECONDS) -> None:
     """From now on, IPython displays a demo as its picture and its frozen form."""
+    from lessons_lib.views.jupyter import still_bundle
 
     def bundle(demo: Demo) -> Any:
-        data, metadata = demo._repr_mimebundle_()
-        return data | {mime: freeze(demo)}, metadata
+        data, metadata = still_bundle(demo)
+        return data | {mime: freeze(demo, size, seconds)}, metadata
 
     shell.display_formatter.mimebundle_formatter.for_type(Demo, bundle)

@@ -1,14 +1,15 @@
 """All the geometry: from a scene's marks to layers in pixels, which a renderer only paints."""
 
-from itertools import compress
+import re
+from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
 
 from lessons_lib.checks import Mask, Matrix
 from lessons_lib.views.axes import (
-    Frame,
     Layer,
+    Viewport,
     axes_layers,
     panel_size,
     text_layer,
@@ -47,6 +48,9 @@ SIDES = np.array([(1, -1), (1, 0), (-1, -1), (0, -1), (1, 1), (-1, 0), (0, 1), (
 ROOM = (np.where(SIDES.all(axis=1), 7, 12) + np.repeat([0, 12], 8))[:, None]
 PREFERENCE = 0.15 * np.arange(len(SIDES))
 CELL = 3  # pixels
+# A term has no Chinese, and spaces only within brackets. An equation is terms joined by operators.
+TERM = r"(?:\([^()\n⺀-\uffff]{,40}\)|[^\s⺀-\uffff])+"
+TERMS = re.compile(rf"{TERM}(?: [=+−×/·<>≤≥≈≠→∈] {TERM})*")
 
 
 def _layer(mark: Mark, xy: Matrix) -> Layer:
@@ -60,14 +64,14 @@ def _layer(mark: Mark, xy: Matrix) -> Layer:
     return layer  # a layer with no width is filled
 
 
-def _levels(frame: Frame, w: Any, b: float, levels: list[float]) -> Matrix:
-    """The two ends, well outside the frame, of each line w·x + b = level. Never from a slope."""
-    scale, shift = frame.affine
+def _levels(viewport: Viewport, w: Any, b: float, levels: list[float]) -> Matrix:
+    """The two ends, well outside the viewport, of each line w·x + b = level. Never from a slope."""
+    scale, shift = viewport.affine
     normal = np.asarray(w, dtype=float) / scale
-    length, centre = np.hypot(*normal), np.array([frame.width, frame.height]) / 2
+    length, centre = np.hypot(*normal), np.array([viewport.width, viewport.height]) / 2
     if not (0 < length < np.inf and np.isfinite(b)):
         return NOTHING
-    reach = np.hypot(frame.width, frame.height)
+    reach = np.hypot(viewport.width, viewport.height)
     away = np.clip((np.array(levels) - b - normal @ (centre - shift)) / length, -reach, reach)
     unit = normal / length
     along = reach * np.array([[-unit[1], unit[0]], [unit[1], -unit[0]]])
@@ -82,21 +86,21 @@ def _arrow(mark: Arrow, start: Any, end: Any) -> list[Layer]:
     return [_layer(mark, np.array([start, end - 0.8 * head])), tip | {"width": 0}]
 
 
-def _layers(mark: Mark, frame: Frame) -> list[Layer]:
+def _layers(mark: Mark, viewport: Viewport) -> list[Layer]:
     match mark:
         case Points() | Curve() | Area():
-            return [_layer(mark, frame.pixels(mark.xy))]
+            return [_layer(mark, viewport.pixels(mark.xy))]
         case Line():
-            return [_layer(mark, _levels(frame, mark.w, mark.b, [0.0]))]
+            return [_layer(mark, _levels(viewport, mark.w, mark.b, [0.0]))]
         case Band():
-            ends = _levels(frame, mark.w, mark.b, [mark.low, mark.high])
+            ends = _levels(viewport, mark.w, mark.b, [mark.low, mark.high])
             return [_layer(mark, np.r_[ends[:2], ends[:1:-1]])]
         case Arrow():
-            return _arrow(mark, frame.pixels(mark.start)[0], frame.pixels(mark.end)[0])
+            return _arrow(mark, viewport.pixels(mark.start)[0], viewport.pixels(mark.end)[0])
     return []
 
 
-def _ink(layers: list[Layer], frame: Frame) -> Matrix:
+def _ink(layers: list[Layer], viewport: Viewport) -> Matrix:
     """How much ink lies above and to the left of each corner of a coarse grid."""
     dots, lines = [NOTHING], [NOTHING]
     for layer in layers:
@@ -110,18 +114,20 @@ def _ink(layers: list[Layer], frame: Frame) -> Matrix:
     segment = np.repeat(np.arange(len(counts)), counts)
     t = (np.arange(len(segment)) - (counts.cumsum() - counts)[segment]) / counts[segment]
     x, y = np.concatenate([*dots, starts[segment] + t[:, None] * moves[segment]]).T // CELL + 1
-    rows, columns = frame.height // CELL + 3, frame.width // CELL + 3
+    rows, columns = viewport.height // CELL + 3, viewport.width // CELL + 3
     cells = (y * columns + x)[(x > 0) & (x < columns) & (y > 0) & (y < rows)].astype(int)
     return np.bincount(cells, minlength=rows * columns).reshape(rows, -1).cumsum(0).cumsum(1)
 
 
-def _places(at: Matrix, half: Matrix, beside: Mask, layers: list[Layer], frame: Frame) -> Matrix:
+def _places(
+    at: Matrix, half: Matrix, beside: Mask, layers: list[Layer], viewport: Viewport
+) -> Matrix:
     """For labels of these half-sizes, the places that cover least ink and no other label."""
-    corner, far_corner = np.reshape(frame.inside, (2, 2))
+    corner, far_corner = np.reshape(viewport.inside, (2, 2))
     reach = half[:, None]
     spots = at[:, None] + SIDES * (reach + ROOM)
     spots = np.clip(spots, corner + reach + 2, far_corner - reach - 2)
-    ink = _ink(layers, frame)
+    ink = _ink(layers, viewport)
     box = np.clip(
         (spots + np.array([-reach - 3, reach + 6])) // CELL, 0, np.subtract(ink.shape[::-1], 1)
     )
@@ -136,14 +142,14 @@ def _places(at: Matrix, half: Matrix, beside: Mask, layers: list[Layer], frame: 
     return places
 
 
-def _labels(texts: list[Text], layers: list[Layer], frame: Frame) -> list[Layer]:
-    at = frame.pixels([np.ravel(text.xy) for text in texts])
-    left, top, right, bottom = frame.inside
+def _labels(texts: list[Text], layers: list[Layer], viewport: Viewport) -> list[Layer]:
+    at = viewport.pixels([np.ravel(text.xy) for text in texts])
+    left, top, right, bottom = viewport.inside
     seen: Any = ((at >= (left - 1, top - 1)) & (at <= (right + 1, bottom + 1))).all(axis=1)
     texts, at = list(compress(texts, seen)), at[seen]
     if (beside := np.array([text.beside for text in texts])).any():
         half = np.array([(text_width(text.text, text.size), text.size) for text in texts]) / 2
-        at = _places(at, half, beside, layers, frame)
+        at = _places(at, half, beside, layers, viewport)
     return [
         text_layer(xy, [t.text], t.size, t.colour, alpha=t.alpha, halo=t.beside, key=t.key)
         for t, xy in zip(texts, at, strict=True)
@@ -151,23 +157,26 @@ def _labels(texts: list[Text], layers: list[Layer], frame: Frame) -> list[Layer]
 
 
 def _sheet(panel: Panel, part: float) -> Sheet:
-    frame = Frame(visible(panel.box, part) if panel.equal else panel.box, *panel_size(part))
+    viewport = Viewport(visible(panel.box, part) if panel.equal else panel.box, *panel_size(part))
     titles = (panel.title, panel.xlabel, panel.ylabel)
-    drawn = [layer | {"clip": True} for mark in panel.marks for layer in _layers(mark, frame)]
-    labels = _labels([mark for mark in panel.marks if isinstance(mark, Text)], drawn, frame)
+    drawn = [layer | {"clip": True} for mark in panel.marks for layer in _layers(mark, viewport)]
+    labels = _labels([mark for mark in panel.marks if isinstance(mark, Text)], drawn, viewport)
     handles = [
         {"kind": "handles", "name": mark.name, "xy": xy, "ids": np.asarray(ids)}
         for mark in panel.marks
         if isinstance(mark, Handles)
-        for xy in [frame.pixels(mark.xy)]
+        for xy in [viewport.pixels(mark.xy)]
         for ids in [np.arange(len(xy)) if mark.ids is None else mark.ids]
     ]
     return {
-        "width": frame.width,
-        "height": frame.height,
-        "inside": frame.inside,
-        "affine": frame.affine,
-        "layers": axes_layers(frame, titles, panel.xticks, panel.yticks) + drawn + labels + handles,
+        "width": viewport.width,
+        "height": viewport.height,
+        "inside": viewport.inside,
+        "affine": viewport.affine,
+        "layers": axes_layers(viewport, titles, panel.xticks, panel.yticks)
+        + drawn
+        + labels
+        + handles,
     }
 
 
@@ -187,6 +196,13 @@ def _swatch(mark: Mark) -> Sheet:
     return {"width": 28, "height": 20, "layers": layers, "label": mark.label}
 
 
+def phrases(caption: str) -> list[str]:
+    """The caption in pieces. Every second one is an equation, within which no line should break."""
+    spans = [match.span() for match in TERMS.finditer(caption) if " " in match[0]]
+    cuts = [0, *(end for span in spans for end in span), len(caption)]
+    return [caption[start:end] for start, end in pairwise(cuts)]
+
+
 def lay_out(scene: Scene) -> dict[str, Any]:
     """The scene as sheets: one for each panel, and one for each entry of the legend."""
     total = sum(panel.share for panel in scene.panels)
@@ -197,4 +213,5 @@ def lay_out(scene: Scene) -> dict[str, Any]:
         "panels": [_sheet(panel, panel.share / total) for panel in scene.panels],
         "legend": [_swatch(mark) for mark in entries.values()],
         "caption": scene.caption,
+        "phrases": phrases(scene.caption),
     }

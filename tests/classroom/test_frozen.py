@@ -27,7 +27,7 @@ def frozen(**budget):
 @pytest.mark.parametrize("size", [20_000, 60_000, 10**7])
 def test_the_grid_is_full_within_budget_and_says_what_it_lacks(size):
     content, used, note = frozen(size=size, seconds=1e6)
-    a, b = ([place for place, _ in control["options"]] for control in content["controls"])
+    a, b = ([place for place, _ in control["options"]] for control in content["setup"]["controls"])
     assert {0, 7, 40} <= set(a) and b == [0, 1, 2] and used <= size
     captions = {key: film["frames"]["0"]["caption"] for key, film in content["films"].items()}
     assert captions == {f"{i},{j}": f"{i},{j}" for i, j in product(a, b)}

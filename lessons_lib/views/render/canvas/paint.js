@@ -1,10 +1,8 @@
 // A film's layers, unpacked and painted. Python has done all the geometry.
 
-function floats(base64) {
-  const text = atob(base64), bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new Float32Array(bytes.buffer);
-}
+const SMALLEST_TYPE = 11; // CSS pixels, however narrow the screen
+
+const floats = (base64) => new Float32Array(bytesOf(base64).buffer);
 
 function layerOf(film, number) {
   if (typeof film.layers[number] === "string") {
@@ -14,7 +12,7 @@ function layerOf(film, number) {
   return film.layers[number];
 }
 
-function paintLayer(pen, layer, colours, font) {
+function paintLayer(pen, layer, { colours, font }, scale) {
   const { xy, outline, radius } = layer;
   const ink = () => (layer.width ? pen.stroke() : pen.fill());
   pen.fillStyle = pen.strokeStyle = colours(layer.colour);
@@ -38,7 +36,8 @@ function paintLayer(pen, layer, colours, font) {
       ink();
     } else if (layer.kind === "text") {
       pen.save();
-      Object.assign(pen, { font: `${layer.size}px ${font}`, textAlign: layer.align,
+      const size = Math.max(layer.size, SMALLEST_TYPE / scale);
+      Object.assign(pen, { font: `${size}px ${font}`, textAlign: layer.align,
         textBaseline: "middle", lineWidth: 3.5, strokeStyle: colours("paper") });
       pen.translate(x, y);
       if (layer.upright) pen.rotate(-Math.PI / 2);
@@ -50,12 +49,13 @@ function paintLayer(pen, layer, colours, font) {
   if (layer.kind === "path") ink();
 }
 
-function paintSheet(canvas, sheet, layers, colours, font) {
-  const zoom = window.devicePixelRatio || 1;
+// `scale` is the size on the screen of one of the sheet's pixels. CSS decides it, through the em.
+function paintSheet(canvas, sheet, layers, theme, scale) {
+  const zoom = scale * (window.devicePixelRatio || 1);
   const width = Math.round(sheet.width * zoom), height = Math.round(sheet.height * zoom);
-  if (canvas.width !== width || canvas.height !== height) {
-    Object.assign(canvas, { width, height }).style.width = `${sheet.width}px`;
-  }
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  canvas.style.width = `${sheet.width / 16}em`;
+  canvas.style.aspectRatio = `${sheet.width} / ${sheet.height}`;
   const pen = canvas.getContext("2d");
   pen.setTransform(zoom, 0, 0, zoom, 0, 0);
   pen.clearRect(0, 0, sheet.width, sheet.height);
@@ -66,7 +66,7 @@ function paintSheet(canvas, sheet, layers, colours, font) {
       const [left, top, right, bottom] = sheet.inside;
       pen.clip(new Path2D(`M${left} ${top}H${right}V${bottom}H${left}Z`));
     }
-    paintLayer(pen, layer, colours, font);
+    paintLayer(pen, layer, theme, scale);
     pen.restore();
   }
 }

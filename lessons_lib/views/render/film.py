@@ -1,4 +1,4 @@
-"""Scenes as the JSON that canvas.js draws. A layer that several frames share is sent once."""
+"""Scenes as the JSON that the browser paints. A layer that several frames share is sent once."""
 
 import json
 from base64 import b64encode
@@ -18,7 +18,12 @@ def _packed(array: Any) -> str:
 to_json = json.JSONEncoder(default=_packed, ensure_ascii=False, separators=(",", ":")).encode
 
 
-class Reel:
+def pace(count: int) -> int:
+    """Milliseconds a frame: slow enough to follow a short run, quick enough to sit out a long."""
+    return min(1000, max(100, 20_000 // count))
+
+
+class LayerTable:
     """Turns scenes into frames, whose sheets name their layers by number in `layers`."""
 
     def __init__(self) -> None:

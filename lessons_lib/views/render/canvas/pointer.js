@@ -1,0 +1,112 @@
+// Dragging and clicking a picture's handles, by mouse, touch and keys.
+
+const REACH = { mouse: 20, touch: 28 }; // CSS pixels
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+class Pointer {
+  // `grids` has each pointer control's grid step, or 0 if it takes clicks.
+  constructor(picture, grids, gesture) {
+    Object.assign(this, { picture, grids, gesture, held: null, selected: null });
+    // A ring that follows the hand at once, while Python draws the picture.
+    this.grip = Object.assign(part(picture.root, "grip"), { hidden: true });
+  }
+
+  handles(p) {
+    const layers = this.picture.panels[p].layers.filter((l) => l.kind === "handles" && l.name in this.grids);
+    return layers.flatMap(({ name, ids, xy }) =>
+      Array.from(ids, (id, i) => ({ p, name, id, at: [xy[2 * i], xy[2 * i + 1]] })));
+  }
+
+  // An event's place in the sheet's pixels, and how many of those make one on the screen.
+  locate(p, { clientX, clientY }) {
+    const { canvas, sheet } = this.picture.panels[p], { left, top, width } = canvas.getBoundingClientRect();
+    const zoom = sheet.width / width;
+    return { at: [(clientX - left) * zoom, (clientY - top) * zoom], zoom };
+  }
+
+  nearest(p, event, device = event.pointerType) {
+    const { at: [x, y], zoom } = this.locate(p, event), reach = REACH[device] ?? REACH.mouse;
+    return this.handles(p).reduce((best, handle) => {
+      const distance = Math.hypot(handle.at[0] - x, handle.at[1] - y);
+      return distance < best.distance ? { distance, handle } : best;
+    }, { distance: reach * Math.max(zoom, 1) }).handle;
+  }
+
+  act({ p, name, id }, wanted) {
+    const { inside, affine: [scale, shift] } = this.picture.panels[p].sheet;
+    const at = wanted.map((x, i) => clamp(x, inside[i] + 6, inside[i + 2] - 6));
+    this.gesture({ name, handle: id, xy: at.map((x, i) => (x - shift[i]) / scale[i]) });
+    if (this.held || this.selected) this.showGrip(p, at);
+  }
+
+  showGrip(p, [x, y]) {
+    const { root, panels: { [p]: { canvas, sheet } } } = this.picture;
+    const outer = root.getBoundingClientRect(), inner = canvas.getBoundingClientRect();
+    const scale = inner.width / sheet.width, zoom = outer.width / root.offsetWidth;
+    const left = inner.left - outer.left + x * scale, top = inner.top - outer.top + y * scale;
+    this.grip.style.transform = `translate(${left / zoom}px, ${top / zoom}px)`;
+    this.grip.hidden = false;
+  }
+
+  release() {
+    this.held = this.selected = null;
+    this.grip.hidden = true;
+  }
+
+  // After a new picture, the keys' ring goes to where its handle now is.
+  follow() {
+    const { p, name, id } = this.selected ?? {};
+    const handle = this.picture.panels[p] && this.handles(p).find((h) => h.id === id && h.name === name);
+    if (handle) this.showGrip(p, (this.selected = handle).at);
+    else if (!this.held) this.grip.hidden = true;
+  }
+
+  attach(canvas, p) {
+    const draggable = (handle) => handle && this.grids[handle.name] > 0;
+    keepKeys(canvas);
+    // A finger scrolls the page, unless it lands on something to drag.
+    canvas.addEventListener("touchstart", (event) => {
+      if (draggable(this.nearest(p, event.changedTouches[0], "touch"))) event.preventDefault();
+    }, { passive: false });
+    canvas.onpointerdown = (event) => {
+      const handle = this.nearest(p, event);
+      if (!handle || event.button || this.held) return;
+      if (draggable(handle)) {
+        this.release();
+        this.held = { ...handle, pointerId: event.pointerId };
+        canvas.setPointerCapture(event.pointerId);
+        this.showGrip(p, handle.at);
+      } else if (event.pointerType !== "touch") this.act(handle, handle.at);
+    };
+    canvas.onpointerup = (event) => { // a finger that scrolled gets no such event
+      const handle = event.pointerType === "touch" && !this.held && this.nearest(p, event);
+      if (handle && !draggable(handle)) this.act(handle, handle.at);
+    };
+    canvas.onpointermove = (event) => {
+      if (this.held?.pointerId === event.pointerId) return this.act(this.held, this.locate(p, event).at);
+      const handle = this.nearest(p, event);
+      canvas.style.cursor = !handle ? "" : draggable(handle) ? "grab" : "pointer";
+    };
+    canvas.onlostpointercapture = ({ pointerId }) => { if (this.held?.pointerId === pointerId) this.release(); };
+    canvas.onblur = () => { if (!this.held) this.release(); };
+    canvas.onkeydown = (event) => { if (this.press(p, event)) event.preventDefault(); };
+  }
+
+  // Whether the key meant something here.
+  press(p, { key, shiftKey }) {
+    const handles = this.handles(p), { selected } = this, grid = this.grids[selected?.name];
+    const k = handles.findIndex((h) => h.id === selected?.id && h.name === selected.name);
+    if (key.toLowerCase() === "n" && handles.length) {
+      this.selected = handles.at((shiftKey ? Math.max(k, 0) - 1 : k + 1) % handles.length);
+      this.follow();
+    } else if (k >= 0 && grid && key in ARROWS) {
+      // Count from the last key, not the last picture, which may lag behind.
+      const { inside, affine: [scale] } = this.picture.panels[p].sheet;
+      selected.at = selected.at.map((x, i) => clamp(x + ARROWS[key][i] * grid * scale[i], inside[i], inside[i + 2]));
+      this.act(selected, selected.at);
+    } else if (k >= 0 && !grid && key === "Enter") this.act(selected, selected.at);
+    else if (key === "Escape") this.picture.panels[p].canvas.blur();
+    else return false;
+    return true;
+  }
+}
