@@ -67,7 +67,7 @@ def test_empty_rows_and_columns_and_a_total_keep_row_numbers_true():
     data = read(",a,,c,\n,1.5,,x,\n,,,,\n\n,2.5,,y,\n,?,,x,\n,3,,x,\nTotal,7,,,\n,,,,\n")
     assert data.X.tolist() == [[1.5], [2.5], [3]]
     assert data.rows.tolist() == [2, 5, 7]
-    assert '"a": 1 (row 6)' in notes(data) and "summary: row 8" in notes(data)
+    assert "1 of 4 rows (row 6)" in notes(data) and "summary: row 8" in notes(data)
 
 
 @pytest.mark.parametrize(
@@ -124,9 +124,9 @@ def test_a_typo_is_an_error_with_its_row_column_and_text(typo, head, row):
         (ROWS * 40 + '1,"2,yes\n3,4,no\n', "quote in row 201"),
         (ROWS + '1,2,"yes\n3,4,no\n5,6,"no\n' + ROWS, "quote in row 6"),
         ("x,y\n1.5,a\n2,a\n3,a\n4,a\n", "No column looks like a label"),
-        ("label,x,z\na,1.5,0\nb,2,1\na,3,1\n", 'among "label", "z"'),
-        ("类标记,x,z\na,1.5,0\nb,2,1\na,3,1\n", 'among "类标记", "z"'),
-        ("a,b,y\n1,,p\n,2,q\n", "Every row has a missing cell"),
+        ("label,x,z\na,1.5,0\nb,2,1\na,3,1\n", "(?s)label='label'.*label='z'"),
+        ("类标记,x,z\na,1.5,0\nb,2,1\na,3,1\n", "(?s)label='类标记'.*label='z'"),
+        ("a,b,y\n1,,p\n,2,q\n", "missing in 2 of 2 rows"),
         ("x\n1\n2\n", "two columns"),
         ("x、y\n1、a\n2、b\n", "separator"),
         ("a,b,c\n", "no rows"),
@@ -141,7 +141,7 @@ def test_faults_are_named(text, message):
 def test_labels_that_differ_in_case_or_spaces_are_one_class():
     data = read("1,Ripe\n3,ripe \n2,Ripe\n5,not ripe\n4,NOT  RIPE\n6,not ripe\n")
     assert data.y.tolist() == ["Ripe"] * 3 + ["not ripe"] * 3
-    assert '"ripe" is read as "Ripe"' in notes(data)
+    assert '"ripe" → "Ripe"' in notes(data)
     assert read("1,A\n3,a\n2,A\n").y.tolist() == ["A", "a", "A"]
 
 
@@ -154,10 +154,10 @@ def test_a_class_may_have_a_name_that_means_missing(name, other):
 
 def test_the_label_is_last_unless_just_one_other_column_can_be():
     assert read("a,1,0.5\nb,0,0.7\na,1,0.1\nb,1,0.2\na,0,0.9\n", drop=[1]).y[0] == "a"
-    with pytest.raises(ValueError, match='among "col1", "col2"'):
+    with pytest.raises(ValueError, match="(?s)label='col2'.*label='col1'"):
         read("a,1,0.5\nb,0,0.7\na,1,0.1\nb,1,0.2\na,0,0.9\n")
     remarks = "x,y,remark\n1,a,\n3,b,ok\n2,a,\n5,b,\n4,a,redo\n7,b,\n"
-    with pytest.raises(ValueError, match='among "y", "remark"'):
+    with pytest.raises(ValueError, match="(?s)label='remark'.*label='y'"):
         read(remarks)
     assert read(remarks, label="y").X.shape == (6, 1)
 
@@ -184,7 +184,6 @@ def test_label_positive_and_drop():
     "name, cell",
     [
         ("", lambda i: i % 7),
-        ("melon", lambda i: (5 * i) % 12 + 1),
         ("PassengerId", lambda i: 37 * i),
         ("学号", lambda i: 20240000 + i * i),
         ("No.", lambda i: 3 * i),

@@ -2,8 +2,11 @@
 
 import io
 import pickle
+import re
+import threading
 import tracemalloc
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -13,7 +16,7 @@ from scipy.io import savemat
 from scipy.sparse import csc_array
 
 from lessons_lib import language, read_dataset
-from lessons_lib.datasets import delimited, table
+from lessons_lib.datasets.reading import Doubt, read_sheets, table
 
 X = np.array([[0.697, 0.46], [0.774, 0.0], [-0.634, 1200.5], [0.608, 0.318]])
 Y = ["是", "否", "是", "否"]
@@ -84,7 +87,7 @@ def test_libsvm():
     assert data.X.tolist() == [[1, 0, -2.5], [0, 0, 0], [2, 4, 0]]
     assert (data.y.tolist(), data.rows.tolist()) == ([1, -1, -1], [2, 3, 5])
     assert read_dataset(b"0 0:1 1:2\n1 1:3\n").X.tolist() == [[1, 2], [0, 3]]
-    for line, fault in [(b"-1 1:o.5", '"1:o.5"'), (b"-1 2:1 1:1", "rising"), (b"no 1:1", '"no"')]:
+    for line, fault in [(b"-1 1:o.5", "1:o.5"), (b"-1 2:1 1:1", "rising"), (b"no 1:1", "no")]:
         with pytest.raises(ValueError, match=f"Row 2.*{fault}"):
             read_dataset(b"+1 1:1\n" + line)
 
@@ -94,12 +97,107 @@ def test_arff():
         "% melons\n@RELATION m\n@attribute 'sugar rate' real\n@attribute grade {1,2}\n"
         "@attribute 好瓜 {'很 好',坏}\n@data\n0.5, 1, '很 好'\n% lost\n?,1,坏\n1.5,2,坏\n"
     )
-    data = read_dataset(text.encode())
+    data = read_dataset(text.encode(), missing="drop")
     assert data.feature_names == ["sugar rate", "grade=1", "grade=2"]
     assert (data.X.tolist(), data.y.tolist()) == ([[0.5, 1, 0], [1.5, 0, 1]], ["很 好", "坏"])
     assert data.rows.tolist() == [7, 10]
-    with pytest.raises(ValueError, match="Sparse"):
-        read_dataset(b"@relation r\n@attribute a real\n@data\n{0 1}\n")
+
+
+ARFF = "@relation r\n@attribute\tp integer [0, 9]\n@attribute q real\n@attribute c{a,b}\n@DATA\n"
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "1.5,0,a % it's a note",
+        '1.5,0,"a"',
+        "1.5,0,a,{5}",
+        "1.5, 0, 'a', {0.5} % both",
+        "1.5\t0\ta",
+        "{0 1.5}",
+    ],
+)
+def test_arff_rows_as_weka_allows_them(row):
+    data = read_dataset(f"{ARFF}2,3,'a'\n{row}\n4,1,b\n".encode())
+    assert (data.X.tolist(), data.y.tolist()) == ([[2, 3], [1.5, 0], [4, 1]], [*"aab"])
+
+
+@pytest.mark.parametrize("row", ["1,1,c", "1,a", "1,l,a"])
+def test_a_faulty_arff_row_is_named(row):
+    with pytest.raises(ValueError, match="Row 8"):
+        read_dataset(f"{ARFF}2,3,a\n\n{row}\n4,1,b\n".encode())
+
+
+def test_arff_dates_and_strings():
+    head = "@relation r\n@attribute t date 'yyyy-MM-dd'\n@attribute x real\n@attribute s string\n"
+    rows = "2024-01-05,1,'50% it\\'s'\n2024-01-06,2,b\n2024-01-09,4,b\n"
+    data = read_dataset(f"{head}@data\n{rows}".encode())
+    assert (data.feature_names, data.y.tolist()) == (["x"], ["50% it's", "b", "b"])
+
+
+@pytest.mark.parametrize(
+    "text, encoding",
+    [
+        ("Δt,v,y\n1,2,a\n3,5,b\n", "utf-8"),
+        ("t,v,y\n1,2,✓\n3,5,✗\n", "utf-8"),
+        ("t，v，y\n1，2，√\n3，5，×\n", "gbk"),
+        ("t,v,y\n1,2,男\n3,5,女\n", "gbk"),
+        ("t,°,y\n1,2,café\n3,5,thé\n", "cp1252"),
+    ],
+)
+def test_a_few_foreign_characters_are_read_as_written(text, encoding):
+    rows = [line.replace("，", ",").split(",") for line in text.split()]
+    data = read_dataset(text.encode(encoding))
+    assert (data.feature_names, data.y.tolist()) == (rows[0][:2], [rows[1][2], rows[2][2]])
+
+
+def test_an_unknown_encoding_is_a_question():
+    content = "1,a\n2,b\n".encode("utf-16-le")
+    with pytest.raises(Doubt, match="encoding='utf-16-le'"):
+        read_dataset(content)
+    assert read_dataset(content, encoding="utf-16-le").y.tolist() == ["a", "b"]
+
+
+def rewritten(content, *changes):
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as old,
+        zipfile.ZipFile(file := io.BytesIO(), "w") as new,
+    ):
+        for name in old.namelist():
+            part = old.read(name)
+            for pattern, replacement in changes:
+                part = re.sub(pattern, replacement, part)
+            new.writestr(name, part)
+    return file.getvalue()
+
+
+def test_spreadsheets_of_every_kind():
+    FRAME.to_excel(file := io.BytesIO(), index=False)
+    usual, strict = rb"schemas.openxmlformats.org/(\w+)/2006/", rb"purl.oclc.org/ooxml/\1/"
+    for content in [
+        (Path(__file__).parent / "files" / "melons.xls").read_bytes(),
+        rewritten(file.getvalue(), (b"<fill>.*?</fill>", b"<fill/>")),
+        rewritten(
+            file.getvalue(), (usual.replace(rb"\w+", b"spreadsheetml|officeDocument"), strict)
+        ),
+        FRAME.to_html(index=False).encode("gbk"),
+    ]:
+        data = read_dataset(content)
+        assert (data.X.tolist(), data.y.tolist()) == (X.tolist(), Y)
+
+
+def test_reading_starts_no_thread(monkeypatch):
+    monkeypatch.delattr(threading.Thread, "start")
+    assert len(read_dataset(b"1.2345678,2.5,a\n3.1234567,0.5,b\n" * 70_000).y) == 140_000
+
+
+def test_raw_cells_keep_titles_zeros_and_line_breaks():
+    rows = [["名单"], [], ["学号", "答案"], ["0230117", "a,\nb"], ["20230117", "2.5"]]
+    text = '名单\r\n\r\n学号,答案\r\n0230117,"a,\r\nb"\r\n20230117,2.5\r\n'
+    assert read_sheets(text.encode("gbk")) == read_sheets(text.encode()) == [("", rows)]
+    assert read_sheets("张 三\n李四\n王五\n".encode()) == [("", [["张 三"], ["李四"], ["王五"]])]
+    sheets = dict(read_sheets(workbook({(2, 1): "0230117", (2, 2): 20230117.0})))
+    assert sheets == {"Sheet": [], "Sheet1": [["", ""], ["0230117", "20230117"]]}
 
 
 def test_mat():
@@ -112,6 +210,8 @@ def test_mat():
     ]:
         data = read_dataset(mat(**variables))
         assert (data.X.tolist(), (2 * data.y - 1).tolist()) == (X.tolist(), [1, -1, 1, -1])
+    savemat(old := io.BytesIO(), {"X": X, "y": y}, format="4")
+    assert read_dataset(old.getvalue()).X.tolist() == X.tolist()
     assert read_dataset(mat(meas=X, species=np.array(Y, dtype=object))).y.tolist() == Y
     with pytest.raises(ValueError, match=r"unclear.*a \(4, 2\)"):
         read_dataset(mat(a=X, b=X, c=y))
@@ -127,24 +227,6 @@ def test_nothing_is_unpickled(tmp_path):
         with pytest.raises(ValueError):
             read_dataset(content)
     assert not (tmp_path / "sprung").exists()
-
-
-@pytest.mark.parametrize("odd", ["7,8,a", '7,8,"a\n\n"', "7, ? ,a", "", "7,8,a,9", "7,x,a"])
-def test_pieces_give_what_one_reading_gives(monkeypatch, odd):
-    def outcome(content):
-        try:
-            data = read_dataset(content)
-        except ValueError as error:
-            return str(error)
-        return data.X.tolist(), data.y.tolist(), data.rows.tolist()
-
-    lines = [f"{i / 2},{i % 5},{'ab'[i % 2]}" for i in range(130)]
-    for at in range(110, 130, 5):
-        content = "\n".join([*lines[:at], odd, *lines[at:]]).encode()
-        whole = outcome(content)
-        with monkeypatch.context() as patch:
-            patch.setattr(delimited, "PIECE", at * 2)
-            assert outcome(content) == whole
 
 
 def zip_of_zeros():
@@ -168,7 +250,7 @@ def zip_of_zeros():
         (lambda: b"1 4000:1\n-1 1:1\n" * 3000, "cells"),
         (lambda: workbook({(1, 1): 1, (9000, 4000): 1}), "cells"),
         (lambda: mat(X=csc_array((100_000, 4000)), y=np.ones(100_000)), "cells"),
-        (lambda: "".join(f"c{i // 3},{i % 2}\n" for i in range(18_000)).encode(), "one-hot"),
+        (lambda: "".join(f"c{i // 3},{i % 2}\n" for i in range(18_000)).encode(), "One-hot"),
     ],
 )
 def test_limits_are_refused_before_memory_is_spent(monkeypatch, make, unit):

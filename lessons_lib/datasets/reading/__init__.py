@@ -1,0 +1,38 @@
+"""`read_dataset` decides what a person would find obvious, and otherwise raises a `Doubt`.
+
+files.py turns a file into cells, columns.py the cells into columns, and roles.py finds the label
+and the features among those. arrays.py makes X and y.
+"""
+
+from collections.abc import Iterable
+
+from lessons_lib.datasets.dataset import Dataset
+from lessons_lib.datasets.reading.arrays import build_dataset
+from lessons_lib.datasets.reading.columns import judge_columns
+from lessons_lib.datasets.reading.files import Source, read_sheets, read_table
+from lessons_lib.datasets.reading.roles import Key, Keys
+from lessons_lib.datasets.reading.table import DataError, Doubt
+
+__all__ = ["DataError", "Doubt", "read_dataset", "read_sheets"]
+
+
+def read_dataset(
+    path: Source,
+    label: Key | None = None,
+    positive: object = None,
+    drop: Keys = (),
+    encoding: str | None = None,
+    keep: Keys = (),
+    missing: str | None = None,
+    blank: Iterable[str] = (),
+    decimal: str | None = None,
+    transpose: bool | None = None,
+) -> Dataset:
+    """Read delimited text, a spreadsheet, libsvm's format, .mat, .arff or a DataFrame.
+
+    `label`, `drop` and `keep` take columns' names, or positions counted from 0. Labels stay as the
+    file has them, unless `positive` names the one that becomes +1. `missing` is "fill" or "drop",
+    and `blank` lists words that mean a missing cell. `.notes` tells every decision.
+    """
+    table = read_table(path, encoding, decimal, transpose)
+    return build_dataset(table, judge_columns(table, blank), label, positive, drop, keep, missing)

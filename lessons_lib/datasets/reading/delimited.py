@@ -1,0 +1,142 @@
+"""Delimited text to a table. Its first rows show the layout, and pandas reads the cells."""
+
+import csv
+import io
+import re
+from statistics import mode
+
+import pandas as pd
+
+from lessons_lib.datasets.reading.cells import MISSING, marks, tidy
+from lessons_lib.datasets.reading.layout import Row, find_decimal, find_header, header_notes
+from lessons_lib.datasets.reading.table import DataError, Table, check_limits, refusal
+
+SEPARATORS = "\t;,，| "  # of two that fit equally well, the earlier wins
+COMMENT = re.compile(r"(?m)^#(?!N/A|[A-Z/0]+[!?]) *")  # but #N/A is a spreadsheet's empty cell
+
+
+def opening(text: str) -> str:
+    """The first hundred lines that are not empty, or fewer if they are very long."""
+    return re.findall(r"^(?:\n*+[^\n]++\n){0,100}", text[: 10**6] + "\n" * (len(text) < 10**6))[0]
+
+
+def find_separator(sample: str) -> str:
+    """The separator that gives rows of one length and cells that are numbers."""
+
+    def score(separator: str) -> float:
+        rows = [row for row in split_rows(sample, separator) if any(row)] or [[]]
+        if (width := mode(map(len, reversed(rows)))) < 2:
+            return 0
+        parted = [len(row) > 1 or (separator == "," and "，" in row[0]) for row in rows]
+        rows = rows[len(rows) // 2 if separator == " " else parted.index(True) :]  # below any title
+        cells = [tidy(cell) for row in rows[-5:] for cell in row[:50]]
+        whole = [cell for cell in cells if not re.search("[\t;|]|,.*,|,$", cell)]
+        even = sum(len(row) == width for row in rows) / len(rows)
+        return even + (len(whole) + sum(map(bool, map(marks, cells)))) / len(cells)
+
+    return max((s for s in SEPARATORS if s in sample or s in ", "), key=score)
+
+
+def with_separator(text: str, separator: str) -> tuple[str, str]:
+    """The text with one ASCII separator where typists mix several, and that separator."""
+    others, plain = {"，": ("，", ","), " ": ("\t\u3000\xa0", " ")}.get(separator, ("", separator))
+    for other in others:
+        text = text.replace(other, plain)
+    return text, plain
+
+
+def split_rows(text: str, separator: str) -> list[Row]:
+    text, separator = with_separator(text, separator)
+    lines = (line.strip(" \n") + "\n" if separator == " " else line for line in io.StringIO(text))
+    return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+
+
+def read_delimited(text: str, separator: str, decimal: str | None) -> Table:
+    """Find the header, and read the cells below it."""
+    sample = opening(text)
+    raw = split_rows(COMMENT.sub("", sample), separator)  # NumPy's header follows a "# "
+    check_limits(columns=max(map(len, raw), default=0))
+    rows = [[tidy(cell) for cell in row] for row in raw]
+    comments = {i for i, line in enumerate(sample.split("\n")) if COMMENT.match(line)}
+    header, start = find_header(rows, comments if 2 * len(comments) <= len(rows) else ())
+    if not (body := [row for row in rows[start:] if any(row)]):
+        return Table(pd.DataFrame(), None)
+    headings = [] if header is None else raw[header]
+    used = mode(max(j for j, cell in enumerate(row) if cell) + 1 for row in body)
+    named = len({row[0] for row in body}) == len(body) and (
+        body[0][0] == "1" or not marks(body[0][0])
+    )
+    if headings and len(headings) == used - 1 and named:  # R writes no heading above row names
+        headings = ["", *headings]
+    if headings and (len(headings) < used or (separator == " " and len(headings) > used)):
+        if separator != " " and header not in comments:
+            raise ragged(start + 1, used, len(headings))
+        header, headings = None, []  # a title after all
+    width, decimal = max(mode(map(len, body)), len(headings)), decimal or find_decimal(body)
+    skip = start + sum(cell.count("\n") for row in raw[:start] for cell in row)
+    text, separator = with_separator(text.split("\n", skip)[-1], separator)
+    cells = read_cells(text, separator, body, start + 1, width, decimal)
+    headings += [""] * (width - len(headings))
+    return Table(
+        cells, None if header is None else headings, header_notes(rows, header, start), decimal
+    )
+
+
+def is_plain(cells: set[str], decimal: str | None) -> bool:
+    """May pandas make numbers of a column that begins so? Codes keep their leading zeros."""
+    if decimal is None and any(re.fullmatch(r"-?[1-9]\d\d", cell) for cell in cells):
+        return not any("." in cell for cell in cells)  # beside 870, is 1.304 a thousand and more?
+    codes = all(re.fullmatch(r"0\d+|\d{5,}", cell) for cell in cells)
+    return len(cells) > 1 and not codes and all(map(marks, cells))
+
+
+def read_cells(
+    text: str, separator: str, head: list[Row], first: int, width: int, decimal: str | None
+) -> pd.DataFrame:
+    """The cells of a text that starts with the rows `head`, at the file's row `first`."""
+    text = text.rstrip("\n " + separator)  # Excel may save a million rows of bare separators
+    lines, widest = text.count("\n") + 1, max(width, *map(len, head))
+    check_limits(rows=lines, columns=widest)
+    seen = [{row[j] for row in head if j < len(row)} - MISSING for j in range(widest)]
+    plain = [is_plain(cells, decimal) for cells in seen]
+    lead = separator.join(['""'] * widest) + "\n"  # pandas lets a first row be too long
+    try:
+        cells = pd.read_csv(
+            io.BytesIO((lead + text).encode()),
+            sep=r"\s+" if separator == " " else separator,
+            names=range(widest),
+            dtype={j: object for j in range(widest) if not plain[j]},
+            na_values={j: MISSING if plain[j] else [""] for j in range(widest)},
+            keep_default_na=False,
+            decimal=decimal or ".",
+            skipinitialspace=separator + " " in text[:100_000],
+            skip_blank_lines=False,  # so that rows keep their numbers
+            low_memory=False,  # or a column could be numbers here and text there
+        ).iloc[1:]
+    except pd.errors.ParserError as error:
+        if long := re.search(r"in line (\d+), saw (\d+)", str(error)):
+            raise ragged(int(long[1]) + first - 2, int(long[2]), width) from None
+        if unclosed := re.search(r"EOF inside string starting at row (\d+)", str(error)):
+            raise open_quote(int(unclosed[1]) + first - 1) from None
+        raise
+    cells.index += first - 1
+    if len(cells) < lines:  # some cell has line breaks: is it text, or rows that a quote swallowed?
+        for (row, _), cell in cells.select_dtypes(exclude="number").stack().items():
+            inner = (line.split(separator) for line in str(cell).split("\n")[1:])
+            if any(len(parts) == width and any(map(marks, parts)) for parts in inner):
+                raise open_quote(row)
+    if (row := cells.iloc[:, width:].first_valid_index()) is not None:
+        raise ragged(row, cells.loc[row].last_valid_index() + 1, width)
+    return cells.iloc[:, :width]
+
+
+def open_quote(row: int) -> DataError:
+    return refusal(f"第 {row} 行的引号没有闭合。", f"A quote in row {row} is not closed.")
+
+
+def ragged(row: int, found: int, expected: int) -> DataError:
+    return refusal(
+        f"第 {row} 行有 {found} 个单元格，表格却只有 {expected} 列：多了分隔符，或少了列名、引号。",
+        f"Row {row} has {found} cells, but the table has {expected} columns. Look for a stray "
+        "separator, a missing heading, or a cell with a comma and no quotes.",
+    )

@@ -1,0 +1,169 @@
+"""A file to its cells. A file is known by its content, whatever its name."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice, zip_longest
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import pandas as pd
+from bs4 import BeautifulSoup, UnicodeDammit
+from python_calamine import SheetVisibleEnum, load_workbook
+
+from lessons_lib.checks import check_option
+from lessons_lib.datasets.reading import delimited, formats, layout
+from lessons_lib.datasets.reading.cells import as_text, tidy
+from lessons_lib.datasets.reading.table import (
+    LIMITS,
+    DataError,
+    Doubt,
+    Table,
+    check_limits,
+    quote,
+    refusal,
+)
+from lessons_lib.language import tr
+
+Source: TypeAlias = str | PathLike[str] | bytes | pd.DataFrame
+Grid = list[list[Any]]
+ENCODINGS = ["utf-8", "gb18030", "cp1252"]  # the first that fits wins, after a byte-order mark
+ZIP, OLD_OFFICE = b"PK\3\4", b"\xd0\xcf\x11\xe0"
+HTML = re.compile(r"(?is)\s*<.*?<(t[dh])\b")  # some systems export a web page as ".xls"
+
+
+@contextmanager
+def content_of(source: Source) -> Iterator[bytes]:
+    """The file's bytes. Parsers raise every kind of exception at a damaged file; this names it."""
+    if not isinstance(source, bytes):
+        path = Path(source).expanduser()
+        check_limits(bytes=path.stat().st_size)
+        with path.open("rb") as file:
+            source = file.read(-1 if path.is_file() else LIMITS["bytes"] + 1)  # a pipe has no size
+    check_limits(bytes=len(source))
+    try:
+        yield source
+    except (DataError, ImportError, MemoryError):
+        raise
+    except Exception as error:
+        raise refusal(
+            f"文件已损坏，或不是能读的格式（{error}）。请另存为 CSV 或 xlsx。",
+            f"The file is damaged, or of an unknown kind ({error}). Save it as CSV or xlsx.",
+        ) from error
+
+
+def read_sheets(source: Source, encoding: str | None = None) -> list[tuple[str, list[list[str]]]]:
+    """Each visible sheet's name and rows, as text and with nothing skipped. Text is one sheet."""
+    with content_of(source) as content:
+        if content.startswith((ZIP, OLD_OFFICE)):
+            grids = list(worksheets(content))
+        else:
+            grids = [("", text_rows(decode(content, encoding)[0]))]
+    return [(name, [list(map(as_text, row)) for row in rows]) for name, rows in grids]
+
+
+def read_table(
+    source: Source, encoding: str | None, decimal: str | None, transpose: bool | None
+) -> Table:
+    """The cells of a DataFrame, of a file, or of a file's bytes."""
+    if decimal is not None:
+        check_option("decimal", decimal, [".", ","])
+    if isinstance(source, pd.DataFrame):
+        check_limits(rows=len(source), columns=source.shape[1])
+        cells = source.set_axis(range(1, len(source) + 1)).set_axis(range(source.shape[1]), axis=1)
+        texts = {j: "string" for j in cells if cells[j].dtype == object}  # a cell may be a list
+        return Table(cells.astype(texts), list(map(str, source.columns)), [], decimal)
+    with content_of(source) as content:
+        if content.startswith((ZIP, OLD_OFFICE)):
+            for name, rows in worksheets(content):
+                table = read_grid(rows, decimal, transpose)
+                table.notes.insert(
+                    0, tr(f"读的是工作表{quote(name)}。", f"Sheet {quote(name)} is read.")
+                )
+                if table.cells.notna().any().sum() > 1:  # not a cover sheet
+                    break
+            return table
+        if formats.is_mat(content):
+            return formats.read_mat(content)
+        text, encoding = decode(content, encoding)
+        table = read_text(text, decimal, transpose)
+    if encoding != "utf-8":
+        table.notes.insert(0, tr(f"按 {encoding} 编码读取。", f"The text is read as {encoding}."))
+    return table
+
+
+def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, with plain line ends, and its encoding."""
+    choices = [encoding] if encoding else ENCODINGS
+    found = UnicodeDammit(content, user_encodings=choices)
+    text, used = found.unicode_markup or "", found.original_encoding or "utf-8"
+    if "\0" in text or not (used in map(str.lower, choices) or found.detector.sniffed_encoding):
+        question = tr("不知道文件的格式或编码。", "The file's format or encoding is unknown.")
+        question += tr("可以另存为 xlsx，或指明编码。", " Save it as xlsx, or name the encoding.")
+        raise Doubt(question, [(name, "encoding", name) for name in ("utf-16-le", "big5", "utf-8")])
+    return re.sub("\r+\n|\r", "\n", text) if "\r" in text else text, used
+
+
+def read_text(text: str, decimal: str | None, transpose: bool | None) -> Table:
+    for start in range(0, len(text) - LIMITS["characters"], LIMITS["characters"]):
+        if text.find("\n", start, start + LIMITS["characters"]) < 0:
+            check_limits(characters=LIMITS["characters"] + 1)
+    sample = delimited.opening(text)
+    if formats.ARFF.match(text):
+        return formats.read_arff(text)
+    if any(map(formats.LIBSVM.fullmatch, sample.split("\n"))):
+        return formats.read_libsvm(text)
+    if transpose or HTML.match(text):
+        return read_grid(text_rows(text), decimal, transpose)
+    separator = delimited.find_separator(sample)
+    if transpose is None:
+        layout.check_upright(delimited.split_rows(sample, separator))
+    return delimited.read_delimited(text, separator, decimal)
+
+
+def text_rows(text: str) -> Grid:
+    if HTML.match(text):
+        rows = BeautifulSoup(text, "html.parser").find_all("tr")
+        return [[cell.get_text().strip() for cell in row.find_all(["td", "th"])] for row in rows]
+    return delimited.split_rows(text, delimited.find_separator(delimited.opening(text)))
+
+
+def worksheets(content: bytes) -> Iterator[tuple[str, Grid]]:
+    if content.startswith(ZIP):
+        # calamine makes room for every cell up to the farthest, so look at that one first.
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            unpacked = sum(part.file_size for part in archive.infolist())
+            check_limits(tr("这是解压后的大小。", "That is its unpacked size."), bytes=unpacked)
+            for part in archive.namelist():
+                used = re.findall(rb'c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', archive.read(part))
+                letters = max({name for name, _ in used}, key=lambda n: (len(n), n), default=b"")
+                columns = sum((c - 64) * 26**k for k, c in enumerate(reversed(letters)))
+                check_limits(rows=int(used[-1][1]) if used else 0, columns=columns)
+    book = load_workbook(io.BytesIO(content))
+    for about in book.sheets_metadata:
+        if about.visible == SheetVisibleEnum.Visible:
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+            yield about.name, sheet.to_python(skip_empty_area=False)
+
+
+def read_grid(rows: Grid, decimal: str | None, transpose: bool | None) -> Table:
+    """A table from rows whose cells are already apart, and may already be numbers."""
+    check_limits(rows=len(rows), columns=max(map(len, rows), default=0))
+    if transpose:
+        rows = [row for row in rows if layout.filled(list(map(as_text, row))) > 1]
+    columns = list(zip_longest(*rows, fillvalue=""))
+    rows = [list(row) for row in (columns if transpose else zip(*columns, strict=True))]
+    head = [[tidy(as_text(cell)) for cell in row] for row in islice(rows, 100)]
+    if transpose is None:
+        layout.check_upright(head)
+    header, start = layout.find_header(head)
+    cells = pd.DataFrame(rows[start:], index=range(start + 1, len(rows) + 1), dtype=object)
+    cells = cells.mask(cells == "").infer_objects()
+    for j in cells.columns[cells.dtypes == "object"]:
+        cells[j] = cells[j].map(as_text, na_action="ignore")
+    headings = None if header is None else list(map(as_text, rows[header]))
+    decimal = decimal or layout.find_decimal(head[start:])
+    return Table(cells, headings, layout.header_notes(head, header, start), decimal)
