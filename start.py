@@ -1,9 +1,10 @@
 # -*- coding: utf-8 -*-
-"""Open the lessons: `python start.py`. Run every check: `python start.py test`.
+"""Open the lessons: `python start.py`. Run the checks: `python start.py test [--quick]`.
 
 This file is written so that any Python, however old, can read it and say what to do.
 """
 
+import os
 import sys
 
 if sys.version_info < (3, 11):
@@ -16,6 +17,11 @@ if sys.version_info < (3, 11):
     encoded = message.encode(encoding, "replace")
     sys.exit(encoded if sys.version_info < (3,) else encoded.decode(encoding))
 
-from tools.bootstrap import main
+# Another Python's packages must not come before ours, here or in any process that follows.
+os.environ.pop("PYTHONHOME", None)
+strays = [os.path.abspath(path) for path in os.environ.pop("PYTHONPATH", "").split(os.pathsep)]
+sys.path[1:] = sorted(sys.path[1:], key=lambda path: path in strays)
+
+from tools.bootstrap import main  # noqa: E402
 
 sys.exit(main(sys.argv[1:]))

@@ -15,13 +15,17 @@ jobs:
   export:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
           cache: pip
       - run: python start.py export site
-      - uses: actions/upload-pages-artifact@v3
+      - name: Offer the same folder as a zip, for use with no network
+        run: |
+          cp -r site hyperplane-lessons
+          python -m zipfile -c site/hyperplane-lessons.zip hyperplane-lessons
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -36,4 +40,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -17,15 +17,18 @@ jobs:
         python: ["3.11"]
         include:
           - os: ubuntu-latest
-            python: "3.13"
+            python: "3.15"
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
           cache: pip
       - if: runner.os == 'Linux'
         run: sudo apt-get update -q && sudo apt-get install -q -y fonts-noto-cjk
       - run: python start.py test
+      - if: matrix.python == '3.15'
+        name: Every pin has a wheel on every supported machine
+        run: .venv/bin/python -m tools.lock --check

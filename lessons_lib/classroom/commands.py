@@ -1,4 +1,4 @@
-"""The commands `lab` and `copy`."""
+"""The commands `lab`, `copy` and `kernel`."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -33,6 +33,9 @@ def add_commands(commands: Any) -> None:
     copy.add_argument("folder", metavar="DIR", type=full_path)
     copy.set_defaults(run=make_copy)
 
+    about = tr("让你自己的 Jupyter 也能运行课程", "let your own Jupyter run the lessons")
+    commands.add_parser("kernel", help=about).set_defaults(run=add_kernel)
+
 
 def make_copy(options: Namespace) -> None:
     from lessons_lib.classroom.lessons import copy_lessons
@@ -45,3 +48,15 @@ def open_lab(options: Namespace) -> None:
 
     make_copy(options)
     run_lab(options.folder, options.lang, options.port, browser=not options.no_browser)
+
+
+def add_kernel(_: Namespace) -> None:
+    from ipykernel.kernelspec import install
+
+    name = "Hyperplane Lessons"
+    install(user=True, kernel_name="hyperplane-lessons", display_name=name, env={"PYTHONPATH": ""})
+    advice = tr(
+        "请在你的 Jupyter 或 VS Code 里选择内核“{}”。",
+        'In your Jupyter or VS Code, choose the kernel "{}".',
+    )
+    print(advice.format(name))

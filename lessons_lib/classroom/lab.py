@@ -5,7 +5,10 @@ import os
 import secrets
 import signal
 import sysconfig
+import tempfile
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_core.paths import jupyter_data_dir
@@ -23,30 +26,6 @@ class OwnKernel(KernelSpecManager):
         return []
 
 
-def slide_keys() -> list[dict[str, object]]:
-    """A clicker's keys and the usual ones, wherever no editor or control needs them."""
-
-    def unless(*focused: str) -> str:
-        # Asked of the page, not of the key's target, from which JupyterLab may take the focus.
-        guards = "".join(f":not(:has({selector}:focus))" for selector in focused)
-        return f"body[data-jp-deck-mode='presenting']{guards}"
-
-    typing = [".cm-content", "textarea", "select", "[role=slider]"]
-    steering = [*typing, "input", "canvas"]
-    keys = [
-        ("PageDown", "forward", unless(*typing)),
-        ("PageUp", "back", unless(*typing)),
-        ("ArrowRight", "forward", unless(*steering)),
-        ("ArrowLeft", "back", unless(*steering)),
-        ("Space", "forward", unless(*steering, "button", "summary")),
-    ]
-    return [
-        {"command": f"deck:{way}", "keys": [key], "selector": selector}
-        for key, way, page in keys
-        for selector in (page, f"{page} *")
-    ]
-
-
 def write_settings(config: Path, locale: str) -> None:
     """JupyterLab's defaults for the course. What a student sets in its menus still wins."""
     settings = {
@@ -60,7 +39,6 @@ def write_settings(config: Path, locale: str) -> None:
         "@jupyterlab/notebook-extension:tracker": {
             "kernelShutdown": True,  # closing a lesson frees its memory
         },
-        "@jupyterlab/shortcuts-extension:shortcuts": {"shortcuts": slide_keys()},
     }
     path = config / "labconfig" / "default_setting_overrides.json"
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -93,6 +71,17 @@ def lab_setup(folder: Path, language: str, port: int) -> tuple[list[str], dict[s
     return arguments, environment
 
 
+def open_from_home(server: Any) -> None:
+    """Keep the private page that takes a browser to the server where a browser can read it.
+
+    Jupyter puts it in a hidden folder, which is closed to Ubuntu's snaps.
+    """
+    with suppress(OSError):  # a home that is read-only leaves Jupyter's own place
+        handle, server.browser_open_file = tempfile.mkstemp(".html", "open-lessons-", Path.home())
+        os.close(handle)
+        server.io_loop.call_later(120, server.remove_browser_open_file)
+
+
 def run_lab(folder: Path, language: str, port: int, browser: bool) -> None:
     """Serve in this process until Ctrl-C, which also stops the kernels."""
     arguments, environment = lab_setup(folder, language, port)
@@ -103,6 +92,8 @@ def run_lab(folder: Path, language: str, port: int, browser: bool) -> None:
     server = LabApp.initialize_server(
         [*arguments, f"--IdentityProvider.token={token}", f"--ServerApp.open_browser={browser}"]
     )
+    if browser:
+        open_from_home(server)
     advice = tr(
         "如果浏览器没有打开，请访问下面的地址。学习时请保留本窗口；按 Ctrl-C 结束。",
         "If no browser opens, visit this address. Keep this window open; Ctrl-C stops it.",

@@ -29,4 +29,4 @@ def pip(*arguments: str) -> None:
     command = [sys.executable, "-m", "pip", "--disable-pip-version-check", *arguments]
     done = subprocess.run(command, stderr=subprocess.PIPE, errors="replace")
     if done.returncode:
-        raise OSError(diagnose(done.stderr))
+        raise OSError(diagnose(done.stderr, sys.executable))

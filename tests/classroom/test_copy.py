@@ -1,16 +1,19 @@
 """`hyperplane-lessons copy`, from the checkout and from a wheel."""
 
+import json
 import os
 import subprocess
 import sys
 import sysconfig
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbformat.sign import NotebookNotary
 
+from lessons_lib.classroom.cli import main
 from lessons_lib.classroom.lessons import bundled, copy_lessons
 from tools.bootstrap import ROOT
 
@@ -51,6 +54,7 @@ def test_a_second_copy_keeps_edits_adds_what_is_missing_and_says_so(tmp_path):
         assert not notary.check_signature(nbformat.read(edited, 4))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("encoding", "shown"), [("gbk", "第 7 章"), ("cp1252", "? 7 ?")])
 def test_a_console_that_is_not_utf8(tmp_path, encoding, shown):
     folder = tmp_path / "第 7 章"
@@ -60,12 +64,42 @@ def test_a_console_that_is_not_utf8(tmp_path, encoding, shown):
         assert (folder / lesson.parent.name / lesson.name).read_bytes() == lesson.read_bytes()
 
 
+@pytest.mark.slow
+def test_commands_at_the_same_time_all_finish(tmp_path):
+    with ThreadPoolExecutor(3) as pool:
+        done = list(pool.map(command, ["copy"] * 3, [tmp_path / "mine"] * 3))
+    assert [(each.returncode, each.stderr) for each in done] == [(0, b"")] * 3
+    assert len(list(tmp_path.glob("mine/*/*"))) == len(bundled())
+    for lesson in bundled():
+        copied = tmp_path / "mine" / lesson.parent.name / lesson.name
+        assert copied.read_bytes() == lesson.read_bytes()
+
+
+def test_ctrl_c_is_quiet_and_leaves_no_half_file(tmp_path, monkeypatch, capfd):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "replace", interrupt)
+    with pytest.raises(SystemExit) as stop:
+        main(["copy", str(tmp_path / "mine")])
+    assert stop.value.code == 130 and capfd.readouterr().err == ""
+    assert not list(tmp_path.glob("mine/*/*"))
+
+
+@pytest.mark.slow
+def test_her_own_jupyter_is_offered_the_courses_kernel(tmp_path):
+    assert b"Hyperplane Lessons" in command("kernel").stdout
+    spec = json.loads((tmp_path / "data/kernels/hyperplane-lessons/kernel.json").read_bytes())
+    subprocess.run([spec["argv"][0], "-c", "import lessons_lib"], cwd=tmp_path, check=True)
+
+
 def test_a_file_in_place_of_the_folder_gets_one_line(tmp_path):
     (tmp_path / "taken").touch()
     done = command("copy", tmp_path / "taken")
     assert done.returncode == 1 and b"taken" in done.stderr and b"Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_a_lesson_in_a_new_environment(tmp_path):
     def run(*line):
         return subprocess.check_output(line, cwd=tmp_path, errors="replace")
@@ -80,6 +114,13 @@ def test_the_wheel_runs_a_lesson_in_a_new_environment(tmp_path):
     # The dependencies are borrowed. The checkout is not: .pth files over there are not read.
     Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"), "locale")
     assert (home / "etc/jupyter/jupyter_server_config.d/hyperplane-lessons.json").exists()
+
+    package = Path(paths["purelib"], "lessons_lib")
+    for file in (ROOT / "lessons_lib").rglob("*.*"):  # pins, scripts and data as well as code
+        assert (
+            "__pycache__" in file.parts
+            or (package / file.relative_to(ROOT / "lessons_lib")).exists()
+        )
 
     launcher = Path(paths["scripts"], "hyperplane-lessons")
     run(launcher, "copy", "第 7 章")

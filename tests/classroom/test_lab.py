@@ -35,6 +35,7 @@ def launched(home, *arguments):
             server.terminate()
 
 
+@pytest.mark.slow
 def test_a_taken_port_a_chinese_path_a_users_own_settings_and_ctrl_c(tmp_path):
     settings = tmp_path / "config/jupyter_server_config.json"
     kernel = tmp_path / "data/kernels/python3/kernel.json"
@@ -67,6 +68,7 @@ def test_a_taken_port_a_chinese_path_a_users_own_settings_and_ctrl_c(tmp_path):
     assert list((tmp_path / "config").rglob("*")) == [settings]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("language", "menu"), [("zh", "文件"), ("en", "File")])
 def test_the_first_opening_asks_nothing_and_calls_nobody(tmp_path, browser, language, menu):
     with launched(tmp_path, "--lang", language) as (_, address), browser.new_page() as page:
@@ -82,6 +84,7 @@ def test_the_first_opening_asks_nothing_and_calls_nobody(tmp_path, browser, lang
         assert hosts - {None} == {"127.0.0.1"}
 
 
+@pytest.mark.slow
 def test_a_lesson_run_saved_and_reopened_with_no_kernel_shows_pictures(tmp_path, browser):
     (lesson,) = [p for p in bundled() if re.search(r"en/01-", p.as_posix())]
     path = tmp_path / lesson.name
@@ -102,23 +105,24 @@ def test_a_lesson_run_saved_and_reopened_with_no_kernel_shows_pictures(tmp_path,
     assert WIDGET_VIEW not in path.read_text(encoding="utf-8")
 
 
-def test_the_keys_turn_slides_only_while_presenting(tmp_path, browser):
-    slide = {"slideshow": {"slide_type": "slide"}}
-    cells = [nbformat.v4.new_markdown_cell(f"# Slide {k}", metadata=slide) for k in range(4)]
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), tmp_path / "a.ipynb")
-    with jupyterlab(tmp_path) as address, run_notebook(browser, address.format("a.ipynb")) as page:
-        page.set_default_timeout(30_000)
-        page.locator(".jp-Notebook h1").first.click()
-        command(page, "deck:start")
-        keys = ["PageDown", "ArrowRight", "Space", "PageUp", "ArrowLeft"]
-        for key, now in zip(keys, [1, 2, 3, 2, 1], strict=True):
-            page.keyboard.press(key)
-            page.wait_for_selector(f".jp-deck-mod-visible h1:has-text('Slide {now}')")
-        command(page, "deck:stop")
-        page.locator(".jp-Notebook h1").first.click()
-        page.keyboard.press("b")  # JupyterLab's own shortcuts are still there
-        page.wait_for_selector(".jp-CodeCell")
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="the stand-in for a browser is `echo`")
+def test_the_browser_gets_a_private_file_that_a_snap_may_read(tmp_path):
+    """A snap reads only what is in the home folder and not hidden."""
+    own = {"HOME": str(tmp_path), "BROWSER": "echo", "JUPYTER_DATA_DIR": str(tmp_path / ".data")}
+    line = [sys.executable, "-m", "lessons_lib.classroom", "lab"]
+    with subprocess.Popen(
+        line, env=os.environ | own, cwd=tmp_path, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            opened = next(text for text in server.stdout if "file:" in text).strip()
+            (page,) = tmp_path.glob("[!.]*.html")
+            assert opened.endswith(str(page)) and "token" not in opened
+            assert page.stat().st_mode & 0o077 == 0
+            assert re.search(r"/lab/tree/.*token=", page.read_text(encoding="utf-8"))
+        finally:
+            server.terminate()
+    assert not page.exists()
 
 
 def test_saving_leaves_other_notebooks_and_files_alone():

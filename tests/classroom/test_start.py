@@ -2,18 +2,19 @@
 
 import ast
 import os
+import re
+import shutil
 import socket
 import subprocess
 import sys
-import tomllib
 import zipfile
 from contextlib import closing
 
 import pytest
-from packaging.requirements import Requirement
 
+from lessons_lib.classroom import on_demand, pip_errors
 from tools import bootstrap
-from tools.bootstrap import ROOT, prepare
+from tools.bootstrap import CONTRIBUTOR, NEWEST_PYTHON, ROOT, STUDENT, prepare
 
 
 def offer(root, version):
@@ -43,10 +44,17 @@ def root(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.mark.slow
 def test_installs_once_and_again_when_the_requirements_change_or_the_folder_moves(root, capfd):
     assert installed(prepare(root)) == 1
     assert bootstrap.INSTALLING in capfd.readouterr().out
     prepare(root)
+    assert capfd.readouterr().out == ""
+    (root / CONTRIBUTOR).write_text(f"-r {STUDENT}\n", encoding="ascii")
+    prepare(root, [STUDENT, CONTRIBUTOR])
+    assert bootstrap.INSTALLING in capfd.readouterr().out
+    prepare(root)
+    prepare(root, [STUDENT, CONTRIBUTOR])
     assert capfd.readouterr().out == ""
     offer(root, 2)
     assert installed(prepare(root)) == 2
@@ -55,6 +63,7 @@ def test_installs_once_and_again_when_the_requirements_change_or_the_folder_move
     assert str(moved) in (moved / ".venv/pyvenv.cfg").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_an_interrupted_install_is_repaired(root, monkeypatch):
     run = subprocess.run
 
@@ -69,6 +78,7 @@ def test_an_interrupted_install_is_repaired(root, monkeypatch):
     assert installed(prepare(root)) == 1
 
 
+@pytest.mark.slow
 def test_a_timeout_gets_one_sentence_and_costs_nothing_that_was_installed(root, monkeypatch):
     prepare(root)
     (root / ".venv/mine").touch()
@@ -80,7 +90,7 @@ def test_a_timeout_gets_one_sentence_and_costs_nothing_that_was_installed(root, 
         patch.setenv("PIP_RETRIES", "1")
         with pytest.raises(SystemExit) as stop:
             prepare(root)
-    assert stop.value.code == bootstrap.NO_DOWNLOAD
+    assert stop.value.code == pip_errors.NO_DOWNLOAD
     offer(root, 2)
     assert installed(prepare(root)) == 2
     assert (root / ".venv/mine").exists()
@@ -98,7 +108,7 @@ def test_a_path_too_long_for_windows_is_refused_before_any_download(root, monkey
     monkeypatch.setattr(bootstrap, "long_paths", lambda: False)
     with pytest.raises(SystemExit) as stop:
         prepare(root / ("x" * 90))
-    assert stop.value.code == bootstrap.TOO_LONG
+    assert stop.value.code == pip_errors.TOO_LONG
 
 
 @pytest.mark.parametrize(
@@ -108,11 +118,93 @@ def test_a_path_too_long_for_windows_is_refused_before_any_download(root, monkey
         ("ReadTimeoutError: HTTPSConnectionPool: Read timed out.", "NO_DOWNLOAD"),
         ("Retrying after connection broken by 'NewConnectionError'", "NO_DOWNLOAD"),
         ("timed out\nCould not install packages due to an OSError: [Errno 28] No space", "FAILED"),
-        ("ERROR: No matching distribution found for numba", "FAILED"),
+        ("ERROR: ResolutionImpossible", "FAILED"),
     ],
 )
-def test_pips_errors_get_their_remedy(errors, remedy):
-    assert bootstrap.diagnose(errors) == getattr(bootstrap, remedy)
+def test_pips_errors_get_their_remedy(errors, remedy, monkeypatch):
+    monkeypatch.setattr(pip_errors, "proxies", lambda python: "")
+    shown = errors if remedy == "FAILED" else ""
+    assert pip_errors.diagnose(errors, sys.executable) == shown + getattr(pip_errors, remedy)
+
+
+def test_a_missing_wheel_is_named():
+    errors = "ERROR: No matching distribution found for numba==1.0\n"
+    assert "Found no numba==1.0 for this" in pip_errors.diagnose(errors, sys.executable)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("setting", "scheme"), [("HTTP_PROXY", "http"), ("PIP_PROXY", "http"), ("ALL_PROXY", "socks5")]
+)
+def test_a_proxy_that_is_switched_off_is_named(root, monkeypatch, setting, scheme):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        monkeypatch.delenv("PIP_NO_INDEX")
+        monkeypatch.setenv("PIP_INDEX_URL", f"http://{address}/")
+        monkeypatch.setenv("PIP_RETRIES", "1")
+        monkeypatch.setenv(setting, f"{scheme}://me:secret@{address}")
+        with pytest.raises(OSError) as stop:
+            on_demand.pip("download", "tiny", "--dest", str(root))
+    assert str(stop.value) == pip_errors.BAD_PROXY.format(address)
+
+
+@pytest.mark.slow
+def test_a_package_on_demand_is_installed_once_and_again_when_its_pin_moves(root, monkeypatch):
+    monkeypatch.chdir(root)
+    monkeypatch.setenv("PIP_TARGET", str(root / "site"))
+    monkeypatch.setenv("PIP_UPGRADE", "1")
+    monkeypatch.syspath_prepend(root / "site")
+    monkeypatch.setattr(on_demand, "PINS", root / STUDENT)
+    for version in (1, 2):
+        offer(root, version)
+        on_demand.require("tiny")
+        assert (root / "site/tiny.py").read_text(encoding="ascii") == f"print({version})"
+    monkeypatch.setattr(on_demand, "pip", pytest.fail)
+    on_demand.require("tiny")
+
+
+def test_a_python_too_new_for_the_pins_gets_one_sentence_and_no_install(root, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit) as stop:
+        patch.setattr(sys, "version_info", (3, NEWEST_PYTHON[1] + 1, 0))
+        prepare(root)
+    assert f"3.{NEWEST_PYTHON[1] + 1} is too new" in stop.value.code
+    assert not (root / ".venv").exists()
+
+
+@pytest.mark.slow
+def test_another_pythons_packages_do_not_get_in(root):
+    """They may shadow NumPy, the standard library or our own `tools`."""
+    for name in ["tiny", "tools", "hashlib"]:
+        (root / "old" / name).mkdir(parents=True)
+        (root / "old" / name / "__init__.py").write_text("1 / 0", encoding="ascii")
+    shutil.copy(ROOT / "start.py", root)
+    shutil.copytree(ROOT / "tools", root / "tools")
+    prepare(root)
+    classroom = root / "lessons_lib/classroom"
+    classroom.mkdir(parents=True)
+    shutil.copy(pip_errors.__file__, classroom)
+    command = next(root.glob(".venv/*/**/site-packages")) / "lessons_lib/classroom"
+    command.mkdir(parents=True)
+    (command / "__main__.py").write_text("import tiny", encoding="ascii")
+    environment = os.environ | {"PYTHONPATH": str(root / "old")}
+    said = subprocess.check_output([sys.executable, "-S", root / "start.py"], env=environment)
+    assert said.strip() == b"1"
+
+
+def test_starting_needs_the_standard_library_alone():
+    done = subprocess.run(
+        [sys.executable, "-S", "start.py", "test", "--fast"], cwd=ROOT, capture_output=True
+    )
+    assert done.stderr.startswith(b"usage: python start.py test")
+
+
+def test_the_batch_file_is_ascii_and_looks_for_the_supported_pythons():
+    text = (ROOT / "start.bat").read_bytes().decode("ascii")
+    assert text.count("\n") == text.count("\r\n")
+    assert f"<= {NEWEST_PYTHON})" in text and f"(3 3.{NEWEST_PYTHON[1]} " in text
+    labels = set(re.findall(r"(?m)^:(\w+)", text))
+    assert set(re.findall(r"(?:goto |call :)(\w+)", text)) == labels
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "cp1252"])
@@ -126,19 +218,3 @@ def test_an_old_python_is_told_so_on_any_console(encoding):
     said = done.stderr.decode(encoding)
     assert done.returncode == 1 and "install 3.11 or later" in said
     assert ("太旧" in said) == (encoding == "gbk")
-
-
-def test_the_pins_cover_pyproject_and_name_no_place():
-    lines = (ROOT / "requirements.txt").read_text(encoding="ascii").splitlines()
-    assert lines[1] == "-e ." and not any("/" in line for line in lines)
-    pins = [Requirement(line) for line in lines[2:]]
-    here = {
-        pin.name: next(iter(pin.specifier)).version
-        for pin in pins
-        if not pin.marker or pin.marker.evaluate()
-    }
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    for need in map(Requirement, project["dependencies"] + project["optional-dependencies"]["dev"]):
-        if not need.marker or need.marker.evaluate():
-            assert here[need.name.lower()] in need.specifier
-    assert "pywinpty" in {pin.name for pin in pins}

@@ -1,0 +1,1 @@
+"""The contributors' tools, and what `start.py` does."""
