@@ -15,7 +15,7 @@ from lessons_lib.separability import is_separable
 from lessons_lib.svm.qp import hard_margin
 from lessons_lib.views import lesson03 as show
 from lessons_lib.views.scene import Line
-from lessons_lib.views.street import EIGHT, SIGNS, Street
+from lessons_lib.views.shapes.margin import EIGHT, SIGNS, Margin
 
 X, y = datasets.example_2_1()
 pytestmark = pytest.mark.usefixtures("language")
@@ -107,7 +107,7 @@ def test_only_support_vectors_count():
 def test_wherever_a_point_is_dragged_the_bare_qp_knows_whether_there_is_a_street(i, across, up):
     moved = EIGHT.copy()
     moved[i] = across / 4, up / 4
-    street = Street.of(hard_margin, moved, SIGNS)
+    street = Margin.of(hard_margin, moved, SIGNS)
     assert street.w.any() == is_separable(moved, SIGNS)
     if street.w.any():
         assert set(SIGNS[street.on_margin(moved, SIGNS)]) == {-1, 1}

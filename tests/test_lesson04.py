@@ -18,7 +18,7 @@ from lessons_lib.separability import is_separable
 from lessons_lib.svm.qp import dual_qp, primal_qp
 from lessons_lib.views import lesson04 as show
 from lessons_lib.views.scene import Curve
-from lessons_lib.views.street import EIGHT, SIGNS, Street
+from lessons_lib.views.shapes.margin import EIGHT, SIGNS, Margin
 from tools.build import NOTEBOOKS
 from tools.cells import pasted
 
@@ -164,7 +164,7 @@ def test_a_point_runs_out_of_room_before_it_pushes(algorithm_7_2):
 def test_wherever_a_point_is_dragged_both_algorithms_agree(algorithm_7_2, i, across, up):
     moved = EIGHT.copy()
     moved[i] = across / 4, up / 4
-    street = Street.of(algorithm_7_2, moved, SIGNS)
+    street = Margin.of(algorithm_7_2, moved, SIGNS)
     assert street.w.any() == is_separable(moved, SIGNS)
     if street.w.any():
         assert np.r_[street.w, street.b] == approx(np.r_[primal_qp(moved, SIGNS)[:2]], abs=1e-6)

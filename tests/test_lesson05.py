@@ -14,7 +14,7 @@ from lessons_lib.svm.hinge import descend, hinge_objective, subgradient_steps
 from lessons_lib.svm.qp import dual_qp, soft_margin
 from lessons_lib.views import lesson05 as show
 from lessons_lib.views.controls import powers
-from lessons_lib.views.lesson05_fit import Fit, solve
+from lessons_lib.views.lesson05.fit import SoftMargin, solve
 from tools.cells import pasted
 
 TIGHT, ROOMY, SIGNS = show.TIGHT, show.ROOMY, show.SIGNS
@@ -22,7 +22,7 @@ TIGHT, ROOMY, SIGNS = show.TIGHT, show.ROOMY, show.SIGNS
 
 def libsvm(X, y, C):
     model = SVC(C=C, kernel="linear", tol=1e-9).fit(X, y)
-    return Fit(X, y, model.coef_[0], model.intercept_[0])
+    return SoftMargin(X, y, model.coef_[0], model.intercept_[0])
 
 
 def caption(demo, **values):
@@ -34,13 +34,13 @@ def caption(demo, **values):
 
 def best_offsets(X, y, w):
     grid = np.arange(-300, 101) / 100
-    totals = np.array([Fit(X, y, w, b).slack.sum() for b in grid])
+    totals = np.array([SoftMargin(X, y, w, b).slack.sum() for b in grid])
     return grid[totals < totals.min() + 1e-5][[0, -1]]
 
 
 def test_the_opening_table():
     X, y = np.array([[3, 3], [4, 3], [1, 1], [2, 3], [4, 4.0]]), np.array([1, 1, -1, 1, -1])
-    fit = Fit(X, y, np.array([0.5, 0.5]), -2)
+    fit = SoftMargin(X, y, np.array([0.5, 0.5]), -2)
     assert not is_separable(X, y)
     assert fit.margin == approx([1, 1.5, 1, 0.5, -2])
     assert fit.slack == approx([0, 0, 0, 0.5, 3])
@@ -57,7 +57,7 @@ def test_slack_depends_on_scale_and_the_drawn_segment_is_slack_over_the_norm():
 
 
 def test_a_larger_c_narrows_the_margin_until_it_is_hard():
-    fits = {C: Fit(TIGHT, SIGNS, *soft_margin(TIGHT, SIGNS, C)) for C in powers(0.01, 30)}
+    fits = {C: SoftMargin(TIGHT, SIGNS, *soft_margin(TIGHT, SIGNS, C)) for C in powers(0.01, 30)}
     for C, fit in fits.items():
         assert fit.w == approx(libsvm(TIGHT, SIGNS, C).w, abs=1e-4)
     assert np.diff([fit.w @ fit.w for fit in fits.values()]).min() > -1e-6
@@ -150,7 +150,7 @@ def test_no_c_separates_the_rings():
 def test_the_exercises_answers():
     answer = {name: exercise.solution for name, exercise in exercises_of("05").items()}
     X, y = np.array([[1, 1], [0.5, 1], [0, 2]]), np.array([1, 1, -1])
-    assert Fit(X, y, np.array([3, 4]), -5).slack == approx(answer["05a"])
+    assert SoftMargin(X, y, np.array([3, 4]), -5).slack == approx(answer["05a"])
 
     X, y = datasets.exercise_7_2()
     fit = libsvm(X, y, 1)

@@ -11,7 +11,7 @@ from lessons_lib.exercises import check
 from lessons_lib.string_kernel import string_kernel
 from lessons_lib.svm.qp import dual_qp
 from lessons_lib.views import lesson06 as show
-from lessons_lib.views.lesson06_lift import RINGS, SIGNS, camera
+from lessons_lib.views.lesson06.lifting import RINGS, SIGNS, camera
 from lessons_lib.views.scene import Area, Curve, Points
 from tools.build import NOTEBOOKS, assemble
 

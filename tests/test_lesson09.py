@@ -15,7 +15,7 @@ from lessons_lib.exercises import check
 from lessons_lib.exercises.lesson09 import positions
 from lessons_lib.kernels import Kernel
 from lessons_lib.views import lesson09 as show
-from lessons_lib.views.lesson09_figure import TWELVE
+from lessons_lib.views.lesson09.figure import TWELVE
 from tools.cells import pasted
 
 EIGHT = np.array([[-5], [0], [2], [3], [6], [8], [10], [16]]), np.repeat([-1, 1], 4)

@@ -8,9 +8,9 @@ from lessons_lib.language import tr
 from lessons_lib.perceptron import primal_steps
 from lessons_lib.views.controls import Drag, Slider, steps
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.lesson01 import START, bearing, normal, rings
 from lessons_lib.views.scene import Animation, Box, Handles, Mark, Points, Scene, Text
 from lessons_lib.views.shapes import classes, feet, hyperplane, plane, segments
+from lessons_lib.views.shapes.perceptron import START, bearing, mistake_rings, normal
 from lessons_lib.views.text import num, vec
 
 MIDDLE = np.array([1.5, 1.0])
@@ -60,7 +60,12 @@ def _verdict(w: Vector, b: float, more: list[Mark], opening: str = "") -> Scene:
         said += tr("位置对了，但 w 指反了。", "Right place, but w points the wrong way.")
     elif not count:
         said += tr("分开了！", "Separated!")
-    marks = [*hyperplane(w, b), *classes(CLOUDS, SIGNS, size=4.5), rings(CLOUDS[wrong], 8.5), *more]
+    marks = [
+        *hyperplane(w, b),
+        *classes(CLOUDS, SIGNS, size=4.5),
+        mistake_rings(CLOUDS[wrong], 8.5),
+        *more,
+    ]
     return Scene([plane(marks, Box(-2, 5, -2.6, 4.2))], said.strip())
 
 

@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from lessons_lib import datasets
 from lessons_lib.checks import Matrix, Signs, Vector
@@ -29,43 +28,19 @@ from lessons_lib.views.scene import (
     Text,
 )
 from lessons_lib.views.shapes import classes, feet, hyperplane, numbered, plane, segments
+from lessons_lib.views.shapes.perceptron import (
+    EIGHT,
+    MOST_FRAMES,
+    SIGNS,
+    START,
+    bearing,
+    mistake_rings,
+    normal,
+)
 from lessons_lib.views.text import num, signed, sub, vec
 
-# Among their eight updates, one leaves its point wrong, one raises the loss, and one ends with
-# zero loss and two points on the line.
-EIGHT = np.array([[2, 3], [-2, 2], [4, 0], [-1, 1], [0, 3], [-3, 1], [2, 1], [2, -1]], dtype=float)
-SIGNS = np.array([1.0, -1, 1, -1, 1, -1, 1, -1])
 EIGHT_BOX = Box(-4, 5, -2.5, 4.5)
-MOST_FRAMES = 200
-START = Update(0, np.zeros(2), 0.0)
 Steps = Callable[..., Iterable[Update]]
-
-
-def normal(base: Vector, w: Vector, corner: float = 0.3) -> list[Mark]:
-    """The arrow w, standing on the line at `base`, and the sign of its right angle."""
-    if not w.any():
-        return []
-    up = corner * w / np.linalg.norm(w)
-    along = np.array([-up[1], up[0]])
-    return [
-        Curve(base + np.array([along, along + up, up]), colour="accent", width=1.5, key="angle"),
-        Arrow(base, base + w, colour="accent", width=3, key="w"),
-        Text(base + w, "w", colour="accent", size=18, key="name"),
-    ]
-
-
-def bearing(w: Vector, b: float, near: ArrayLike, length: float, **style: Any) -> Arrow:
-    """An arrow along w, standing on the line beside the point `near`. It is empty if w = 0."""
-    base = tip = np.asarray(near)
-    if w.any():
-        base = feet(base[None], w, b)[0]
-        tip = base + length * w / np.linalg.norm(w)
-    return Arrow(base, tip, width=2.5, key="bearing", **style)
-
-
-def rings(points: Matrix, size: float = 9.5) -> Mark:
-    """Rings around the misclassified points."""
-    return Points(points, "ring", size, colour="bad", label=tr("误分类点", "misclassified"))
 
 
 def distance() -> Demo:
@@ -111,7 +86,7 @@ def loss() -> Demo:
     def draw(b: float) -> Scene:
         wrong, L = _wrong(EIGHT, SIGNS, w, b), perceptron_loss(EIGHT, SIGNS, w, b)
         drops = segments(EIGHT[wrong], feet(EIGHT[wrong], w, b), colour="bad")
-        marks = [*hyperplane(w, b), drops, *classes(EIGHT, SIGNS), rings(EIGHT[wrong])]
+        marks = [*hyperplane(w, b), drops, *classes(EIGHT, SIGNS), mistake_rings(EIGHT[wrong])]
         now = [
             Points([b, len(wrong)], colour="muted", size=6),
             Points([b, L], colour="accent", size=6),
@@ -150,7 +125,7 @@ class Run:
             *hyperplane(w, b),
             Points(chosen, size=15, colour="accent", alpha=0.3, label=tr("本次选中", "chosen")),
             *classes(X, self.y, size=5.5 if few else 3.5),
-            rings(X[_wrong(X, self.y, w, b)], 9.5 if few else 6.5),
+            mistake_rings(X[_wrong(X, self.y, w, b)], 9.5 if few else 6.5),
             *(numbered(X) if few else []),
         ]
 

@@ -13,7 +13,6 @@ from lessons_lib.perceptron import DualUpdate, novikoff, primal_steps
 from lessons_lib.separability import nearest_pair
 from lessons_lib.views.controls import Choice, Drag, Slider, powers, steps
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.lesson01 import EIGHT, MOST_FRAMES, SIGNS, START, rings
 from lessons_lib.views.scene import (
     Animation,
     Area,
@@ -39,6 +38,7 @@ from lessons_lib.views.shapes import (
     plane,
     segments,
 )
+from lessons_lib.views.shapes.perceptron import EIGHT, MOST_FRAMES, SIGNS, START, mistake_rings
 from lessons_lib.views.text import num, sub, vec
 
 FIVE = [0, 1, 4, 6, 7]  # of lesson 01's eight points: the line turns, and one is never chosen
@@ -224,7 +224,7 @@ def dual(dual_steps: Callable[..., Iterable[DualUpdate]]) -> Demo:
                 Line(w, b_primal, colour="good", width=9, alpha=0.4, key="primal", label=name),
                 Line(w_dual, b, dash=True, key="dual", label=tr("对偶形式", "dual")),
                 *classes(X, y, size=5.5),
-                rings(wrong),
+                mistake_rings(wrong),
                 *numbered(X),
             ]
             taken = f"x{sub(i + 1)}"

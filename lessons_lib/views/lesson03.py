@@ -9,7 +9,6 @@ from lessons_lib.perceptron import primal_steps
 from lessons_lib.svm.qp import hard_margin
 from lessons_lib.views.controls import Choice, Drag, Slider, steps
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.lesson01 import bearing, rings
 from lessons_lib.views.scene import (
     Area,
     Arrow,
@@ -24,8 +23,18 @@ from lessons_lib.views.scene import (
     Scene,
     Text,
 )
-from lessons_lib.views.shapes import GAP, classes, feet, hyperplane, numbered, plane, segments
-from lessons_lib.views.street import EIGHT, SIGNS, Street, names
+from lessons_lib.views.shapes import (
+    GAP,
+    classes,
+    feet,
+    hyperplane,
+    numbered,
+    plane,
+    point_names,
+    segments,
+)
+from lessons_lib.views.shapes.margin import EIGHT, SIGNS, Margin
+from lessons_lib.views.shapes.perceptron import bearing, mistake_rings
 from lessons_lib.views.text import num, vec
 
 ENDS = {"A": (1, 1, -3), "B": (2, 1, -5), "C": (3, 1, -5), "D": (1, 0, -2)}  # of Example 2.1
@@ -95,7 +104,7 @@ def by_hand() -> Demo:
             bearing(w, b, (2.3, -1.6), 1, label="w"),
             segments(X[nearest], feet(X[nearest], w, b), colour=colour, width=3),
             *classes(X, y),
-            rings(wrong),
+            mistake_rings(wrong),
         ]
         said = tr("你的几何间隔", "Your") + f" γ = {num(gamma)}\n"
         said += tr("SVM 的几何间隔", "The SVM's") + f" γ = {num(record)}\n"
@@ -120,24 +129,29 @@ def rescaling() -> Demo:
     X, y = datasets.example_2_1()
 
     def draw(line: tuple[int, int, int], c: float) -> Scene:
-        street = Street(c * np.array(line[:2]), c * line[2])
-        scores, norm = y * (X @ street.w + street.b), np.linalg.norm(street.w)
+        margin = Margin(c * np.array(line[:2]), c * line[2])
+        scores, norm = y * (X @ margin.w + margin.b), np.linalg.norm(margin.w)
         least, short = scores.min(), scores < 1 - 1e-9
         broken = Points(X[short], "ring", 10, colour="bad", label="y(w·x + b) < 1")
         lines = [
-            f"w = {vec(street.w)},  b = {num(street.b)}",
+            f"w = {vec(margin.w)},  b = {num(margin.b)}",
             "y(w·x + b) = " + ", ".join(map(num, scores)),
             tr("函数间隔", "functional margin") + f" = {num(least)}",
             f"γ = {num(least)} / {num(norm)} = {num(least / norm)}",
             f"1/‖w‖ = {num(1 / norm)}",
         ]
         if short.any():
-            lines += [tr(f"缩过头了：{names(short)} 不到 1。", f"Too small for {names(short)}.")]
-        elif street.on_margin(X, y).any():
+            lines += [
+                tr(
+                    f"缩过头了：{point_names(short)} 不到 1。",
+                    f"Too small for {point_names(short)}.",
+                )
+            ]
+        elif margin.on_margin(X, y).any():
             lines += [tr("刚好：此时 γ = 1/‖w‖。", "Just right: now γ = 1/‖w‖.")]
         else:
             lines += [tr("还有富余，w 可以再缩短。", "Room to spare: w can be shorter.")]
-        marks = [*street.marks(X, y), broken]
+        marks = [*margin.marks(X, y), broken]
         return Scene([plane(marks, Box(-0.5, 5.5, -0.3, 4.3))], "\n".join(lines))
 
     return Demo(
@@ -215,16 +229,16 @@ def support() -> Demo:
 
     def draw(removed: str, X: Matrix) -> Scene:
         kept = np.arange(len(X)) != (0 if removed == "first" else -1)
-        street = Street.of(hard_margin, X[kept], SIGNS[kept])
-        held = street.on_margin(X, SIGNS) & kept
+        margin = Margin.of(hard_margin, X[kept], SIGNS[kept])
+        held = margin.on_margin(X, SIGNS) & kept
         if removed == "rest" and held.any():
-            kept, street = held, Street.of(hard_margin, X[held], SIGNS[held])
+            kept, margin = held, Margin.of(hard_margin, X[held], SIGNS[held])
         gone = Points(X[~kept], "cross", 4, colour="muted", label=tr("已删去", "removed"))
-        said = street.summary()
+        said = margin.summary()
         if held.any():
-            said += "\n" + tr("支持向量：", "Support vectors: ") + names(held)
+            said += "\n" + tr("支持向量：", "Support vectors: ") + point_names(held)
             said += "\n" + tr(f"用 {kept.sum()} 个点训练。", f"Trained on {kept.sum()} points.")
-        marks = [*street.marks(X, SIGNS, kept), gone, Handles("X", X)]
+        marks = [*margin.marks(X, SIGNS, kept), gone, Handles("X", X)]
         return Scene([plane(marks, EIGHT_BOX)], said)
 
     options = {
@@ -241,10 +255,10 @@ def intruder() -> Demo:
 
     def draw(height: float) -> Scene:
         X = np.r_[EIGHT, [(1.5, height)]]
-        street = Street.of(hard_margin, X, y)
+        margin = Margin.of(hard_margin, X, y)
         old = Line(*before, colour="accent", dash=True, label=tr("没有 x₉ 时", "without x₉"))
-        said = f"x₉ = {vec(X[-1])}\n{street.summary()}"
+        said = f"x₉ = {vec(X[-1])}\n{margin.summary()}"
         halo = Points(X[-1], size=15, colour="accent", alpha=0.3)
-        return Scene([plane([old, halo, *street.marks(X, y)], EIGHT_BOX)], said)
+        return Scene([plane([old, halo, *margin.marks(X, y)], EIGHT_BOX)], said)
 
     return Demo(draw, height=Slider(tr("x₉ 的高度", "height of x₉"), steps(0.5, 5, 0.25), 5))

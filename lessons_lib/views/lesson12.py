@@ -13,10 +13,10 @@ from lessons_lib.comparison import Fit, Parts, Result, predictions, predictions_
 from lessons_lib.fisher import class_centres, fisher_direction
 from lessons_lib.language import tr
 from lessons_lib.svm import SVM
-from lessons_lib.views import lesson09_figure as figure
 from lessons_lib.views import lesson12_page as html
 from lessons_lib.views.controls import Choice, Slider, steps
 from lessons_lib.views.demo import Demo
+from lessons_lib.views.lesson09 import figure
 from lessons_lib.views.lesson12_form import FOLDER, DataForm, example, keep_file
 from lessons_lib.views.lesson12_traps import imbalance, leak, peeking
 from lessons_lib.views.scene import Box, Line, Mark, Panel, Points, Scene

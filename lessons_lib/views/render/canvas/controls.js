@@ -37,6 +37,6 @@ function addControl(row, control, place, choose, approach) {
   const add = control.slider ? addSlider : control.options.length > MOST_BUTTONS ? addMenu : addButtons;
   element(field, "span", { textContent: control.label });
   add(field, control, control.options.findIndex(([each]) => each === place), choose);
-  keepKeys(field);
+  field.querySelectorAll("input, select, button").forEach(keepKeys);
   for (const kind of ["pointerover", "focusin"]) field.addEventListener(kind, approach);
 }

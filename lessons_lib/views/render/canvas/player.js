@@ -12,6 +12,7 @@ class Player {
     this.track = element(row, "input", { type: "range", min: 0,
       oninput: () => this.step(this.track.valueAsNumber) });
     this.track.setAttribute("aria-label", words.step);
+    keepKeys(this.track);
     this.counter = element(row, "output");
     this.toggle.className = "hp-play";
     row.hidden = true;

@@ -13,7 +13,7 @@ from lessons_lib.svm.model import SVM
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Choice, Slider, powers, steps
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.lesson06_lift import lift
+from lessons_lib.views.lesson06.lifting import lift
 from lessons_lib.views.scene import Area, Box, Curve, Line, Mark, Panel, Points, Scene, Text
 from lessons_lib.views.shapes import Field, bars, classes, matrix, plane
 from lessons_lib.views.text import num, sub, vec

@@ -28,7 +28,7 @@ def halo(points: Matrix, colour: str, label: str, size: float = 9.0) -> Mark:
     return Points(points, size=size, colour=colour, alpha=0.35, label=label)
 
 
-def rings(points: Matrix, size: float = 6.5) -> Mark:
+def support_rings(points: Matrix, size: float = 6.5) -> Mark:
     return Points(points, "ring", size, label=tr("支持向量", "support vector"))
 
 
@@ -49,7 +49,7 @@ def _data(name: str) -> Data:
     return Data(train.X[order], train.y[order], test, Box.around(train.X, pad=0.06))
 
 
-class Fit(NamedTuple):
+class Snapshot(NamedTuple):
     """What the pictures need of a model, taken before it learns any more."""
 
     boundary: Curve
@@ -58,18 +58,18 @@ class Fit(NamedTuple):
     f: Vector
 
     @classmethod
-    def of(cls, model: KernelMachine, data: Data) -> "Fit":
+    def of(cls, model: KernelMachine, data: Data) -> "Snapshot":
         field = Field(model.decision_function, visible(data.box, 0.5))
         f = model.decision_function(data.X)
         return cls(field.contour(0, width=2.5), model.support_, model.score(*data.test), f)
 
 
-UNTRAINED = Fit(Curve([]), NOBODY, 0.0, np.zeros(0))
+UNTRAINED = Snapshot(Curve([]), NOBODY, 0.0, np.zeros(0))
 
 
-def _retrained(model: IncrementalSVM, data: Data, rows: int) -> Fit:
+def _retrained(model: IncrementalSVM, data: Data, rows: int) -> Snapshot:
     shared = {k: v for k, v in model.get_params().items() if k in SVM().get_params()}
-    return Fit.of(SVM(**shared).fit(data.X[:rows], data.y[:rows]), data)
+    return Snapshot.of(SVM(**shared).fit(data.X[:rows], data.y[:rows]), data)
 
 
 def _feed(model: IncrementalSVM, data: Data, order: Indices) -> Iterator[IncrementalSVM]:
@@ -83,8 +83,8 @@ class Replay(NamedTuple):
     data: Data
     exact: bool
     history: list[Batch]
-    fits: list[Fit]
-    full: list[Fit]
+    fits: list[Snapshot]
+    full: list[Snapshot]
 
     @property
     def dropped(self) -> str:
@@ -171,12 +171,12 @@ class Replay(NamedTuple):
             halo(X[back], "good", tr("找回", "readmitted"), size=11),
             fit.boundary,
             *classes(X[active], y[active], ("+1", "−1"), size=3.5),
-            rings(X[fit.support]),
+            support_rings(X[fit.support]),
         ]
         right = [
             full.boundary,
             *classes(X[seen], y[seen], ("", ""), size=3.5),
-            rings(X[full.support]),
+            support_rings(X[full.support]),
             Points(X[lost], "cross", 6, colour="bad", label=tr("已丢失", "lost")),
         ]
         panels = [
@@ -196,14 +196,17 @@ def batches(model: IncrementalSVM, start: str = "clouds") -> Demo:
     """Feed a copy of the model four batches, and follow any point through them."""
 
     @cache
-    def full(name: str) -> list[Fit]:
+    def full(name: str) -> list[Snapshot]:
         sizes = range(ROWS // BATCHES, ROWS + 1, ROWS // BATCHES)
         return [UNTRAINED, *(_retrained(model, _data(name), rows) for rows in sizes)]
 
     @cache
     def replay(name: str, lam: float) -> Replay:
         data, learner = _data(name), clone(model).set_params(lam=lam)
-        fits = [UNTRAINED, *(Fit.of(now, data) for now in _feed(learner, data, np.arange(ROWS)))]
+        fits = [
+            UNTRAINED,
+            *(Snapshot.of(now, data) for now in _feed(learner, data, np.arange(ROWS))),
+        ]
         return Replay(data, model.exact, [Batch(NOBODY), *learner.history_], fits, full(name))
 
     def late_riser(name: str) -> int:
@@ -240,9 +243,9 @@ def orders(model: IncrementalSVM) -> Demo:
     data, widths = _data("moons"), steps(0, 1, 0.5)
     shuffles = [np.random.default_rng(seed).permutation(ROWS) for seed in range(ORDERS)]
 
-    def final(exact: bool, lam: float, order: Indices) -> Fit:
+    def final(exact: bool, lam: float, order: Indices) -> Snapshot:
         *_, learner = _feed(clone(model).set_params(exact=exact, lam=lam), data, order)
-        return Fit.of(learner, data)
+        return Snapshot.of(learner, data)
 
     fits = {
         (exact, lam): [final(exact, lam, order) for order in shuffles]

@@ -13,7 +13,7 @@ from lessons_lib.separability import NotSeparableError
 from lessons_lib.svm.hinge import hinge_loss, hinge_objective, zero_one_loss
 from lessons_lib.views.controls import Drag, Pick, Slider, powers, steps
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.lesson05_fit import Fit, solve
+from lessons_lib.views.lesson05.fit import SoftMargin, solve
 from lessons_lib.views.scene import (
     Animation,
     Box,
@@ -56,7 +56,7 @@ def slack() -> Demo:
     """ξ changes with the scale of (w, b), while the point and the line stay."""
 
     def draw(norm: float, point: Matrix) -> Scene:
-        fit = Fit(point, np.ones(1), norm * np.array([0.6, 0.8]), -2 * norm)
+        fit = SoftMargin(point, np.ones(1), norm * np.array([0.6, 0.8]), -2 * norm)
         margin, xi = fit.margin[0], fit.slack[0]
         lines = [
             f"w = {vec(fit.w)},  b = {num(fit.b)}",
@@ -80,7 +80,7 @@ def slack() -> Demo:
 def penalty(soft_margin: Callable[[Matrix, Signs, float], tuple[Vector, float]]) -> Demo:
     """The given solver's trade between a wide margin and little slack, as C moves."""
     values = powers(0.01, 30)
-    fits = {C: Fit(TIGHT, SIGNS, *soft_margin(TIGHT, SIGNS, C)) for C in values}
+    fits = {C: SoftMargin(TIGHT, SIGNS, *soft_margin(TIGHT, SIGNS, C)) for C in values}
     widths = {C: 2 / (np.linalg.norm(fit.w) or np.nan) for C, fit in fits.items()}
     totals = {C: fit.slack.sum() for C, fit in fits.items()}
     curves = [(widths, "good", tr("间隔 2/‖w‖", "margin 2/‖w‖")), (totals, "bad", "Σξ")]
@@ -112,7 +112,7 @@ def outlier() -> Demo:
         try:
             fit = solve(X, y, C)
         except NotSeparableError:
-            marks = Fit(X, y, np.zeros(2), 0.0).marks()
+            marks = SoftMargin(X, y, np.zeros(2), 0.0).marks()
             said = tr(
                 "现在线性不可分，硬间隔无解。\n请把 C 调成有限值。",
                 "No line separates these points, so\nthere is no hard margin. Lower C.",
@@ -181,7 +181,7 @@ def offsets() -> Demo:
     best_w, grid = cache(lambda C: solve(X, y, C).w), np.array(steps(-3, 1, 0.05))
 
     def draw(C: float, b: float) -> Scene:
-        fit = Fit(X, y, best_w(C), b)
+        fit = SoftMargin(X, y, best_w(C), b)
         totals = hinge_loss(y * (X @ fit.w + grid[:, None])).sum(axis=1)
         flat, least = grid[totals < totals.min() + 1e-6][[0, -1]], totals.min()
         graph = [

@@ -15,9 +15,15 @@ from lessons_lib.language import tr
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Pick, Slider, steps
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.lesson08 import CENTRES, Names, centres, paper_classes, projection_line
 from lessons_lib.views.scene import Band, Box, Handles, Mark, Panel, Points, Scene, Text
 from lessons_lib.views.shapes import Field, feet, plane, segments
+from lessons_lib.views.shapes.projection import (
+    CENTRES,
+    Names,
+    centres,
+    paper_classes,
+    projection_line,
+)
 from lessons_lib.views.text import num
 
 # Six points of each class, all well off the line through the centres. Two are near mirror images.

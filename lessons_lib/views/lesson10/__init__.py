@@ -14,7 +14,7 @@ from lessons_lib.language import tr
 from lessons_lib.svm.model import SVM
 from lessons_lib.views.controls import Choice, Drag, Slider, steps
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.lesson10_stream import batches, halo, orders, rings
+from lessons_lib.views.lesson10.stream import batches, halo, orders, support_rings
 from lessons_lib.views.scene import Animation, Box, Handles, Line, Mark, Scene, Text
 from lessons_lib.views.shapes import classes, hyperplane, numbered, plane
 from lessons_lib.views.text import num, sub, vec
@@ -62,7 +62,7 @@ def _step(model: Model, held: Indices, seen: int, said: str, found: Indices = NO
         halo(FIVE[found], "bad", "y·f(x) < 1", size=15),
         *classes(FIVE[gone], SIGNS[gone], ("", ""), size=6, alpha=0.5),
         *classes(FIVE[held], SIGNS[held], size=6),
-        rings(FIVE[model.V], size=10.5),
+        support_rings(FIVE[model.V], size=10.5),
         *(
             Text(x, f"x{sub(i + 1)}" + tr(" 已丢弃", " discarded") * (i in gone))
             for i, x in enumerate(FIVE[:seen])
@@ -159,7 +159,7 @@ def new_point() -> Demo:
             *before,
             Line(*_line(new), colour="accent", width=3, label=tr("重训后", "retrained")),
             *classes(X, y, size=6),
-            rings(X[new.V], size=10.5),
+            support_rings(X[new.V], size=10.5),
             *numbered(X),
             Handles("point", point),
         ]

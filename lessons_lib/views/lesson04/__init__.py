@@ -10,7 +10,14 @@ from lessons_lib.checks import Matrix, Signs
 from lessons_lib.language import tr
 from lessons_lib.views.controls import Choice, Drag, Slider, steps
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.lesson04_wall import duality_gap, fines, lagrangian, switch, two_gaps, wall
+from lessons_lib.views.lesson04.duality import (
+    duality_gap,
+    fines,
+    lagrangian,
+    switch,
+    two_gaps,
+    wall,
+)
 from lessons_lib.views.scene import (
     Area,
     Box,
@@ -23,8 +30,8 @@ from lessons_lib.views.scene import (
     Text,
     Ticks,
 )
-from lessons_lib.views.shapes import GAP, classes, plane
-from lessons_lib.views.street import EIGHT, SIGNS, Street, names
+from lessons_lib.views.shapes import GAP, classes, plane, point_names
+from lessons_lib.views.shapes.margin import EIGHT, SIGNS, Margin
 from lessons_lib.views.text import num, sub, vec
 
 __all__ = [
@@ -85,10 +92,10 @@ def contours() -> Demo:
     X, y = datasets.example_2_1()
     differences = X[:2] - X[2]  # with α₃ = α₁ + α₂, w = (α₁, α₂) @ differences
     hessian, bottom = differences @ differences.T, CANDIDATES[0]
-    rings = bottom + _ellipses(hessian, [0.02, 0.1, 0.25, 0.5, 1, 2, 4])
+    ellipses = bottom + _ellipses(hessian, [0.02, 0.1, 0.25, 0.5, 1, 2, 4])
     ground: list[Mark] = [
         Area([(0, 0), (9, 0), (9, 9), (0, 9)], colour="good", alpha=0.18, label="α ≥ 0"),
-        Curve(rings, colour="muted", width=1, label=tr("s 的等值线", "s constant")),
+        Curve(ellipses, colour="muted", width=1, label=tr("s 的等值线", "s constant")),
         Points(CANDIDATES, "cross", 4),
         *(Text(place, name) for place, name in zip(CANDIDATES, "PQR", strict=True)),
     ]
@@ -96,25 +103,27 @@ def contours() -> Demo:
     def draw(candidate: int, box: Box, at: Matrix) -> Scene:
         alpha = np.r_[at[0], at[0].sum()]
         w = ((alpha * y) @ X).round(9)
-        street, s = Street(w, y[2] - w @ X[2]), w @ w / 2 - alpha.sum()
-        scores = (y * (X @ w + street.b)).round(7)
+        margin, s = Margin(w, y[2] - w @ X[2]), w @ w / 2 - alpha.sum()
+        scores = (y * (X @ w + margin.b)).round(7)
         through = bottom + _ellipses(hessian, [max(s + 0.5, 0)])
         marks = [*ground, Curve(through, colour="accent"), Points(at, size=6, colour="accent")]
         left = Panel([*marks, Handles("at", at)], box, xlabel="α₁", ylabel="α₂", equal=False)
         if (alpha < 0).any():
             verdict = tr("有负的 α，不可行。", "An α is negative: infeasible.")
         elif (scores < 1).any():
-            verdict = tr("不满足约束：", "Constraint broken at ") + names(scores < 1)
+            verdict = tr("不满足约束：", "Constraint broken at ") + point_names(scores < 1)
         elif (loose := alpha * (scores - 1) > 0).any():
-            verdict = tr("不满足互补松弛：", "Complementary slackness fails at ") + names(loose)
+            verdict = tr("不满足互补松弛：", "Complementary slackness fails at ") + point_names(
+                loose
+            )
         else:
             verdict = tr("KKT 条件全部成立：最优。", "Every KKT condition holds: optimal.")
-        said = f"α = {vec(alpha)},  s = {num(s)},  w = {vec(w)},  b = {num(street.b)}"
+        said = f"α = {vec(alpha)},  s = {num(s)},  w = {vec(w)},  b = {num(margin.b)}"
         said += "" if w.any() else tr("（w = 0，没有直线）", " (w = 0: no line)")
         said += f"\ny(w·x + b) = {', '.join(map(num, scores))}{tr('。', '.  ')}{verdict}"
         if not (box.left <= alpha[0] <= box.right and box.bottom <= alpha[1] <= box.top):
             said += tr("（紫点在视野之外）", " (The purple point is out of view.)")
-        return Scene([left, plane(street.marks(X, y), BOOK_BOX)], said)
+        return Scene([left, plane(margin.marks(X, y), BOOK_BOX)], said)
 
     views = {
         tr("全景", "wide"): Box(-0.4, 2, -1.35, 0.6),
@@ -146,22 +155,26 @@ def multipliers(solve: Callable[[Matrix, Signs], Any]) -> Demo:
 
     def draw(data: str, X: Matrix) -> Scene:
         _, y, box, top = sets[data]
-        street, said = Street.of(solve, X, y), ""
+        margin, said = Margin.of(solve, X, y), ""
         marks: list[Mark] = []
-        if street.alpha is not None:
-            alpha, room = street.alpha.round(7), y * (X @ street.w + street.b) - 1
+        if margin.alpha is not None:
+            alpha, room = margin.alpha.round(7), y * (X @ margin.w + margin.b) - 1
             places = np.c_[room.clip(max=2), alpha.clip(max=top)].round(6)
             for k, place in enumerate(np.unique(places, axis=0)):
                 clear = place[0] > 0  # these crowd the floor: name them above and below in turn
                 shift = np.array([0, 0.085 * top * (-1) ** k]) * clear
-                marks.append(Text(place + shift, names((places == place).all(axis=1)), not clear))
+                marks.append(
+                    Text(place + shift, point_names((places == place).all(axis=1)), not clear)
+                )
             marks += classes(places, y, size=np.where(y > 0, 7, 4.5))
             terms = [f"α{sub(i + 1)} = {num(alpha[i])}" for i in np.flatnonzero(alpha)]
             said = (
                 "\n" + ",  ".join(terms) + tr("，其余为 0。", "; the rest are 0. ") * (0 in alpha)
             )
-            if (idle := street.on_margin(X, y) & (alpha == 0)).any():
-                said += tr("在间隔边界上而 α = 0：", "On a boundary with α = 0: ") + names(idle)
+            if (idle := margin.on_margin(X, y) & (alpha == 0)).any():
+                said += tr("在间隔边界上而 α = 0：", "On a boundary with α = 0: ") + point_names(
+                    idle
+                )
         right = Panel(
             [Curve([(0, top), (0, 0), (2, 0)], colour="good", width=4, alpha=0.4), *marks],
             Box(-0.25, 2.25, -0.16 * top, 1.1 * top),
@@ -172,8 +185,8 @@ def multipliers(solve: Callable[[Matrix, Signs], Any]) -> Demo:
             yticks=_capped(top, 5),
             share=0.8,
         )
-        left = plane([*street.marks(X, y), Handles("X", X)], box)
-        return Scene([left, right], street.summary(",  ") + said)
+        left = plane([*margin.marks(X, y), Handles("X", X)], box)
+        return Scene([left, right], margin.summary(",  ") + said)
 
     return Demo(
         draw,
@@ -190,11 +203,11 @@ def collision() -> Demo:
         X = np.array([[d / 2, 0], [-d / 2, 0]])
         objective = np.c_[alphas, d**2 * alphas**2 / 2 - 2 * alphas]
         marks: list[Mark] = [Curve(objective, colour="accent", width=2.5)]
-        street = Street(np.array([2 / d if d else 0, 0]), 0.0)
+        margin = Margin(np.array([2 / d if d else 0, 0]), 0.0)
         if d:
             alpha = 2 / d**2
             marks.append(Points((alpha, -alpha), "diamond", 6, colour="good"))
-            said = f"α* = 2/δ² = {num(alpha)},  {street.summary(',  ')}"
+            said = f"α* = 2/δ² = {num(alpha)},  {margin.summary(',  ')}"
         else:
             said = tr(
                 "两点重合，线性不可分。目标函数只剩 −2α，一路下降，没有最小值。",
@@ -202,6 +215,6 @@ def collision() -> Demo:
             )
         title = tr("对偶目标 ½δ²α² − 2α", "the dual objective, ½δ²α² − 2α")
         right = Panel(marks, Box(0, 10, -10, 2), title=title, xlabel="α", equal=False)
-        return Scene([plane(street.marks(X, y), Box(-1.4, 1.4, -0.9, 0.9)), right], said)
+        return Scene([plane(margin.marks(X, y), Box(-1.4, 1.4, -0.9, 0.9)), right], said)
 
     return Demo(draw, d=Slider(tr("距离 δ", "distance δ"), [0, *steps(0.5, 2, 0.1)], 1))

@@ -23,8 +23,7 @@ from lessons_lib.svm import SVM
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Choice, Slider, steps
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.lesson08 import paper_classes, projection_line
-from lessons_lib.views.lesson09_figure import (
+from lessons_lib.views.lesson09.figure import (
     extent,
     figure_1,
     gaussian_triangle,
@@ -35,6 +34,7 @@ from lessons_lib.views.lesson09_figure import (
 )
 from lessons_lib.views.scene import Box, Curve, Line, Mark, Panel, Points, Scene, Text
 from lessons_lib.views.shapes import Field, classes, plane, segments
+from lessons_lib.views.shapes.projection import paper_classes, projection_line
 from lessons_lib.views.text import num
 
 __all__ = ["fisher_rule", "gaussian_triangle", "large", "linear_triangle", "price", "survivors"]

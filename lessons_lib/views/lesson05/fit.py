@@ -14,7 +14,7 @@ from lessons_lib.views.text import num
 
 
 @dataclass(frozen=True)
-class Fit:
+class SoftMargin:
     """A hyperplane among points, and the α behind it if they are known."""
 
     X: Matrix
@@ -52,6 +52,6 @@ class Fit:
         )
 
 
-def solve(X: Matrix, y: Signs, C: float) -> Fit:
+def solve(X: Matrix, y: Signs, C: float) -> SoftMargin:
     model = SVM(C, kernel="linear", tol=1e-8).fit(X, y)
-    return Fit(X, y, model.coef_[0], model.intercept_[0], model.alpha_)
+    return SoftMargin(X, y, model.coef_[0], model.intercept_[0], model.alpha_)

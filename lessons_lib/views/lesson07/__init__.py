@@ -13,7 +13,7 @@ from lessons_lib.svm.smo import Chooser, Step, Update, kkt_gap, movable, smo_ste
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Slider
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.lesson07_pair import along, move, pair_panel, parabola, segment, square
+from lessons_lib.views.lesson07.pair import along, move, pair_panel, parabola, segment, square
 from lessons_lib.views.scene import Animation, Box, Curve, Mark, Panel, Points, Scene, Text
 from lessons_lib.views.shapes import Field, bars, classes, hyperplane, numbered, plane, segments
 from lessons_lib.views.text import num, signed, sub, vec

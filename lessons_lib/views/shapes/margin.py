@@ -10,15 +10,15 @@ from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.language import tr
 from lessons_lib.separability import NotSeparableError
 from lessons_lib.views.scene import Mark, Points
-from lessons_lib.views.shapes import classes, hyperplane, numbered
-from lessons_lib.views.text import num, sub, vec
+from lessons_lib.views.shapes.basic import classes, hyperplane, numbered
+from lessons_lib.views.text import num, vec
 
 # Three of these hold the margins, two positive and one negative.
 EIGHT = np.array([[2, 4], [4, 3], [4, 5], [5.5, 4], [2, 1], [0, 1], [1, 0], [2.5, 0]])
 SIGNS = np.array([1.0, 1, 1, 1, -1, -1, -1, -1])
 
 
-class Street(NamedTuple):
+class Margin(NamedTuple):
     """A hyperplane with its margins. With w = 0 there is none: no line separates the points."""
 
     w: Vector
@@ -26,7 +26,7 @@ class Street(NamedTuple):
     alpha: Vector | None = None  # if known, it sets the size of each point
 
     @classmethod
-    def of(cls, solve: Callable[[Matrix, Signs], Any], X: Matrix, y: Signs) -> "Street":
+    def of(cls, solve: Callable[[Matrix, Signs], Any], X: Matrix, y: Signs) -> "Margin":
         """What `solve` finds: (w, b) or (w, b, α). It may raise, or give NaN, if there is none."""
         with suppress(NotSeparableError):
             if np.isfinite((found := cls(*solve(X, y))).b):
@@ -58,8 +58,3 @@ class Street(NamedTuple):
             )
         width = tr("间隔", "margin") + f" 2/‖w‖ = {num(2 / np.linalg.norm(self.w))}"
         return f"w = {vec(self.w.round(7))},  b = {num(round(self.b, 7))}{between}{width}"
-
-
-def names(chosen: Any) -> str:
-    """The points of a mask, as x₁, x₃."""
-    return ", ".join(f"x{sub(i + 1)}" for i in np.flatnonzero(chosen))

@@ -1,13 +1,12 @@
 """Marks that many lessons need, built from the plain ones."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
 from numpy.typing import ArrayLike
 
-from lessons_lib.checks import Matrix, Vector
+from lessons_lib.checks import Matrix
 from lessons_lib.language import tr
 from lessons_lib.views.scene import Area, Band, Box, Curve, Line, Mark, Panel, Points, Text
 from lessons_lib.views.text import num, sub
@@ -36,6 +35,11 @@ def classes(
 def numbered(X: Matrix) -> list[Mark]:
     """The names x₁, x₂, … beside the points."""
     return [Text(x, f"x{sub(i + 1)}") for i, x in enumerate(X)]
+
+
+def point_names(chosen: ArrayLike) -> str:
+    """The points of a mask, as x₁, x₃."""
+    return ", ".join(f"x{sub(i + 1)}" for i in np.flatnonzero(chosen))
 
 
 def hyperplane(w: ArrayLike, b: float, margins: bool = False) -> list[Mark]:
@@ -79,25 +83,24 @@ def matrix(values: Matrix, decimals: int = 2) -> list[Mark]:
     return [*tiles, *(Text((x, y), num(value), beside=False) for x, y, value in numbers)]
 
 
-def _joined(pieces: Iterable[Any]) -> Matrix:
-    return np.concatenate([GAP, *(part for piece in pieces for part in (piece, GAP))])
+def fitted_box(X: ArrayLike, *more: ArrayLike, usual: Box | None = None) -> Box:
+    """Axes for any points, and for `more` that must be seen, such as the origin.
 
-
-class Field:
-    """A function of the plane, sampled once over a box. Give it `visible(box)` to fill a panel."""
-
-    def __init__(self, f: Callable[[Matrix], Vector], box: Box, cells: int = 56) -> None:
-        x1, x2 = np.meshgrid(
-            np.linspace(box.left, box.right, cells), np.linspace(box.bottom, box.top, cells)
-        )
-        z = f(np.c_[x1.ravel(), x2.ravel()]).reshape(x1.shape)
-        self._tracer: Any = contour_generator(x1, x2, z)
-
-    def contour(self, *levels: float, **style: Any) -> Curve:
-        """The curves f = level."""
-        return Curve(_joined(c for level in levels for c in self._tracer.lines(level)), **style)
-
-    def region(self, low: float = 0.0, high: float = 1e300, **style: Any) -> Area:
-        """The region low < f ≤ high."""
-        polygons = zip(*self._tracer.filled(low, high), strict=True)
-        return Area(_joined(r for xy, cuts in polygons for r in np.split(xy, cuts[1:-1])), **style)
+    A `usual` box is kept while the points lie in it and are not lost in it. Otherwise the edges
+    are round numbers, so that they hold still when a point moves a little.
+    """
+    xy = np.concatenate([np.reshape(points, (-1, 2)) for points in (X, *more)], dtype=float)
+    xy = xy[np.isfinite(xy).all(axis=1)]
+    if not len(xy):
+        return usual or Box(-1, 1, -1, 1)
+    low, high = xy.min(axis=0), xy.max(axis=0)
+    size = (high - low).max() or abs(high).max() or 1.0
+    if usual:
+        corner, far_corner = np.reshape(usual, (2, 2)).T
+        inside = (corner < low).all() and (high < far_corner).all()
+        if inside and size > (far_corner - corner).min() / 5:
+            return usual
+    step = 10 ** np.floor(np.log10(size / 3)) / 2
+    left, bottom = (step * np.floor((low - 0.15 * size) / step)).tolist()
+    right, top = (step * np.ceil((high + 0.15 * size) / step)).tolist()
+    return Box(left, right, bottom, top)
