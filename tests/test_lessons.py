@@ -1,7 +1,6 @@
-"""What holds for every lesson: its build is fresh, and its widgets survive every extreme."""
+"""What holds for every lesson: its build is fresh, and its cells and widgets survive any use."""
 
 import itertools
-import json
 import re
 from functools import cache
 
@@ -13,12 +12,14 @@ from matplotlib import font_manager
 
 from lessons_lib.exercises import exercises_of
 from lessons_lib.views.controls import Drag, Slider
-from lessons_lib.views.demo import Demo
+from lessons_lib.views.layout import lay_out
 from lessons_lib.views.render.fonts import matplotlib_families
-from lessons_lib.views.scene import Handles
+from lessons_lib.views.scene import Handles, Points, Text
+from tests.lesson_runs import lesson_run
 from tools.build import NOTEBOOKS, SOURCES, assemble
 
 pytestmark = pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
+LESSONS_WHOSE_CELLS_CHANGE_WHEN_RUN_AGAIN = ["01", "07", "08"]
 
 
 @cache
@@ -58,17 +59,35 @@ def test_every_exercise_is_asked(source):
     assert len(asked) >= 3 or not "01" <= source.name[:2] <= "10"
 
 
-def assert_sound(demo):
+def assert_named_things_are_seen(panel, sheet):
+    """Each text, handle and point of the legend is in the panel, or has an arrowhead near it."""
+    (scale, shift), (low, high) = sheet["affine"], np.reshape(sheet["inside"], (2, 2))
+    layers = sheet["layers"]
+    heads = np.concatenate([np.empty((0, 2)), *(l["xy"] for l in layers if l.get("edge"))])
+    written = {text for layer in layers for text in layer.get("texts", [])}
+    for mark in panel.marks:
+        if isinstance(mark, Text | Handles) or (isinstance(mark, Points) and mark.label):
+            xy = np.reshape(mark.xy, (-1, 2)) * scale + shift
+            assert not np.isnan(xy).any() or not isinstance(mark, Text), mark
+            nearest = xy.clip(low, high)
+            for place in nearest[(abs(xy - nearest) > 1.01).any(axis=1)]:
+                assert (np.hypot(*(heads - place).T) < 25).any(), mark
+            assert not isinstance(mark, Text) or not mark.text or mark.text in written
+
+
+def assert_sound(demo, every_part=True):
     """The first, middle and last frames draw, in words that the fonts have and with no NaN."""
-    for position in {0, demo.animation.count // 2, demo.animation.count - 1}:
-        demo.seek(position)
-        if demo.error:
-            raise AssertionError(f"at {demo.values}") from demo.error
-        film = demo.film
-        (frame,) = film["frames"].values()
-        words = [frame["caption"], *(entry["label"] for entry in frame["legend"])]
-        words += [text for layer in film["layers"] for text in json.loads(layer).get("texts", [])]
-        assert frame["caption"] and frame["panels"]
+    if demo.error:
+        raise AssertionError(f"at {demo.values}") from demo.error
+    count = demo.animation.count
+    for k in {0, count // 2, count - 1} if every_part else {demo.now}:
+        scene = demo.scene if count == 1 else demo.animation.scene(k)
+        laid = lay_out(scene)
+        words = [scene.caption, *(entry["label"] for entry in laid["legend"])]
+        for panel, sheet in zip(scene.panels, laid["panels"], strict=True):
+            words += [text for layer in sheet["layers"] for text in layer.get("texts", [])]
+            assert_named_things_are_seen(panel, sheet)
+        assert scene.caption and scene.panels
         assert not re.search(r"\bnan\b|np\.", " ".join(words)), demo.values
         assert not set("".join(words)) - glyphs()
 
@@ -89,30 +108,43 @@ def work_pointers(demo):
     demo.reset()
 
 
-def test_every_control_at_its_extremes(source, monkeypatch, tmp_path):
-    demos, make = [], Demo.__init__
-    monkeypatch.setattr(
-        Demo, "__init__", lambda self, *a, **k: (demos.append(self), make(self, *a, **k))[1]
-    )
-    (tmp_path / "第 7 章").mkdir()
-    monkeypatch.chdir(tmp_path / "第 7 章")
-    with np.printoptions():
-        namespace = {}
-        for cell in assemble(source, "zh").cells:
-            if cell.cell_type == "code":
-                exec(cell.source, namespace)
-    assert demos
-    for demo in demos:
-        others = {other: other.film for other in demos if other is not demo}
+def work_choices(demo):
+    """Take each control through all its places, then all of them to their extremes together."""
+    for name, start in dict(demo.places).items():
+        for place in [*range(len(demo.choices[name].options)), start]:
+            demo.choose(name, place)
+            assert_sound(demo, every_part=False)
+    extremes = [
+        [0, len(c.options) - 1] if isinstance(c, Slider) else range(len(c.options))
+        for c in demo.choices.values()
+    ]
+    for places in itertools.product(*extremes):
+        demo.answer({"type": "choose", "places": places})
         assert_sound(demo)
-        work_pointers(demo)
-        extremes = [
-            [0, len(c.options) - 1] if isinstance(c, Slider) else range(len(c.options))
-            for c in demo.choices.values()
-        ]
-        for indices in itertools.product(*extremes):
-            for name, index in zip(demo.choices, indices, strict=True):
-                demo.choose(name, index)
+
+
+@pytest.mark.slow
+def test_every_control_over_its_whole_range(source):
+    with lesson_run(source.name[:2], "zh") as run:
+        assert run.demos
+        for demo in run.demos:
+            others = {other: other.film for other in run.demos if other is not demo}
             assert_sound(demo)
-        work_pointers(demo)
-        assert all(other.film == film for other, film in others.items())
+            work_pointers(demo)
+            work_choices(demo)
+            work_pointers(demo)
+            assert all(other.film == film for other, film in others.items())
+
+
+@pytest.mark.slow
+def test_any_cell_run_again_gives_the_same_output(source):
+    number = source.name[:2]
+    with lesson_run(number, "zh") as run:
+        changed = [
+            cell.splitlines()[-1]
+            for cell, output in zip(run.cells, run.outputs, strict=True)
+            if run.again(cell) != output
+        ]
+    if changed and number in LESSONS_WHOSE_CELLS_CHANGE_WHEN_RUN_AGAIN:
+        pytest.xfail(f"the cells that end in {changed}")
+    assert not changed

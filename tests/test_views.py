@@ -1,6 +1,11 @@
 import io
 import json
+import os
+import subprocess
+import sys
+from base64 import b64decode
 from itertools import count
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -13,8 +18,8 @@ from lessons_lib.views.demo import Demo
 from lessons_lib.views.layout import lay_out
 from lessons_lib.views.render.figure import to_figure
 from lessons_lib.views.render.raster import to_png
-from lessons_lib.views.scene import Animation, Band, Box, Line, Panel, Points, Scene, Text
-from lessons_lib.views.shapes import Field, hyperplane
+from lessons_lib.views.scene import Animation, Band, Box, Handles, Line, Panel, Points, Scene, Text
+from lessons_lib.views.shapes import Field, fitted_box, hyperplane
 
 BOX = Box(-1, 5, -1, 5)
 
@@ -173,3 +178,114 @@ def test_one_frame_is_sent_at_once_and_all_are_saved(tmp_path):
         assert gif.n_frames == 4
     with pytest.raises(ValueError, match="pdf or .gif"):
         demo.save(tmp_path / "run.ipynb")
+
+
+def test_a_new_demo_takes_on_the_state_of_a_view():
+    def draw(k):
+        return Animation(5, lambda frame: Scene([Panel([], BOX)], f"{k}, {frame}"))
+
+    opened = ask(Demo(draw, k=Slider("k", [10, 20, 30], 10)), "open", places=[2], position=3)
+    assert (opened["setup"]["places"], opened["setup"]["position"]) == ([2], 3)
+    assert opened["film"]["frames"]["3"]["caption"] == "30, 3"
+
+
+@pytest.mark.parametrize("far", [(40, 2), (-1e9, 1e9), (2, -1.5), (2, np.inf)])
+def test_what_is_named_but_outside_is_marked_at_the_edge(far):
+    marks = [Points(far, label="lost"), Text(far, "x₉"), Handles("X", far), Points((50, 50))]
+    (sheet,) = lay_out(Scene([Panel(marks, BOX)]))["panels"]
+    (scale, shift), (low, high) = sheet["affine"], np.reshape(sheet["inside"], (2, 2))
+    nearest = np.clip(np.multiply(far, scale) + shift, low, high)
+    tips = [layer["xy"][0] for layer in sheet["layers"] if layer.get("edge")]
+    assert len(tips) == 3 and np.allclose(tips, nearest, atol=8)
+    *words, handle = sheet["layers"][-3:]
+    assert [layer["texts"] for layer in words] == [["x₉"], ["lost"]]
+    for layer in [*words, handle]:
+        assert (low < layer["xy"]).all() and (layer["xy"] < high).all()
+
+
+@pytest.mark.parametrize(("w", "b", "marked"), [((0, 1), -9, 1), ((1, 1), 9, 1), ((1, 1), 0, 0)])
+def test_a_named_line_that_misses_the_panel_is_marked(w, b, marked):
+    (sheet,) = lay_out(Scene([Panel([Line(w, b, label="line")], BOX)]))["panels"]
+    assert sum("edge" in layer for layer in sheet["layers"]) == marked
+
+
+def test_an_equation_stays_whole():
+    caption = "Update 2: w = (2, 3) + (2, −2);  损失 7 → 6，已分对"
+    assert "".join(phrases(caption)) == caption
+    assert phrases(caption)[1::2] == ["w = (2, 3) + (2, −2);", "7 → 6"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_axes_fit_any_points(seed):
+    rng = np.random.default_rng(seed)
+    X = 10.0 ** rng.integers(-6, 7) * (rng.normal(size=(1 + seed % 5, 2)) + rng.choice([0, 1000]))
+    low, high = np.reshape(fitted_box(X), (2, 2)).T
+    assert (low < X).all() and (high > X).all()
+    assert len(X) == 1 or (high - low).max() < 2 * np.ptp(X, axis=0).max()
+
+
+def test_the_usual_axes_stay_while_they_fit():
+    assert fitted_box([(3, 3), (1, 1)], usual=BOX) == BOX
+    assert fitted_box([(3, 30), (1, 1)], (0, -4), usual=BOX)[2:] == (-10, 40)
+    assert fitted_box([(0.01, 0.02), (0, 0)], usual=BOX).top < 0.1
+
+
+@pytest.mark.parametrize(
+    ("kind", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
+)
+def test_a_saved_picture_says_what_it_shows(kind, start):
+    title = "间隔 <1/‖w‖>"
+    demo = Demo(lambda C: Scene([Panel([], BOX)], "分离超平面"), title, C=Slider("C", [1, 10], 10))
+    reply = ask(demo, "save", kind=kind)
+    file = b64decode(reply["data"])
+    assert reply["name"] == f"间隔 1 ‖w‖ (C=10).{kind}" and file.startswith(start)
+    if kind == "png":
+        assert Image.open(io.BytesIO(file)).text["Title"] == f"{title} (C = 10)"
+    elif kind == "svg":
+        assert ElementTree.fromstring(file).findtext("{*}title") == f"{title} (C = 10)"
+    else:
+        assert b"/Title" in file
+
+
+def test_pillow_and_matplotlib_paint_the_same_picture():
+    X = np.random.default_rng(0).uniform(0, 4, (12, 2))
+    points = [Points(X[k::6], shape, 8) for k, shape in enumerate(OUTLINES)]
+    marks = [*hyperplane((1, 2), -6, margins=True), *points, Text((4, 4), "支持向量 x₁")]
+    scene, file = Scene([Panel(marks, BOX, ylabel="x⁽²⁾")], "间隔 = 0.894"), io.BytesIO()
+    to_figure(scene, zoom=1).savefig(file, format="png")
+    images = (Image.open(f).convert("L").reduce(8) for f in (file, io.BytesIO(to_png(scene, 1))))
+    theirs, ours = (np.asarray(image, dtype=float)[:46] for image in images)
+    assert abs(theirs - ours).mean() < 1 and abs(theirs - ours).max() < 70
+
+
+def test_colab_gets_the_widgets_metadata(monkeypatch):
+    monkeypatch.setattr("anywidget._util.get_repr_metadata", lambda: {"for": "Colab"})
+    data, metadata = Demo(lambda: Scene([Panel([], BOX)], "words"))._repr_mimebundle_()
+    assert metadata["for"] == "Colab" and "image/png" in metadata
+    assert data["text/plain"] == "words" and len(data) == 3
+
+
+@pytest.mark.slow
+def test_each_library_loads_only_when_it_is_needed():
+    program = """
+import io, sys
+from lessons_lib.views.demo import Demo
+from lessons_lib.views.render.fonts import chinese_in_matplotlib
+from lessons_lib.views.scene import Box, Scene
+from lessons_lib.views.shapes import plane
+
+chinese_in_matplotlib()
+demo = Demo(lambda: Scene([plane([], Box(0, 1, 0, 1))], "间隔"))
+demo.answer({"type": "open"})
+assert not {"ipywidgets", "traitlets", "PIL", "contourpy", "matplotlib"} & set(sys.modules)
+demo._repr_mimebundle_()
+assert "matplotlib" not in sys.modules
+
+import matplotlib.pyplot as plt
+plt.title("分离超平面 −1")
+plt.savefig(io.BytesIO())  # a missing glyph would warn
+"""
+    environment = os.environ | {"MPLBACKEND": "agg"}
+    subprocess.run(
+        [sys.executable, "-Werror::UserWarning", "-c", program], env=environment, check=True
+    )

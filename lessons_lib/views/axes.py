@@ -5,7 +5,7 @@ a "path" or "dots" at `xy`, or "text".
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -42,12 +42,12 @@ class Viewport:
     width: int
     height: int
 
-    @property
+    @cached_property
     def inside(self) -> tuple[int, int, int, int]:
         """The plotting area: left, top, right, bottom."""
         return LEFT, TOP, self.width - RIGHT, self.height - BOTTOM
 
-    @property
+    @cached_property
     def affine(self) -> tuple[tuple[float, float], tuple[float, float]]:
         """(scale, shift), with pixel = scale · point + shift."""
         left, top, right, bottom = self.inside
@@ -57,7 +57,7 @@ class Viewport:
 
     def pixels(self, xy: ArrayLike) -> Matrix:
         scale, shift = self.affine
-        return np.clip(np.reshape(xy, (-1, 2)) * scale + shift, -1e5, 1e5)
+        return (np.asarray(xy).reshape(-1, 2) * scale + shift).clip(-1e5, 1e5)
 
 
 def text_width(text: str, size: float) -> float:

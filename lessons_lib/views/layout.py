@@ -1,6 +1,7 @@
 """All the geometry: from a scene's marks to layers in pixels, which a renderer only paints."""
 
 import re
+from collections.abc import Sequence
 from itertools import compress, pairwise
 from typing import Any
 
@@ -16,6 +17,7 @@ from lessons_lib.views.axes import (
     text_width,
     visible,
 )
+from lessons_lib.views.edges import arrowheads, at_edge, outside, passing
 from lessons_lib.views.scene import (
     Area,
     Arrow,
@@ -142,41 +144,68 @@ def _places(
     return places
 
 
-def _labels(texts: list[Text], layers: list[Layer], viewport: Viewport) -> list[Layer]:
-    at = viewport.pixels([np.ravel(text.xy) for text in texts])
-    left, top, right, bottom = viewport.inside
-    seen: Any = ((at >= (left - 1, top - 1)) & (at <= (right + 1, bottom + 1))).all(axis=1)
+def _labels(texts: list[Text], at: Matrix, layers: list[Layer], viewport: Viewport) -> list[Layer]:
+    """Each text at or beside its pixel. One that belongs outside stands beside its arrowhead."""
+    seen: Any = np.isfinite(at).all(axis=1)
     texts, at = list(compress(texts, seen)), at[seen]
-    if (beside := np.array([text.beside for text in texts])).any():
+    beside = np.array([text.beside for text in texts], dtype=bool) | outside(at, viewport)
+    if beside.any():
         half = np.array([(text_width(text.text, text.size), text.size) for text in texts]) / 2
-        at = _places(at, half, beside, layers, viewport)
+        at = _places(at_edge(at, viewport), half, beside, layers, viewport)
     return [
-        text_layer(xy, [t.text], t.size, t.colour, alpha=t.alpha, halo=t.beside, key=t.key)
-        for t, xy in zip(texts, at, strict=True)
+        text_layer(xy, [t.text], t.size, t.colour, alpha=t.alpha, halo=halo, key=t.key)
+        for t, xy, halo in zip(texts, at, beside.tolist(), strict=True)
     ]
+
+
+def _named_pixels(mark: Mark, layers: list[Layer], viewport: Viewport) -> Matrix:
+    """The places that a reader will look for, since the legend names them."""
+    match mark if mark.label else None:
+        case Points():
+            return layers[0]["xy"]
+        case Arrow():
+            return layers[1]["xy"][:1]
+        case Line():
+            return passing(layers[0]["xy"], viewport)
+    return NOTHING
+
+
+def _marks(marks: Sequence[Mark], viewport: Viewport) -> list[Layer]:
+    """The marks' layers, then arrowheads for what is named but lies outside, then the labels."""
+    texts = [mark for mark in marks if isinstance(mark, Text) and mark.text]
+    at = viewport.pixels([np.ravel(text.xy) for text in texts])
+    away = np.flatnonzero(outside(at, viewport))
+    edges = [arrowheads(at[[k]], viewport, texts[k].colour) for k in away]
+    drawn, handles = [], []
+    for mark in marks:
+        layers = _layers(mark, viewport)
+        drawn += [layer | {"clip": True} for layer in layers]
+        named = _named_pixels(mark, layers, viewport)
+        if isinstance(mark, Handles):  # one that lies outside can be grabbed by its arrowhead
+            named = viewport.pixels(mark.xy)
+            ids = np.arange(len(named)) if mark.ids is None else np.asarray(mark.ids)
+            xy = at_edge(named, viewport)
+            handles.append({"kind": "handles", "name": mark.name, "xy": xy, "ids": ids})
+        if len(named) and (lost := outside(named, viewport)).any():
+            # A handle's arrowhead lies under that of its point, which has the telling colour.
+            place = len(edges) if mark.label else 0
+            edges.insert(place, arrowheads(named[lost], viewport, mark.colour))
+            if len(named) == 1 and mark.label:
+                texts.append(Text((), mark.label, size=14, colour=mark.colour))
+                at = np.r_[at, named]
+    return drawn + edges + _labels(texts, at, drawn, viewport) + handles
 
 
 def _sheet(panel: Panel, part: float) -> Sheet:
     viewport = Viewport(visible(panel.box, part) if panel.equal else panel.box, *panel_size(part))
     titles = (panel.title, panel.xlabel, panel.ylabel)
-    drawn = [layer | {"clip": True} for mark in panel.marks for layer in _layers(mark, viewport)]
-    labels = _labels([mark for mark in panel.marks if isinstance(mark, Text)], drawn, viewport)
-    handles = [
-        {"kind": "handles", "name": mark.name, "xy": xy, "ids": np.asarray(ids)}
-        for mark in panel.marks
-        if isinstance(mark, Handles)
-        for xy in [viewport.pixels(mark.xy)]
-        for ids in [np.arange(len(xy)) if mark.ids is None else mark.ids]
-    ]
+    axes = axes_layers(viewport, titles, panel.xticks, panel.yticks)
     return {
         "width": viewport.width,
         "height": viewport.height,
         "inside": viewport.inside,
         "affine": viewport.affine,
-        "layers": axes_layers(viewport, titles, panel.xticks, panel.yticks)
-        + drawn
-        + labels
-        + handles,
+        "layers": axes + _marks(panel.marks, viewport),
     }
 
 

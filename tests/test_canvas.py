@@ -1,0 +1,118 @@
+"""A demo in a bare page, with this process as its Python: on a phone, in the dark, on a slide."""
+
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from lessons_lib.views.controls import Clicks, Drag, Slider
+from lessons_lib.views.demo import Demo
+from lessons_lib.views.render import canvas
+from lessons_lib.views.scene import Box, Handles, Points, Scene
+from lessons_lib.views.shapes import plane
+from tools.browser import repaints
+
+BOX = Box(-5, 5, -5, 5)
+PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
+MOUNT = """
+window.asked = [];
+const ask = async (request) => {
+  asked.push(request);
+  await window.pause;
+  return JSON.parse(await answer(request));
+};
+ask({ type: "open" }).then((opening) => mountDemo(document.querySelector("main"), { ...opening, ask }));
+"""
+
+
+def draw(k, point, clicks):
+    left = plane([Points(point), Handles("point", point)], BOX)
+    right = plane([Points((0, 0)), Handles("clicks", (0, 0))], BOX)
+    return Scene([left, right], f"k = {k}, x = {point[0, 0]:g}, clicks = {len(clicks)}")
+
+
+@contextmanager
+def shown(browser, css="", **options):
+    demo = Demo(draw, k=Slider("k", range(9), 0), point=Drag([0, 0], step=1), clicks=Clicks())
+    with browser.new_page(**options) as page:
+        page.expose_function("answer", demo.answer)
+        page.set_content(
+            '<!doctype html><meta name="viewport" content="width=device-width, initial-scale=1">'
+            f'<style>{canvas.style()}{css}</style><main style="height: 300vh"></main>'
+        )
+        page.add_script_tag(content=canvas.script() + MOUNT)
+        expect(page.get_by_role("img", name="k = 0, x = 0")).to_have_count(2, timeout=30_000)
+        yield page
+
+
+def origin(page, panel):
+    """Where on the screen a panel has (0, 0)."""
+    box = page.locator(".hp-panels canvas").nth(panel).bounding_box()
+    return box["x"] + box["width"] * 245 / 440, box["y"] + box["height"] * 150 / 318
+
+
+def swipe(page, x, y, dx, dy):
+    touch = page.context.new_cdp_session(page)
+    for k in range(9):
+        points = [{"x": x + dx * k / 8, "y": y + dy * k / 8}]
+        kind = "touchMove" if k else "touchStart"
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def says(page, words):
+    expect(page.locator(".hp-caption")).to_contain_text(words, timeout=30_000)
+
+
+def test_a_finger_drags_a_handle_taps_another_and_scrolls_anywhere_else(browser):
+    with shown(browser, **PHONE) as page:
+        (x, y), below = origin(page, 0), origin(page, 1)
+        assert below[0] == x and below[1] > y + 250
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        swipe(page, x, y, 63, -63)
+        says(page, "x = 3")
+        assert page.evaluate("scrollY") == 0
+        page.touchscreen.tap(*below)
+        says(page, "clicks = 1")
+        swipe(page, x - 80, y + 60, 0, -120)
+        page.wait_for_function("scrollY > 0")
+        says(page, "x = 3, clicks = 1")
+
+
+def test_a_ring_follows_the_hand_at_once_and_moves_do_not_queue(browser):
+    with shown(browser) as page:
+        x, y = origin(page, 0)
+        page.evaluate("void (window.pause = new Promise(done => window.resume = done))")
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 100, y, steps=20)
+        ring = page.locator(".hp-grip").bounding_box()
+        assert ring["x"] + ring["width"] / 2 == pytest.approx(x + 100, abs=1)
+        expect(page.locator(".hp-notice")).to_have_text("Working…", timeout=30_000)
+        page.evaluate("resume()")
+        says(page, "x = 4")
+        assert page.evaluate("asked.filter(({type}) => type === 'gesture').length") == 2
+        expect(page.locator(".hp-notice")).to_be_empty()
+
+
+def test_the_picture_follows_the_pages_theme(browser):
+    css = "@media (prefers-color-scheme: dark) { body { color: #eee } } .night body { color: #eee }"
+    with shown(browser, css) as page:
+        with repaints(page.locator(".hp")):
+            page.emulate_media(color_scheme="dark")
+        with repaints(page.locator(".hp")):
+            page.emulate_media(color_scheme="light")
+        with repaints(page.locator(".hp")):
+            page.evaluate("document.documentElement.className = 'night'")
+
+
+def test_on_a_slide_the_picture_and_its_type_grow_and_a_clicker_moves_no_slider(browser):
+    screen = {"width": 1920, "height": 1080}
+    with shown(browser, "main { --hp-max-width: none }", viewport=screen) as page:
+        page.wait_for_function("document.querySelector('.hp-panels canvas').width > 940")
+        size = page.locator(".hp-caption").evaluate("words => getComputedStyle(words).fontSize")
+        assert float(size.removesuffix("px")) > 34
+        slider = page.get_by_role("slider", name="k")
+        slider.press("ArrowRight")
+        slider.press("PageUp")
+        assert slider.input_value() == "1"
