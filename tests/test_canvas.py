@@ -21,7 +21,8 @@ const ask = async (request) => {
   await window.pause;
   return JSON.parse(await answer(request));
 };
-ask({ type: "open" }).then((opening) => mountDemo(document.querySelector("main"), { ...opening, ask }));
+const main = document.querySelector("main");
+ask({ type: "open" }).then((opening) => mountDemo(main, { ...opening, ask }));
 """
 
 

@@ -15,7 +15,7 @@ from lessons_lib.separability import NotSeparableError
 from lessons_lib.views import Table, num
 from lessons_lib.views.controls import Choice, Drag, Slider
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.layout import lay_out
+from lessons_lib.views.layout import OUTLINES, lay_out, phrases
 from lessons_lib.views.render.figure import to_figure
 from lessons_lib.views.render.raster import to_png
 from lessons_lib.views.scene import Animation, Band, Box, Handles, Line, Panel, Points, Scene, Text
@@ -24,7 +24,7 @@ from lessons_lib.views.shapes import Field, fitted_box, hyperplane
 BOX = Box(-1, 5, -1, 5)
 
 
-def ask(demo, kind, **more):
+def ask(demo, kind, /, **more):
     return json.loads(demo.answer({"type": kind, **more}))
 
 
