@@ -138,7 +138,7 @@ def test_after_a_restart_a_widget_says_to_run_the_cells_again(page):
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     widget = demo(page, 1)
     widget.locator(".hp-control input").press("End")
-    expect(widget.get_by_role("status")).to_contain_text("restarted or stopped, so")
+    expect(widget.locator(".hp-notice")).to_contain_text("restarted or stopped, so")
 
 
 def nudge(widget, key):
