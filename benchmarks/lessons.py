@@ -17,7 +17,8 @@ import psutil
 from nbformat.v4 import new_code_cell
 
 from lessons_lib.classroom.lessons import bundled, read_notebook
-from lessons_lib.classroom.pages.export import export, own_client
+from lessons_lib.classroom.pages.export import export
+from lessons_lib.classroom.pages.running import own_client
 
 PEAK = {  # an expression for the process's own peak, in bytes
     "linux": "int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) * 1024",

@@ -10,7 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from lessons_lib.classroom.pages.export import own_client
+from lessons_lib.classroom.pages.running import own_client
 from lessons_lib.classroom.saving import WIDGET_VIEW
 from lessons_lib.language import LANGUAGES
 from tools.cells import FOLDS, code_cell, prose_cell

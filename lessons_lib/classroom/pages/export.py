@@ -1,152 +1,193 @@
 """Run notebooks and write them as a website that also opens from a folder, with no network."""
 
-import os
 import re
 import sys
-import tempfile
-from collections.abc import Sequence
-from html import escape, unescape
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote, urlsplit
 
-from bs4 import BeautifulSoup
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
-from nbformat.v4 import new_code_cell
-
-from lessons_lib.classroom.lab import OwnKernel
 from lessons_lib.classroom.lessons import bundled, read_notebook
-from lessons_lib.classroom.pages.page import FROZEN, SIGNATURE, cell_html, document
+from lessons_lib.classroom.pages import assets
+from lessons_lib.classroom.pages.cells import cells_of
+from lessons_lib.classroom.pages.contents import STOCK, Entry, describe, exported, is_export
+from lessons_lib.classroom.pages.document import player
+from lessons_lib.classroom.pages.files import write_whole
+from lessons_lib.classroom.pages.formulas import unset_formulas
+from lessons_lib.classroom.pages.markup import without_comments
+from lessons_lib.classroom.pages.page import front_notebook, front_page, lesson_page
+from lessons_lib.classroom.pages.running import Job, run_all
+from lessons_lib.classroom.pages.slides import deck_page
 from lessons_lib.language import LANGUAGES, set_language, tr
 
-FREEZE = (
-    "__import__('lessons_lib.views.frozen').views.frozen"
-    f".freeze_on_display(get_ipython(), {FROZEN!r})"
-)
+NOT_FOR_STUDENTS = ("14-",)
+TIMED = ("11-", "12-")  # these show seconds, so they run alone
 
 
-def own_client(notebook: Any, folder: Path | str, **options: Any) -> NotebookClient:
-    """A client that runs a notebook in `folder`, on this interpreter."""
-    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel())
-    manager.transport_encryption = "auto"
-    resources = {"metadata": {"path": str(folder)}}
-    client = NotebookClient(notebook, manager, resources=resources, timeout=600, **options)
-    client.owns_km = True  # so that it stops the kernel, whatever happens
-    return client
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    notebook: Any
+    entry: Entry
+
+    def job(self) -> Job:
+        if STOCK in self.entry.origins:
+            return Job(self.notebook, None, alone=self.path.name.startswith(TIMED))
+        return Job(self.notebook, self.path.parent, alone=True)  # beside its data files
 
 
-def language_of(notebook: Any) -> str:
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    spoken = tr("zh", "en")
+    set_language(language)
+    try:
+        yield
+    finally:
+        set_language(spoken)
+
+
+def complain(message: str, *details: object) -> None:
+    print(message.format(*details), file=sys.stderr, flush=True)
+
+
+def load(path: Path) -> Source:
+    notebook = read_notebook(path)
+    for number, cell in enumerate(notebook.cells):
+        cell.setdefault("id", f"cell-{number}")  # older notebooks have none
+        if cell.cell_type == "markdown":
+            cell.source = without_comments(cell.source)
+    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
     spoken = re.search(r"""\b(?:begin|set_language)\(["'](zh|en)["']""", code)
-    return spoken[1] if spoken else tr("zh", "en")
+    language = spoken[1] if spoken else tr("zh", "en")
+    stock = path in map(Path.resolve, bundled())
+    return Source(path, notebook, describe(notebook, path, language, stock))
 
 
-def head(page: Path) -> str:
-    with page.open(encoding="utf-8", errors="replace") as file:
-        return file.read(2000)
-
-
-def plan(out: Path, notebooks: Sequence[Path]) -> dict[Path, Path]:
-    """Each page and its notebook. Refuses, before any work, to replace what it did not write."""
-    pages: dict[Path, Path] = {}
-    for path in notebooks:
-        page = out / language_of(read_notebook(path)) / f"{path.stem}.html"
-        if (other := pages.setdefault(page, path)) != path:
+def check_places(out: Path, sources: Sequence[Source]) -> None:
+    """Refuse, before any work, to write two pages to one file or to replace a stranger's file."""
+    owners: dict[str, Path] = {}
+    for source in sources:
+        if source.entry.name.endswith(".slides"):
+            taken = tr("{} 与幻灯片的文件名冲突：请改名。", "{} is named like a deck: rename it.")
+            raise ValueError(taken.format(source.path))
+        other = owners.setdefault(source.entry.page.casefold(), source.path)
+        if other != source.path:
             both = tr(
                 "{} 和 {} 都会写到 {}：请给其中一个改名。", "{} and {} are both {}: rename one."
             )
-            raise ValueError(both.format(other, path, page))
-    for page in [*pages, out / "index.html"]:
-        if page.exists() and not head(page).startswith(SIGNATURE):
+            raise ValueError(both.format(other, source.path, out / source.entry.page))
+    names = ["index.html", *(f"index.{language}.html" for language in LANGUAGES)]
+    names += [name for source in sources for name in (source.entry.page, source.entry.slides)]
+    for name in names:
+        if (out / name).exists() and not is_export(out / name):
             foreign = tr(
                 "{} 不是导出的页面：请换一个文件夹。", "{} is no export: use another folder."
             )
-            raise ValueError(foreign.format(page))
-    return pages
+            raise ValueError(foreign.format(out / name))
 
 
-def run(path: Path) -> list[Any]:
-    """The notebook's cells with new outputs. A teacher's own runs beside its data files."""
-    notebook = read_notebook(path)
-    notebook.cells.insert(0, new_code_cell(FREEZE))
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = scratch if path in bundled() else path.parent
-        own_client(notebook, folder, coalesce_streams=True, store_widget_state=False).execute()
-    return notebook.cells[1:]
+def may_replace(old: Entry | None, new: Entry) -> bool:
+    """A notebook, though edited or moved, may replace its page. Any may replace a stock one."""
+    return old is None or STOCK in old.origins or bool(set(old.origins) & set(new.origins))
 
 
-def write_page(page: Path, path: Path, cells: list[Any], site: set[Path]) -> None:
-    soup = BeautifulSoup("\n".join(cell_html(cell, path.parent) for cell in cells), "html.parser")
-    for heading in soup.select("h1, h2, h3, h4"):
-        heading["id"] = heading.get_text().replace(" ", "-")  # as JupyterLab's links expect
-    for link in soup.select("a[href]"):
-        url = urlsplit(str(link["href"]))
-        if url.scheme or not url.path:
+def write_lesson(out: Path, source: Source, site: dict[str, Entry]) -> None:
+    entry = source.entry
+    with speaking(entry.language):
+        cells = list(cells_of(source.notebook, source.path.parent))
+        extras = player()  # live.extras(source.notebook, entry.name, entry.language, "../")
+        page, deck = lesson_page(entry, cells, site, extras), deck_page(entry, cells, site, extras)
+    write_whole(out / entry.page, page)
+    write_whole(out / entry.slides, deck)
+
+
+def formulas_are_set(source: Source) -> bool:
+    """Names those that are not. A machine that was handed the cache has no Node to check with."""
+    node = assets.node()
+    faults = unset_formulas(cells_of(source.notebook, source.path.parent), node) if node else []
+    for tex, reason in faults:
+        message = tr("{}：这个公式排不出来：{}（{}）", "{}: cannot typeset {} ({})")
+        complain(message, source.path, " ".join(tex.split()), reason)
+    return not faults
+
+
+def write_front(out: Path, notebooks: dict[str, Any]) -> None:
+    """A front page for each language. index.html is the one in the command's, if there is one."""
+    site, pages = exported(out), {}
+    for language, notebook in notebooks.items():
+        with speaking(language):
+            extras = player()  # live.extras(notebook, "index", language, "")
+            pages[language] = front_page(language, list(cells_of(notebook, out)), site, extras)
+        write_whole(out / f"index.{language}.html", pages[language])
+    write_whole(out / "index.html", pages.get(tr("zh", "en")) or next(iter(pages.values())))
+
+
+def choose(out: Path, notebooks: Sequence[Path], replace: bool) -> tuple[list[Source], bool]:
+    """What to export, and whether that is all that was asked for."""
+    course = [path for path in bundled() if not path.name.startswith(NOT_FOR_STUDENTS)]
+    paths = dict.fromkeys(path.resolve() for path in notebooks or course)
+    sources, chosen, complete = [load(path) for path in paths], [], True
+    check_places(out, sources)
+    site = exported(out)
+    for source in sources:
+        old, page = site.get(source.entry.page), out / source.entry.page
+        if old and STOCK in old.origins and STOCK not in source.entry.origins:
+            news = tr(
+                "{} 原是课程自带的，现在换成 {}。", "{} was the course's own, and becomes {}."
+            )
+            print(news.format(page, source.path))
+        if replace or may_replace(old, source.entry):
+            chosen.append(source)
             continue
-        target = re.sub(r"\.ipynb$", ".html", url.path)
-        if Path(os.path.normpath(page.parent / unquote(target))) in site:
-            link["href"] = url._replace(path=target).geturl()
-        else:
-            link.unwrap()
-    title = soup.h1.get_text() if soup.h1 else path.stem
-    about = tr(
-        "离线版：滑块和播放器直接可用；改代码、核对练习需要运行笔记本。",
-        "Offline copy: sliders and players work here. Code and exercises need the live notebook.",
-    )
-    home = f'<nav class="note"><a href="../index.html">{tr("目录", "Contents")}</a> · {about}</nav>'
-    page.parent.mkdir(parents=True, exist_ok=True)
-    page.write_text(document(title, page.parent.name, home + str(soup)), encoding="utf-8")
-
-
-def exported(out: Path) -> dict[Path, str]:
-    """The pages in `out`, from this run or an earlier one, and their titles."""
-    return {
-        page: unescape(title[1])
-        for language in LANGUAGES
-        for page in sorted((out / language).glob("*.html"))
-        if (start := head(page)).startswith(SIGNATURE)
-        and (title := re.search("<title>([^<]*)", start))
-    }
-
-
-def write_index(out: Path) -> None:
-    blurbs = {
-        "zh": ("中文", "从感知机到支持向量机。图上的滑块和播放器都能用，不需要网络。"),
-        "en": ("English", "From the perceptron to SVMs. The sliders and players work offline."),
-    }
-    sections, pages = "", exported(out)
-    for language, (name, blurb) in blurbs.items():
-        items = "".join(
-            f'<li><a href="{language}/{quote(page.name)}">{escape(title)}</a></li>'
-            for page, title in pages.items()
-            if page.parent.name == language
+        kept = tr(
+            "{} 是由别的笔记本（或 0.2.0）导出的，已保留。要替换它，请加 --replace。",
+            "{} was made from another notebook (or by 0.2.0), and is kept. Add --replace to "
+            "replace it.",
         )
-        if items:
-            sections += f'<section lang="{language}"><h2>{name}</h2><p>{blurb}</p><ul>{items}</ul>'
-            sections += "</section>"
-    body = f'<h1>Hyperplane Lessons</h1><div class="contents">{sections}</div>'
-    (out / "index.html").write_text(document("Hyperplane Lessons", "en", body), encoding="utf-8")
+        complain(kept, page)
+        # The course with her own edition of a lesson is still the whole course.
+        complete &= not notebooks and bool(old and old.origins)
+    return chosen, complete
 
 
-def export(out: Path, notebooks: Sequence[Path]) -> bool:
-    """Export these notebooks, or else every lesson. One that fails does not stop the others."""
-    pages = plan(out, [path.resolve() for path in notebooks] or bundled())
-    site, spoken, complete = {*pages, *exported(out)}, tr("zh", "en"), True
+def export(
+    out: Path, notebooks: Sequence[Path], replace: bool = False, with_data: bool = False
+) -> bool:
+    """Export these notebooks, or else every lesson. One that fails does not stop the others.
+
+    Returns whether all went well.
+    """
+    sources, complete = choose(out, notebooks, replace)
+    assets.fetched()
     out.mkdir(parents=True, exist_ok=True)
-    for page, path in pages.items():
-        try:
-            cells = run(path)
-            set_language(page.parent.name)
-            write_page(page, path, cells, site)
-            print(f"{page}  {page.stat().st_size / 1e6:.1f} MB", flush=True)
-        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-            stopped = tr("{} 运行出错，没有导出：\n{}", "{} failed and was not exported:\n{}")
-            print(stopped.format(path, error), file=sys.stderr)
-            complete = False
-        finally:
-            set_language(spoken)
-    write_index(out)
+    # live.prepare(out)
+    site = exported(out) | {source.entry.page: source.entry for source in sources}
+    fronts = {name: front_notebook(name) for name in sorted({e.language for e in site.values()})}
+    jobs = [source.job() for source in sources]
+    jobs += [Job(notebook, None, alone=False) for notebook in fronts.values()]
+    written = []
+    with closing(run_all(jobs, with_data)) as runs:
+        for number, failure in runs:
+            if number >= len(sources):
+                if failure:
+                    raise OSError(failure)
+            elif failure:
+                stopped = tr("{} 运行出错，没有导出：\n{}", "{} failed and was not exported:\n{}")
+                complain(stopped, sources[number].path, failure)
+            else:
+                source = sources[number]
+                write_lesson(out, source, site)
+                written.append(source)
+                page = out / source.entry.page
+                size = page.stat().st_size / 1e6
+                print(f"[{len(written)}/{len(sources)}] {page}  {size:.1f} MB", flush=True)
+                complete &= formulas_are_set(source)
+    if (now := exported(out)) != site:  # so that no link leads to a page that failed
+        for source in written:
+            write_lesson(out, source, now)
+    write_front(out, fronts)
+    # live.tidy(out)
     print(tr("请打开 ", "Open ") + str(out / "index.html"))
-    return complete
+    return complete and len(written) == len(sources)

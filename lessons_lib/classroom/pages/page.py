@@ -1,102 +1,126 @@
-"""A notebook that has been run, as one HTML file that makes no request."""
+"""A lesson's page, and the site's front page."""
 
-import hashlib
+import posixpath
 import re
-from base64 import b64encode
-from html import escape
-from pathlib import Path
+from collections.abc import Sequence
+from copy import copy
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
-from pygments.formatters import HtmlFormatter
+from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell, new_notebook
 
-from lessons_lib.classroom.pages.prose import code_html, data_url, prose_html
-from lessons_lib.classroom.saving import WIDGET_VIEW
-from lessons_lib.language import tr
+from lessons_lib.classroom.pages.cells import Cell
+from lessons_lib.classroom.pages.contents import SIGNATURE, Entry, in_order
+from lessons_lib.classroom.pages.document import document, web
+from lessons_lib.classroom.pages.extras import Extras
+from lessons_lib.language import LANGUAGES, tr
 
-HERE = Path(__file__).parent
-FROZEN = "application/vnd.hyperplane-lessons.frozen+json"
-SIGNATURE = "<!doctype html>\n<!-- Written by hyperplane-lessons export. -->\n"
-TYPESET = """for (const node of document.querySelectorAll(".tex")) {
-  const displayMode = node.classList.contains("display");
-  katex.render(node.textContent, node, { displayMode, throwOnError: false, strict: false });
-}"""
+# The tags that have a look of their own.
+BOXES = {"predict", "point", "algorithm", "derivation", "answer", "hint", "solution"}
+FRONT_CODE = """\
+from lessons_lib.views import begin
+from lessons_lib.views import lesson03 as show
 
-
-def asset(name: str) -> str:
-    return (HERE / name).read_text(encoding="utf-8")
-
-
-def katex_css() -> str:
-    def font(match: re.Match[str]) -> str:
-        return f"src:url({data_url('font/woff2', (HERE / 'katex' / match[1]).read_bytes())})"
-
-    return re.sub(r"src:url\((fonts/[\w-]+\.woff2)\)[^;}]*", font, asset("katex/katex.min.css"))
+begin("{}")
+show.support()"""
 
 
-def shown(data: dict[str, Any], metadata: dict[str, Any], folder: Path) -> str:
-    """The richest form of an output that works with no kernel."""
-    plain = data.get("text/plain", "")
-    if "text/html" in data:
-        return data["text/html"]
-    if text := data.get("text/markdown") or data.get("text/latex"):
-        return prose_html(text, folder, {})
-    for mime in ("image/png", "image/jpeg", "image/gif", "image/svg+xml"):
-        if mime in data:
-            encoded = b64encode(data[mime].encode()).decode() if "svg" in mime else data[mime]
-            width = escape(str(metadata.get(mime, {}).get("width", "")))
-            return f'<img src="data:{mime};base64,{encoded}" width="{width}" alt="{escape(plain)}">'
-    return "" if WIDGET_VIEW in data else text_html(plain)
+def mend_links(html: BeautifulSoup, entry: Entry, site: dict[str, Entry]) -> None:
+    """A link to a notebook leads to its page. One that would lead nowhere becomes plain text."""
+    for link in html.select("a[href]"):
+        try:
+            url = urlsplit(str(link["href"]))
+        except ValueError:
+            link.unwrap()
+            continue
+        if url.scheme in ("http", "https", "mailto") or not (url.scheme or url.path):
+            continue
+        target = re.sub(r"\.ipynb$", ".html", url.path)
+        if not url.scheme and posixpath.normpath(f"{entry.language}/{unquote(target)}") in site:
+            link["href"] = url._replace(path=target).geturl()
+        else:
+            link.unwrap()
 
 
-def text_html(text: str) -> str:
-    uncoloured = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", text)
-    return f"<pre>{escape(uncoloured)}</pre>"
+def _other(language: str) -> str:
+    return LANGUAGES[1 - LANGUAGES.index(language)]
 
 
-def output_html(output: Any, folder: Path) -> str:
-    if output.output_type == "stream":  # standard error holds progress bars and the author's paths
-        return text_html(output.text) if output.name == "stdout" else ""
-    if output.output_type == "error":
-        return text_html(f"{output.ename}: {output.evalue}")
-    html, note = shown(output.data, output.metadata, folder), ""
-    if frozen := output.data.get(FROZEN):
-        html, note = f'<div data-packed="{frozen["packed"]}">{html}</div>', frozen["note"]
-    elif WIDGET_VIEW in output.data and not output.metadata.get("complete"):
-        note = tr("这里的控件需要运行笔记本。", "The live notebook is needed for this widget.")
-    return html + (f'<p class="note">{escape(note)}</p>' if note else "")
+def _own() -> Extras:
+    return Extras(styles=(web("page.css"),), scripts=(web("page.js"),))
 
 
-def cell_html(cell: Any, folder: Path) -> str:
-    if cell.cell_type == "markdown":
-        return prose_html(cell.source, folder, cell.get("attachments", {}))
-    if cell.cell_type != "code" or not cell.source.strip():
-        return ""
-    code = code_html(cell.source)
-    if cell.metadata.get("jupyter", {}).get("source_hidden"):
-        code = f"<details><summary>{tr('代码', 'Code')}</summary>{code}</details>"
-    outputs = (output_html(output, folder) for output in cell.outputs)
-    return code + "".join(f'<div class="output">{html}</div>' for html in outputs if html)
+def lesson_page(entry: Entry, cells: Sequence[Cell], site: dict[str, Entry], live: Extras) -> str:
+    parts, sections, anchors, heading = [], [], set(), None
+    for cell in cells:
+        if "notes" in cell.tags:
+            continue
+        html = copy(cell.html)
+        mend_links(html, entry, site)
+        for node in html.select("h1, h2, h3, h4") if cell.kind == "prose" else []:
+            anchor = node.get_text().replace(" ", "-")  # as JupyterLab's links expect
+            while anchor in anchors:
+                anchor += "-"
+            anchors.add(anchor)
+            node["id"] = anchor
+            if node.name == "h1" and heading is None:
+                heading = str(node.extract())
+            elif node.name == "h2":
+                label = copy(node)
+                for link in label.select("a"):
+                    link.unwrap()
+                sections.append((anchor, label.decode_contents()))
+        parts.append((" ".join(sorted(cell.tags & BOXES)), str(html)))
+    lessons = in_order(site, entry.language)
+    place = lessons.index(entry)
+    return entry.header() + document(
+        "lesson.html",
+        entry.language,
+        _own(),
+        live,
+        title=entry.title,
+        entry=entry,
+        heading=heading,
+        parts=parts,
+        sections=sections,
+        lessons=lessons,
+        previous=lessons[place - 1] if place else None,
+        next=lessons[place + 1] if place + 1 < len(lessons) else None,
+        translation=site.get(f"{_other(entry.language)}/{entry.name}.html"),
+    )
 
 
-def document(title: str, language: str, body: str) -> str:
-    """The page, with the styles and scripts that its body needs. It may run no other script."""
-    styles, scripts = [asset("page.css"), HtmlFormatter().get_style_defs(".code pre")], []
-    if 'class="tex' in body:
-        styles.insert(0, katex_css())
-        scripts.append(("", asset("katex/katex.min.js") + ";\n" + TYPESET))
-    if "data-packed" in body:
-        styles.insert(0, asset("../../views/canvas.css"))
-        files = (asset(f"../../views/{name}.js") for name in ("paint", "canvas", "frozen"))
-        scripts.append(("module", "".join(files)))
-    hashes = (b64encode(hashlib.sha256(code.encode()).digest()).decode() for _, code in scripts)
-    policy = "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; "
-    policy += "script-src " + (" ".join(f"'sha256-{digest}'" for digest in hashes) or "'none'")
-    return (
-        f'{SIGNATURE}<html lang="{"zh-CN" if language == "zh" else language}">\n'
-        f'<meta charset="utf-8">\n<title>{escape(title)}</title>\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
-        f'<link rel="icon" href="data:,">\n<style>{"".join(styles)}</style>\n'
-        f"<main>\n{body}\n</main>\n"
-        + "".join(f'<script type="{kind}">{code}</script>\n' for kind, code in scripts)
+def front_notebook(language: str) -> Any:
+    return new_notebook(cells=[new_code_cell(FRONT_CODE.format(language), id="front")])
+
+
+def _part_of_course(entry: Entry) -> str:
+    if not entry.number or not entry.name.startswith(f"{entry.number}-"):
+        return tr("其他", "More")
+    if entry.number <= "02":
+        return tr("感知机", "The perceptron")
+    if entry.number <= "07":
+        return tr("支持向量机", "Support vector machines")
+    if entry.number <= "11":
+        return tr("读懂一篇论文", "Reading a paper")
+    return tr("用到自己的问题上", "Your own problems")
+
+
+def front_page(language: str, cells: Sequence[Cell], site: dict[str, Entry], live: Extras) -> str:
+    lessons = in_order(site, language)
+    parts: dict[str, list[Entry]] = {}
+    for entry in lessons:
+        parts.setdefault(_part_of_course(entry), []).append(entry)
+    return SIGNATURE + document(
+        "front.html",
+        language,
+        _own(),
+        live,
+        title="Hyperplane Lessons",
+        widget="".join(str(cell.html.select_one(".cell")) for cell in cells),
+        lessons=lessons,
+        parts=parts,
+        other=_other(language),
+        others=in_order(site, _other(language)),
     )

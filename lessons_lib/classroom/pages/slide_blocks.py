@@ -1,0 +1,87 @@
+"""A page's paragraphs, code and outputs, marked where a slide may end within them."""
+
+from copy import copy
+from html import escape
+
+from bs4 import Tag
+from bs4.element import PageElement
+
+from lessons_lib.classroom.pages.prose import parse, sentences
+
+INLINE = {"a", "b", "br", "code", "em", "i", "kbd", "span", "strong", "sub", "sup", "u"}
+MOST_LINES = 40  # of one output; the page has the rest
+
+
+def block(html: str, kind: str = "") -> str:
+    return f'<div class="block {kind.strip()}">{html}</div>'
+
+
+def _html(nodes: list[PageElement]) -> str:
+    return "".join(str(node) if isinstance(node, Tag) else escape(str(node)) for node in nodes)
+
+
+def blocks_of(parent: Tag) -> list[Tag]:
+    """Its paragraphs, lists and so on. Loose text becomes a paragraph."""
+    blocks: list[Tag] = []
+    loose: list[PageElement] = []
+    for child in [*parent.children, None]:
+        if child is not None and not (isinstance(child, Tag) and child.name not in INLINE):
+            loose.append(child)
+            continue
+        if text := _html(loose).strip():
+            blocks += parse(f"<p>{text}</p>").select("p")[:1]
+        loose = []
+        if isinstance(child, Tag) and child.name != "hr":
+            blocks.append(child)
+    return blocks
+
+
+def is_display(node: Tag) -> bool:
+    """Whether it is something to look at: anything but a paragraph of words."""
+    return node.name != "details" and (node.name != "p" or bool(node.select(".formula, img")))
+
+
+def _paragraph(parts: list[list[PageElement]]) -> str:
+    spans = "".join(f'<span class="sentence">{_html(part)}</span>' for part in parts)
+    return f"<p>{spans}</p>" if spans else ""
+
+
+def key_sentences(paragraph: Tag, last: bool) -> str:
+    """The sentences that have words in bold and, if `last`, the one that leads to what follows."""
+    parts = sentences(copy(paragraph))
+    return _paragraph(
+        [
+            part
+            for part in parts
+            if (last and part is parts[-1])
+            or any(isinstance(node, Tag) and node.name == "strong" for node in part)
+        ]
+    )
+
+
+def shown_whole(node: Tag) -> str:
+    """The node's HTML, with each sentence and each line of code in an element of its own."""
+    html = parse(str(node))
+    for paragraph in html.select("p"):
+        paragraph.replace_with(parse(_paragraph(sentences(paragraph))))
+    for text in html.select("pre"):
+        # Pygments closes its spans at the end of each line.
+        lines = (text.code or text).decode_contents().rstrip("\n").split("\n")
+        spans = "".join(f'<span class="line">{line} </span>' for line in lines)
+        text.replace_with(parse(f"<pre>{spans}</pre>"))
+    return str(html)
+
+
+def outputs_of(cell: Tag) -> list[str]:
+    """A block for each output of a code cell. Long ones are cut short."""
+    blocks = []
+    for output in cell.select(".output"):
+        for note in output.select(".note"):
+            note.extract()
+        html = parse(shown_whole(output))
+        rows = html.select("tbody > tr, .line")
+        for row in rows[MOST_LINES:]:
+            row.extract()
+        if html.get_text().strip() or html.select("img, svg"):
+            blocks.append(block(str(html) + ("<p>…</p>" if len(rows) > MOST_LINES else "")))
+    return blocks
