@@ -29,8 +29,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.timing import best_of, in_fresh_process, one_core_busy, print_table, timed
 from lessons_lib import SVM, IncrementalSVM, datasets
 from lessons_lib.checks import Matrix, Vector
+from lessons_lib.estimators.svm import load_solver
 from lessons_lib.kernels import KERNELS, Kernel
-from lessons_lib.svm.model import load_solver
 
 Data = tuple[Matrix, Vector]
 MUSK_ROWS = 5939  # the paper trains on so many

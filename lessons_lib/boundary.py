@@ -2,31 +2,22 @@
 
 Class 1 is y = -1 and class 2 is y = +1. A position d is measured along the line from class 1's
 centre, so the centres stand at 0 and D. Projecting is the costly half; λ only moves the band.
-The bands are reconstructed from the paper's prose: see docs/paper.md.
+
+The rules "fisher" and "centres" are the paper's, reconstructed from its prose (docs/paper.md).
+The rule "kernel_fisher" is ours.
 """
 
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
-from sklearn.utils import ClassifierTags, Tags, _safe_indexing
 
-from lessons_lib.checks import (
-    Indices,
-    Mask,
-    Matrix,
-    Signs,
-    Vector,
-    check_count,
-    check_number,
-    check_option,
-)
-from lessons_lib.estimator import all_or_nothing, training_data
+from lessons_lib.checks import Indices, Mask, Matrix, Signs, Vector, check_option
 from lessons_lib.fisher import class_centres, fisher_direction
-from lessons_lib.kernels import Kernel, make_kernel
+from lessons_lib.kernels import Kernel
 
+RULES = ("centres", "fisher", "kernel_fisher")
 ROUNDING = 1e-9  # a point this share of D outside an interval still counts as inside
+LANDMARKS = 128
 
 
 class Projection(NamedTuple):
@@ -37,20 +28,27 @@ class Projection(NamedTuple):
     D: float
 
 
+def project_on_fisher(X: Matrix, y: Signs) -> Projection:
+    """Project on the line that runs through class 1's centre in Fisher's direction."""
+    w, (m1, m2) = fisher_direction(X, y), class_centres(X, y)
+    d = (X - m1) @ w
+    return Projection(d, np.linalg.norm(X - m1 - np.outer(d, w), axis=1), float((m2 - m1) @ w))
+
+
 def centre_distances(
-    X: Matrix, y: Signs, kernel: Kernel, sample: Indices | slice = slice(None)
+    X: Matrix, y: Signs, kernel: Kernel, sample: Mask | bool = True
 ) -> tuple[Vector, Vector, float]:
     """d₁, d₂ and D in feature space, from kernel values alone; centres are means over `sample`.
 
     For a point of class 1, d₁ is the paper's self-centre distance and d₂ its mutual-centre
     distance. For class 2 it is the other way round.
     """
-    member = np.c_[y < 0, y > 0][sample]
-    share = member / member.sum(axis=0)  # 1/n₁, 1/n₂
-    k = kernel.apply(X, X[sample], share)  # k₁(x) = φ(x)·m₁, k₂(x) = φ(x)·m₂
-    (A, G), (_, B) = share.T @ k[sample]  # m₁·m₁, m₁·m₂, m₂·m₂
-    squares = kernel.diagonal(X)[:, None] - 2 * k + [A, B]  # ‖φ(x) - m₁‖², ‖φ(x) - m₂‖²
-    d1, d2 = np.sqrt(squares.clip(min=0)).T
+    one, two = (y < 0) & sample, (y > 0) & sample
+    k1 = kernel.apply(X, X[one], np.ones(one.sum())) / one.sum()  # k₁(x) = φ(x)·m₁
+    k2 = kernel.apply(X, X[two], np.ones(two.sum())) / two.sum()  # k₂(x) = φ(x)·m₂
+    A, B, G = k1[one].mean(), k2[two].mean(), k2[one].mean()  # m₁·m₁, m₂·m₂, m₁·m₂
+    d1 = np.sqrt(np.maximum(kernel.diagonal(X) - 2 * k1 + A, 0))  # ‖φ(x) - m₁‖
+    d2 = np.sqrt(np.maximum(kernel.diagonal(X) - 2 * k2 + B, 0))  # ‖φ(x) - m₂‖
     return d1, d2, float(np.sqrt(max(A + B - 2 * G, 0)))
 
 
@@ -65,30 +63,68 @@ def project_on_centres(
 ) -> Projection:
     """Project on the line through the class centres in feature space: the paper's Figure 1.
 
-    Exact centres cost n² kernel values. `max_centre_samples` estimates them from that many points
-    at most, half from each class, and the same ones on every run.
+    Exact centres cost n² kernel values. `max_centre_samples` estimates them from that many points.
     """
     if kernel.name == "linear":
         X = X - X.mean(axis=0)  # far from the origin, inner products drown the distances
-    sample: Indices | slice = slice(None)
-    if max_centre_samples is not None and max_centre_samples < len(y):
-        order = np.random.default_rng(0).permutation(len(y))
-        sample = np.concatenate([order[y[order] == g][: max_centre_samples // 2] for g in (-1, 1)])
+    sample = np.isin(np.arange(len(y)), drawn(y, max_centre_samples or len(y)))
     with np.errstate(over="ignore", invalid="ignore"):
         d1, d2, D = centre_distances(X, y, kernel, sample)
     if not np.isfinite(d1 + d2 + D).all():
         raise ValueError("The kernel's values overflow. Standardise the features.")
-    noise = 1e-14 * abs(kernel.diagonal(X[sample])).mean()  # what rounding alone puts into D²
-    if noise >= D**2:
+    if 1e-14 * abs(kernel.diagonal(X[sample])).mean() >= D**2:  # no more than rounding
         return Projection(np.zeros(len(y)), d1, 0.0)
     return triangle(d1, d2, D)
 
 
-def project_on_fisher(X: Matrix, y: Signs) -> Projection:
-    """Project on the line that runs through class 1's centre in Fisher's direction."""
-    w, (m1, m2) = fisher_direction(X, y), class_centres(X, y)
-    d = (X - m1) @ w
-    return Projection(d, np.linalg.norm(X - m1 - np.outer(d, w), axis=1), float((m2 - m1) @ w))
+def drawn(y: Signs, count: int) -> Indices:
+    """All rows, or else `count` at most by lot, half from each class. Every run draws the same."""
+    if count >= len(y):
+        return np.arange(len(y))
+    order = np.random.default_rng(0).permutation(len(y))
+    return np.concatenate([order[y[order] == sign][: count // 2] for sign in (-1, 1)])
+
+
+def landmarks(y: Signs) -> Indices:
+    """The few rows whose images span the part of feature space that our rule looks at."""
+    return drawn(y, min(LANDMARKS, max(2, len(y) // 5)))
+
+
+def kernel_fisher_positions(F: Matrix, y: Signs) -> tuple[Vector, Vector]:
+    """Positions on Fisher's line for the features F, with the centres at 0 and 1; and its weights.
+
+    Fisher's direction is also that of least squares on the labels, which is quicker to find.
+    """
+    F = F - F.mean(axis=0)
+    S = F.T @ F
+    c = np.linalg.solve(S + 1e-5 * (S.diagonal().mean() or 1) * np.eye(len(S)), y @ F)
+    m1, m2 = class_centres(z := F @ c, y)
+    return ((z - m1) / (m2 - m1), c / (m2 - m1)) if m2 - m1 > 1e-12 else (0 * z, 0 * c)
+
+
+def project_on_kernel_fisher(X: Matrix, y: Signs, kernel: Kernel) -> Projection:
+    """Project on Fisher's direction in feature space, w = Σ cⱼφ(lⱼ) over the landmarks lⱼ.
+
+    Lengths are in units of D. Heights are above the line through the mean of class 1's landmarks.
+    """
+    X, L = X - X.mean(axis=0) if kernel.name == "linear" else X, landmarks(y)
+    F, one = kernel(X, X[L]), y[L] < 0
+    d, c = kernel_fisher_positions(F, y)
+    if not np.isfinite(d).all():
+        raise ValueError("The kernel's values overflow. Standardise the features.")
+    k1 = F[:, one].mean(axis=1)
+    squares = (kernel.diagonal(X) - 2 * k1 + k1[L[one]].mean()) * (c @ F[L] @ c)
+    along = d - d[L[one]].mean()
+    return Projection(d, np.sqrt((squares - along**2).clip(min=0)), float(c.any()))
+
+
+def project(
+    X: Matrix, y: Signs, kernel: Kernel, rule: str, max_centre_samples: int | None = None
+) -> Projection:
+    """Project on the line that a rule uses."""
+    if check_option("rule", rule, RULES) == "centres":
+        return project_on_centres(X, y, kernel, max_centre_samples)
+    return project_on_fisher(X, y) if rule == "fisher" else project_on_kernel_fisher(X, y, kernel)
 
 
 def within(d: Vector, low: float, high: float, D: float) -> Mask:
@@ -99,9 +135,7 @@ def within(d: Vector, low: float, high: float, D: float) -> Mask:
 def class_edges(d: Vector, y: Signs, D: float) -> tuple[float, float]:
     """D₁ and D₂: how far each class reaches towards the other, between the centres."""
     between = within(d, 0, D, D)  # 0 ≤ d ≤ D
-    D1 = d[between & (y < 0)].max(initial=0)
-    D2 = d[between & (y > 0)].min(initial=D)
-    return float(D1), float(D2)
+    return d[between & (y < 0)].max(initial=0), d[between & (y > 0)].min(initial=D)
 
 
 def centres_band(d: Vector, y: Signs, D: float, lam: float) -> tuple[float, float]:
@@ -115,13 +149,6 @@ def fisher_band(D: float, lam: float) -> tuple[float, float]:
     return (1 - lam) * D / 2, (1 + lam) * D / 2
 
 
-def boundary_mask(line: Projection, y: Signs, lam: float, rule: str = "centres") -> Mask:
-    """The points that a rule keeps at this λ."""
-    d, _, D = line
-    band = fisher_band(D, lam) if rule == "fisher" else centres_band(d, y, D, lam)
-    return band_mask(line, y, *band)
-
-
 def band_mask(line: Projection, y: Signs, low: float, high: float) -> Mask:
     """The points in a band. A class with none there keeps its point nearest the midpoint."""
     d, _, D = line
@@ -132,58 +159,23 @@ def band_mask(line: Projection, y: Signs, low: float, high: float) -> Mask:
     return keep
 
 
-class BoundarySelector(BaseEstimator):
-    """Guess which points may be support vectors, before any SVM is trained.
+def kernel_fisher_mask(line: Projection, y: Signs, lam: float) -> Mask:
+    """Our rule: the band, all points on the wrong side, the landmarks, and a share by lot.
 
-    `rule` is "centres", in the kernel's feature space, or "fisher", which uses no kernel. `lam`
-    is λ in [0, 1]; a larger one keeps a superset. It is a guess: support vectors can be lost.
-
-    After `fit`, `mask_` marks the rows kept. `position_`, `height_` and `centre_distance_` are
-    the `Projection`, measured from the centre of `classes_[0]`.
+    Where classes overlap, the band alone is mostly noise. So the share is three times that of the
+    points which the line gets wrong.
     """
+    d, _, D = line
+    wrong = y * (d - D / 2) <= 0
+    keep = band_mask(line, y, *fisher_band(D, lam)) | wrong
+    keep[landmarks(y)] = True
+    return keep | (np.random.default_rng(1).random(len(y)) < 3 * wrong.mean())
 
-    def __init__(
-        self,
-        lam: float = 0.5,
-        rule: str = "centres",
-        kernel: str = "rbf",
-        gamma: float | str = "scale",
-        degree: int = 3,
-        coef0: float = 0.0,
-        max_centre_samples: int | None = None,
-    ) -> None:
-        self.lam = lam
-        self.rule = rule
-        self.kernel = kernel
-        self.gamma = gamma
-        self.degree = degree
-        self.coef0 = coef0
-        self.max_centre_samples = max_centre_samples
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Project the rows and mark those in the band."""
-        lam = check_number("lam", self.lam, "[0, 1]")
-        rule = check_option("rule", self.rule, ("centres", "fisher"))
-        if self.max_centre_samples is not None:
-            check_count("max_centre_samples", self.max_centre_samples, least=2)
-        with all_or_nothing(self):
-            X, y = training_data(self, X, y)
-            kernel = make_kernel(self.kernel, self.gamma, self.degree, self.coef0, X)
-            if rule == "fisher":
-                line = project_on_fisher(X, y)
-            else:
-                line = project_on_centres(X, y, kernel, self.max_centre_samples)
-            self.position_, self.height_, self.centre_distance_ = line
-            self.mask_ = boundary_mask(line, y, lam, rule)
-        return self
-
-    def fit_resample(self, X: ArrayLike, y: ArrayLike) -> tuple[Any, Any]:
-        """The rows of X and y that are kept, in their order and their own container."""
-        kept = np.flatnonzero(self.fit(X, y).mask_)
-        return _safe_indexing(X, kept), _safe_indexing(y, kept)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        tags.classifier_tags = ClassifierTags(multi_class=False)
-        return tags
+def boundary_mask(line: Projection, y: Signs, lam: float, rule: str = "centres") -> Mask:
+    """The points that a rule keeps at this λ."""
+    d, _, D = line
+    if check_option("rule", rule, RULES) == "kernel_fisher":
+        return kernel_fisher_mask(line, y, lam)
+    band = fisher_band(D, lam) if rule == "fisher" else centres_band(d, y, D, lam)
+    return band_mask(line, y, *band)

@@ -1,6 +1,7 @@
 """The library's array types, and the checks that settings and arrays pass at the door."""
 
 from collections.abc import Collection
+from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
 
@@ -14,21 +15,39 @@ Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 
+def is_exact(values: NDArray[Any]) -> bool:
+    """Whether these are fractions, and so free of rounding."""
+    return values.dtype == object
+
+
+def numbers(values: ArrayLike) -> NDArray[Any]:
+    """An array of float64, in which integers cannot wrap around. Fractions stay fractions."""
+    array = np.asarray(values)
+    if is_exact(array) and any(isinstance(value, Fraction) for value in array.flat):
+        return np.frompyfunc(Fraction, 1, 1)(array)
+    return np.asarray(array, dtype=np.float64)
+
+
 def check_points(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Signs]:
-    """Return points and their ±1 labels as float64, in which integers cannot wrap around."""
+    """Return points and their ±1 labels, both as `numbers` of the same kind."""
     if hasattr(X, "toarray") or np.iscomplexobj(X):
         raise ValueError("X must hold real numbers, densely. For a sparse X, pass X.toarray().")
-    X, y = np.asarray(X, dtype=np.float64), np.asarray(y)
+    X, y = numbers(X), np.asarray(y)
     if X.ndim != 2 or X.size == 0:
         raise ValueError(f"X must be a non-empty table, one row a point; its shape is {X.shape}.")
-    if not np.isfinite(X).all():
+    if not (is_exact(X) or np.isfinite(X).all()):
         raise ValueError("X contains NaN or infinity.")
     if y.shape != (len(X),):
         raise ValueError(f"y needs one label for each of {len(X)} points; its shape is {y.shape}.")
-    if y.dtype.kind not in "iuf" or not (abs(y) == 1).all():
+    if y.dtype.kind not in "iufO" or not ((y == 1) | (y == -1)).all():
         found = list(dict.fromkeys(y.tolist()))[:5]
         raise ValueError(f"Every label must be +1 or -1; y holds {found}.")
-    return X, y.astype(np.float64)
+    return X, np.where(y == 1, 1, -1).astype(X.dtype)
+
+
+def check_both_classes(y: Signs) -> None:
+    if len(set(y.tolist())) == 1:
+        raise ValueError("y holds one class; both +1 and -1 are needed.")
 
 
 def check_number(name: str, value: Any, interval: str) -> float:

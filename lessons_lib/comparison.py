@@ -15,15 +15,15 @@ from sklearn.dummy import DummyClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import StandardScaler
 
-from lessons_lib.boundary import BoundarySelector
 from lessons_lib.checks import Indices, Matrix, Signs, check_number
 from lessons_lib.datasets import Dataset
-from lessons_lib.fisher import FisherProjection
-from lessons_lib.incremental import IncrementalSVM
-from lessons_lib.kernels import make_kernel
+from lessons_lib.estimators.boundary import BoundarySelector
+from lessons_lib.estimators.fisher import FisherProjection
+from lessons_lib.estimators.incremental import IncrementalSVM
+from lessons_lib.estimators.perceptron import Perceptron
+from lessons_lib.estimators.settings import make_kernel
+from lessons_lib.estimators.svm import SVM, load_solver
 from lessons_lib.language import tr
-from lessons_lib.perceptron import Perceptron
-from lessons_lib.svm.model import SVM, load_solver
 
 Fit = Callable[[Matrix, Signs], Any]  # returns a model that can `predict`
 MOST_ROWS, MOST_CELLS = 4000, 1_000_000  # in each part; more would keep a class waiting

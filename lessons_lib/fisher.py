@@ -3,16 +3,11 @@
 As in the paper the classes are numbered: class 1 is y = -1 and class 2 is y = +1.
 """
 
-from typing import Self
-
 import numpy as np
-from numpy.typing import ArrayLike
-from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from lessons_lib.checks import Matrix, Signs, Vector
-from lessons_lib.estimator import TwoClassClassifier, all_or_nothing, query_data, training_data
 
-RIDGE = 1e-10  # added to the diagonal of S_w, as a share of each column's total scatter
+RIDGE = 1e-10  # added to the diagonal of a singular S_w, as a share of the total scatter
 
 
 def class_centres(X: Matrix, y: Signs) -> tuple[Vector, Vector]:
@@ -23,8 +18,9 @@ def class_centres(X: Matrix, y: Signs) -> tuple[Vector, Vector]:
 def scatter_matrices(X: Matrix, y: Signs) -> tuple[Matrix, Matrix]:
     """S_w and S_B. These are sums over the points, not covariances."""
     m1, m2 = class_centres(X, y)
-    S1 = (X[y < 0] - m1).T @ (X[y < 0] - m1)  # Σ (x - m₁)(x - m₁)ᵀ
-    S2 = (X[y > 0] - m2).T @ (X[y > 0] - m2)  # Σ (x - m₂)(x - m₂)ᵀ
+    X1, X2 = X[y < 0] - m1, X[y > 0] - m2
+    S1 = X1.T @ X1  # Σ (x - m₁)(x - m₁)ᵀ
+    S2 = X2.T @ X2  # Σ (x - m₂)(x - m₂)ᵀ
     return S1 + S2, np.outer(m1 - m2, m1 - m2)
 
 
@@ -41,51 +37,33 @@ def fisher_direction(X: Matrix, y: Signs) -> Vector:
 
     The ridge serves a singular S_w. A pseudo-inverse would not: it discards the directions in
     which neither class spreads, and those separate best of all.
+    """
+    Z, axes = whitened(np.asarray(X, dtype=float))
+    (S_w, _), (m1, m2) = scatter_matrices(Z, y), class_centres(Z, y)
+    if np.linalg.norm(m2 - m1) * len(y) ** 0.5 <= 1e-12:
+        return np.zeros(X.shape[1])
+    w = axes @ np.linalg.solve(S_w + RIDGE * np.eye(len(S_w)), m2 - m1)
+    w /= abs(w).max()  # so that its square cannot overflow
+    return w / np.linalg.norm(w)
 
-    The total scatter is S_w plus a multiple of S_B, and gives the same direction. That turns the
-    formula into least squares on the labels, which wide data can solve with no d×d matrix.
+
+def whitened(X: Matrix) -> tuple[Matrix, Matrix]:
+    """The points on new axes, along which their total scatter is the identity; and those axes.
+
+    A change of axes does not change Fisher's projection. But on these no direction is so thin
+    that the ridge or rounding hides it, and there are never more of them than points.
     """
     Z = X - X[0]  # makes a constant column exactly zero
     Z -= Z.mean(axis=0)
     spread = np.sqrt(np.einsum("ij,ij->j", Z, Z))
     if Z[:, ~((spread > 1e-150) & (spread < 1e150))].any():
         raise ValueError("A column is too large or too small to square. Scale the features.")
-    spread[spread == 0] = 1
+    spread[spread == 0] = np.inf
     Z /= spread
-    (n, d), t = Z.shape, y - y.mean()
-    apart = t @ Z  # a positive multiple of m₂ - m₁
-    if abs(apart).max() <= 1e-12 * np.linalg.norm(t):
-        return np.zeros(d)
-    if d <= n:
-        w = np.linalg.solve(Z.T @ Z + RIDGE * np.eye(d), apart) / spread
-    else:
-        w = np.linalg.solve(Z @ Z.T + RIDGE * np.eye(n), t) @ Z / spread
-    w /= abs(w).max()  # so that its square cannot overflow
-    return w / np.linalg.norm(w)
-
-
-class FisherProjection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TwoClassClassifier):
-    """Project on Fisher's direction, and cut halfway between the projected centres.
-
-    After `fit`, `direction_` has unit length and points towards `classes_[1]`, and `threshold_`
-    is the cut.
-    """
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Find the direction and the cut."""
-        with all_or_nothing(self):
-            X, y = training_data(self, X, y)
-            self.direction_ = fisher_direction(X, y)
-            if not self.direction_.any():
-                raise ValueError("The classes have the same centre, so J = 0 in every direction.")
-            self.threshold_ = float(np.mean(class_centres(X @ self.direction_, y)))
-            self._n_features_out = 1
-        return self
-
-    def transform(self, X: ArrayLike) -> Matrix:
-        """z = w·x for each row, as one column."""
-        return query_data(self, X) @ self.direction_[:, None]
-
-    def decision_function(self, X: ArrayLike) -> Vector:
-        """Each row's signed distance from the cut."""
-        return query_data(self, X) @ self.direction_ - self.threshold_
+    squares, V = np.linalg.eigh(Z.T @ Z) if len(Z) > Z.shape[1] else (np.zeros(1), Z)
+    if squares.min() < 1e-9:  # squaring has lost the thinnest directions: go back to Z itself
+        _, lengths, rows = np.linalg.svd(Z, full_matrices=False)
+        rounding = 1e-15 * len(X) ** 0.5 * (abs(rows) @ (abs(X).max(axis=0) / spread))
+        real = lengths > np.clip(rounding, 1e-13, 1e-5)
+        squares, V = lengths[real] ** 2, rows[real].T
+    return Z @ (V / squares**0.5), V / squares**0.5 / spread[:, None]

@@ -6,10 +6,15 @@ LANGUAGES = ("zh", "en")
 _language = "en"
 
 
-def set_language(language: str) -> None:
+def set_language(name: str) -> None:
     """Speak "zh" or "en" from now on. A lesson's first cell does this."""
     global _language
-    _language = check_option("language", language, LANGUAGES)
+    _language = check_option("language", name, LANGUAGES)
+
+
+def language() -> str:
+    """The language being spoken: "zh" or "en"."""
+    return _language
 
 
 def tr(zh: str, en: str) -> str:

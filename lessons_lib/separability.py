@@ -2,9 +2,9 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import linprog, nnls
 
-from lessons_lib.checks import Matrix, Vector, check_points
+from lessons_lib.checks import Matrix, Signs, Vector, check_points
+from lessons_lib.svm.optimiser import is_small, minimise
 
 
 class NotSeparableError(ValueError):
@@ -14,38 +14,37 @@ class NotSeparableError(ValueError):
 def is_separable(X: ArrayLike, y: ArrayLike) -> bool:
     """Is there a (w, b) with y(w·x + b) > 0 at every point?
 
-    Maximises the least y(w·x + b) over -1 ≤ w, b ≤ 1. That programme always has a solution,
-    which is then tried on the points, so a "yes" rests on no solver's tolerance.
+    Maximises the least y(w·x + b), called t, over -1 ≤ w, b ≤ 1. That linear programme always has
+    a solution, which is then tried on the points, so a "yes" rests on no solver's tolerance.
     """
-    X, y = check_points(X, y)
+    X, y = (values.astype(float) for values in check_points(X, y))
     X = X - X.mean(axis=0)  # shifting and scaling columns changes nothing but the rounding
     spread = abs(X).max(axis=0)
     signed = y[:, None] * np.c_[X / np.where(spread > 0, spread, 1), np.ones(len(X))]
     n, d = signed.shape
-    best = linprog(
-        np.r_[np.zeros(d), -1],
-        A_ub=np.c_[-signed, np.ones(n)],
-        b_ub=np.zeros(n),
-        bounds=[(-1, 1)] * d + [(0, None)],
-    )
-    return bool((signed @ best.x[:d]).min() > 1e-12)
+    q, A = np.r_[np.zeros(d), -1], np.c_[signed, -np.ones(n)]  # minimise -t; y(w·x + b) - t ≥ 0
+    if is_small(unknowns=d + 1, constraints=n + 2 * d):
+        A = np.vstack([A, np.eye(d, d + 1), -np.eye(d, d + 1)])
+        v = minimise(np.zeros((d + 1, d + 1)), q, A, at_least=np.r_[np.zeros(n), -np.ones(2 * d)])
+    else:
+        from scipy.optimize import linprog
+
+        v = linprog(q, A_ub=-A, b_ub=np.zeros(n), bounds=[(-1, 1)] * d + [(0, None)]).x
+    return bool((signed @ v[:d]).min() > 1e-12)
 
 
-def nearest_weights(points: Matrix) -> Vector:
-    """The weights of the rows' mean that is nearest the origin, a point of their convex hull.
+def hull_weights(K: Matrix, y: Signs) -> Vector:
+    """The weights, adding up to 1 in each class, of the closest points of the classes' hulls.
 
-    Least squares only nears a total weight of 1, but it does find the right proportions.
+    K holds the points' inner products. The squared distance is ΣΣ uᵢuⱼyᵢyⱼKᵢⱼ.
     """
-    system = np.r_[points.T, np.ones((1, len(points)))]
-    weights, _ = nnls(system, np.r_[np.zeros(points.shape[1]), 1])
-    return weights / weights.sum()
+    n, Q = len(y), np.outer(y, y) * K / (abs(K).max() or 1)
+    A = np.vstack([y > 0, y < 0, np.eye(n)])
+    return minimise(Q, np.zeros(n), A, at_least=np.r_[1, 1, np.zeros(n)], n_equal=2)
 
 
 def nearest_pair(P: Matrix, Q: Matrix) -> tuple[Vector, Vector]:
-    """The closest points of the convex hulls of P's rows and of Q's, which coincide if they meet.
-
-    Their difference is the shortest weighted mean of all the p - q, so this is for small sets.
-    """
-    differences = (P[:, None] - Q).reshape(-1, P.shape[1])
-    weights = nearest_weights(differences).reshape(len(P), len(Q))
-    return weights.sum(axis=1) @ P, weights.sum(axis=0) @ Q
+    """The closest points of the convex hulls of P's rows and of Q's: one point if they meet."""
+    X, y = np.r_[P, Q] - P[0], np.repeat([1.0, -1.0], [len(P), len(Q)])
+    u = hull_weights(X @ X.T, y)
+    return u[y > 0] @ P, u[y < 0] @ Q if is_separable(X, y) else u[y > 0] @ P

@@ -1,7 +1,6 @@
 """The string kernel (section 7.3.3): shared subsequences, discounted for the room they take."""
 
 import numpy as np
-from scipy.signal import lfilter
 
 from lessons_lib.checks import check_count, check_number
 
@@ -19,7 +18,9 @@ def recursion(s: str, t: str, n: int, lam: float) -> float:
     for s_i in s:
         A = np.where(letters == ord(s_i), lam**2 * B[:-1, :-1], 0)  # A_1, …, A_n
         k += A[-1].sum()
-        B[1:, 1:] = lam * B[1:, 1:] + lfilter([1], [1, -lam], A)
+        for j in range(1, len(t)):  # run each span on from t_{j-1} to t_j
+            A[:, j] += lam * A[:, j - 1]
+        B[1:, 1:] = lam * B[1:, 1:] + A
     return k
 
 

@@ -1,5 +1,7 @@
 """What every classifier owes its user, whatever the container of the data."""
 
+import signal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -55,3 +57,22 @@ def test_a_grid_search_over_a_pipeline(Model):
 def test_step_functions_take_dense_real_points(points):
     with pytest.raises(ValueError, match="real numbers, densely"):
         check_points(points, y)
+
+
+@pytest.mark.parametrize("swallowed", [False, True])
+def test_ctrl_c_is_heard_whatever_compiled_code_makes_of_it(swallowed):
+    def kernel(A, B):
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt as error:
+            if not swallowed:
+                raise SystemError from error
+        return A @ B.T
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            GridSearchCV(SVM(kernel=kernel), {"C": [1, 2]}).fit(*datasets.moons(20))
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, before)

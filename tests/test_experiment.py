@@ -3,10 +3,12 @@ import sys
 from itertools import count
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import SGDClassifier
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from lessons_lib import SVM, BoundarySelector, IncrementalSVM, datasets, experiment
@@ -19,8 +21,11 @@ from lessons_lib.experiment import (
     RANDOM,
     STAND_IN,
     AtRandom,
+    _with_settings,
     make_stream,
     run_experiment,
+    save_table,
+    summary,
     totals,
 )
 
@@ -175,3 +180,57 @@ def test_any_classifier_any_labels_and_a_progress_bar():
 def test_bad_input_is_named(change, cause):
     with pytest.raises(ValueError, match=cause):
         run_experiment(**{"data": DATA, "batches": BATCHES} | change)
+
+
+def test_a_pipelines_steps_get_the_shared_settings():
+    methods = {"bare": SVM(), "piped": make_pipeline("passthrough", SVM())}
+    runs = totals(run_experiment(datasets.moons(200), [150], methods, C=300, gamma=7, seeds=[0]))
+    assert runs["accuracy"].nunique() == 1
+    model = _with_settings(methods["piped"], {"C": 300, "gamma": 7}, [0, 1])
+    assert (model[-1].C, model[-1].gamma, methods["piped"][-1].C) == (300, 7, 1)
+
+
+def test_scoring_and_class_weights_speak_of_her_labels():
+    X, y = datasets.clouds(300, gap=1)
+    methods = {"first": SVM(class_weight={1: 1e3}), "second": SVM(class_weight={2: 1e3})}
+    table = run_experiment(
+        (X, (y > 0) + 1), [200], methods, 0.1, 0.01, scoring=["recall", "roc_auc"]
+    )
+    assert summary(table)["recall", "mean"].tolist() == [0, 1] and "roc_auc" in table
+    table = run_experiment((X, y), [200], {"one": SVM()}, scoring=lambda model, X, y: len(y))
+    assert set(table["score"]) == {100}
+    with pytest.raises(ValueError, match="not a valid scoring"):
+        run_experiment((X, y), [200], scoring="acuracy")
+
+
+def test_tables_save_with_means_and_spreads_and_names_stay_text(tmp_path):
+    table = run_experiment(datasets.moons(120), [50, 30], {"=1+1 我的_50%": SVM()})
+    accuracy = table[table["batch"] == 2]["accuracy"]
+    save_table(table, tmp_path / "t.csv")
+    row = pd.read_csv(tmp_path / "t.csv").iloc[0]
+    assert row["method"] == "'=1+1 我的_50%"
+    assert [row["accuracy mean"], row["accuracy std"]] == pytest.approx(
+        [accuracy.mean(), accuracy.std()]
+    )
+    save_table(table, tmp_path / "t.tex")
+    text = (tmp_path / "t.tex").read_text(encoding="utf-8")
+    assert r"我的\_50\%" in text and rf"${accuracy.mean():.4f} \pm {accuracy.std():.4f}$" in text
+    with pytest.raises(ValueError, match=".csv"):
+        save_table(table, tmp_path / "t.doc")
+
+
+def test_a_control_of_equal_time_takes_more_rows_from_a_slow_rule(monkeypatch):
+    clock = [0]
+    monkeypatch.setattr("lessons_lib.experiment.perf_counter", lambda: clock[0])
+    fit = IncrementalSVM.partial_fit
+
+    def timed_fit(model, *arguments, **options):  # a tick a row kept, and 30 for the rule
+        fit(model, *arguments, **options)
+        clock[0] += len(model.history_[-1].preselected) + 30 * (model.preselect is None)
+
+    monkeypatch.setattr(IncrementalSVM, "partial_fit", timed_fit)
+    methods = {"rule": IncrementalSVM(exact=False), "size": AtRandom("rule")}
+    methods["time"] = AtRandom("rule", equal="time")
+    table = run_experiment(datasets.clouds(300, gap=3), [250], methods, seeds=[0])
+    rule, size, time = table["seconds"]
+    assert size == rule - 30 and abs(time - rule) <= 2

@@ -1,10 +1,12 @@
 import tracemalloc
+from fractions import Fraction
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.feature_selection import RFE
 from sklearn.utils.estimator_checks import check_estimator
 
 from lessons_lib import FisherProjection, datasets
@@ -118,3 +120,23 @@ def test_scikit_learns_conventions():
 def test_values_that_cannot_be_squared_are_not_blamed_on_the_centres(unit_size):
     with pytest.raises(ValueError, match="Scale the features"):
         FisherProjection().fit(UNEQUAL[0] * unit_size, UNEQUAL[1])
+
+
+@pytest.mark.parametrize("span, unit", [(3e7, 1), (3e9, 1), (3e7, 0.01)])
+def test_a_thin_direction_is_not_hidden(span, unit):
+    rng, y = np.random.default_rng(0), np.resize([-1, 1], 200)
+    start = 1.7e9 + span * rng.random(200)
+    X = np.c_[start, start + unit * (60 + 30 * y + rng.uniform(-9, 9, 200))]
+    assert FisherProjection().fit(X, y).score(X, y) == 1
+    exact = np.frompyfunc(Fraction, 1, 1)(X)
+    ((a, b), (_, d)), _ = scatter_matrices(exact, y)
+    w = np.array([[d, -b], [-b, a]]) @ (exact[y > 0].sum(axis=0) - exact[y < 0].sum(axis=0))
+    assert fisher_direction(X, y) == pytest.approx(w.astype(float) / float(w @ w) ** 0.5, rel=1e-9)
+
+
+def test_it_is_a_linear_model_to_scikit_learn():
+    X, y = datasets.iris()
+    X = np.c_[np.random.default_rng(0).normal(size=100), X]
+    assert RFE(FisherProjection(), n_features_to_select=2).fit(X, y).support_.tolist() == [0, 1, 1]
+    model = FisherProjection().fit(X, y)
+    assert (X @ model.coef_.T + model.intercept_)[:, 0] == pytest.approx(model.decision_function(X))

@@ -11,25 +11,30 @@ import pytest
 ROOT = Path(__file__).parents[1]
 LIBRARY = ROOT / "lessons_lib"
 FILES = sorted(set(LIBRARY.rglob("*.py")) - {LIBRARY / "__init__.py"})
-PUBLIC = {"read_dataset": "datasets"}  # the other names in lessons_lib.__all__ are mathematics
+ESTIMATORS = ["Perceptron", "SVM", "FisherProjection", "BoundarySelector", "IncrementalSVM"]
+PUBLIC = {"read_dataset": "datasets"} | dict.fromkeys(ESTIMATORS, "estimators")
 
-# The other parts that each part may import. Whatever is not named here is mathematics.
+# The other parts that each part may import. Whatever is not named here is the book.
+BASE = {"checks", "language", "book"}
 MAY_IMPORT = {
     "checks": set(),
     "language": {"checks"},
-    "mathematics": {"checks"},
+    "book": {"checks"},
+    "fast": {"checks", "book"},
+    "estimators": {"checks", "book", "fast"},
     "datasets": {"checks", "language"},
-    "experiment": {"checks", "mathematics", "datasets"},
-    "comparison": {"checks", "language", "mathematics", "datasets"},
-    "exercises": {"checks", "language", "mathematics", "datasets"},
-    "views": {"checks", "language", "mathematics", "datasets", "experiment", "comparison"},
-    "classroom": {"language"},
+    "experiment": {"checks", "book", "estimators", "datasets"},
+    "comparison": {*BASE, "estimators", "datasets", "experiment"},
+    "exercises": {*BASE, "datasets"},
+    "views": {*BASE, "estimators", "datasets", "experiment", "comparison"},
+    "worked": {*BASE, "views", "exercises"},
+    "classroom": {*BASE, "datasets", "views", "worked"},
 }
 SCREEN = {"matplotlib", "ipywidgets", "anywidget", "IPython", "tqdm"}
 
 
 def part_named(name):
-    return name if name in MAY_IMPORT else PUBLIC.get(name, "mathematics")
+    return name if name in MAY_IMPORT else PUBLIC.get(name, "book")
 
 
 def part_of(file):
@@ -70,9 +75,15 @@ def test_imports_run_one_way(part):
 
 
 def test_the_mathematics_neither_prints_nor_draws():
-    for file in (file for file in FILES if part_of(file) in ("checks", "mathematics")):
+    for file in (file for file in FILES if part_of(file) in ("book", "fast", "estimators")):
         assert not SCREEN & {name[0] for name in imported(file)}, file
         assert not any(isinstance(n, ast.Name) and n.id == "print" for n in nodes(file)), file
+
+
+def test_only_fast_uses_numba():
+    assert {part_of(file) for file in FILES if any(n[0] == "numba" for n in imported(file))} == {
+        "fast"
+    }
 
 
 def test_the_package_alone_loads_nothing_heavy():
@@ -103,7 +114,7 @@ def test_after_load_solver_no_timed_fit_waits_for_numba():
 from numba.core.event import install_recorder
 from sklearn.preprocessing import scale
 from lessons_lib import SVM, IncrementalSVM, datasets
-from lessons_lib.svm.model import load_solver
+from lessons_lib.estimators.svm import load_solver
 
 load_solver()
 X, y = datasets.ndc(1500)

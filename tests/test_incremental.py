@@ -15,9 +15,9 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from lessons_lib import SVM, BoundarySelector, IncrementalSVM, datasets
+from lessons_lib.fast.solver import Solver
 from lessons_lib.kernels import KERNELS
 from lessons_lib.separability import NotSeparableError
-from lessons_lib.svm.solver import Solver
 
 modes = pytest.mark.parametrize("exact", [True, False])
 MOONS = make_moons(240, noise=0.25, random_state=0)
@@ -270,7 +270,7 @@ def test_an_interruption_at_any_line_of_a_batch_leaves_no_trace(exact):
     def interrupt_once_at_each_line(frame, event, _):
         place = frame.f_globals["__name__"], frame.f_lineno
         if (
-            not place[0].startswith("lessons_lib.incremental")
+            not place[0].startswith("lessons_lib.estimators.incremental")
             or frame.f_code.co_name == "partial_fit"
         ):
             return None
@@ -296,10 +296,36 @@ def test_an_interruption_at_any_line_of_a_batch_leaves_no_trace(exact):
 def test_two_close_rows_at_the_start_do_not_decide_gamma():
     X, y = np.r_[[(0.5, 0.5), (0.501, 0.5)], MOONS[0]], np.r_[0, 1, MOONS[1]]
     model = feed(IncrementalSVM(tol=1e-6), X, y, 2)
-    assert 1 / 4 < model.gamma_ / SVM().fit(X, y).gamma_ < 4
+    assert 1 / 2 <= model.gamma_ / SVM().fit(X, y).gamma_ <= 2
     truth = SVC(gamma=model.gamma_, tol=1e-6).fit(X, y)
     assert model.decision_function(X) == approx(truth.decision_function(X), abs=1e-4)
-    assert model.partial_fit(100 * X, y).gamma_ == truth.gamma  # by now it is settled
+
+
+@modes
+@pytest.mark.parametrize("unit, origin", [(0.02, 0), (30, 0), (1, 1e3)])
+def test_scale_follows_the_stream_with_few_retrainings(exact, unit, origin):
+    X = np.random.default_rng(0).normal(size=(1000, 2))
+    y, X[:50] = X[:, 0] > X[:, 1], unit * X[:50]
+    X += origin
+    model, gammas = IncrementalSVM(exact=exact), set()
+    for end in range(50, 1001, 50):
+        gammas.add(model.partial_fit(X[end - 50 : end], y[end - 50 : end]).gamma_)
+        assert 0.499 < model.gamma_ * 2 * X[:end].var() < 2.001
+    assert len(gammas) <= 5
+    if exact:
+        assert model.score(X, y) > SVM().fit(X, y).score(X, y) - 0.03
+        truth = SVC(gamma=model.gamma_, tol=1e-6).fit(X, y)
+        assert model.decision_function(X) == approx(truth.decision_function(X), abs=0.01)
+
+
+def test_a_slice_of_the_history_replays_it_once(monkeypatch):
+    history = feed(IncrementalSVM(), *MOONS, 8).history_
+    whole, replays, replay = list(history), [], history._replay
+    monkeypatch.setattr(history, "_replay", lambda: replays.append(1) or replay())
+    for part in slice(1, None), slice(None, None, -3), slice(5, 5):
+        np.testing.assert_equal(history[part], whole[part])
+    np.testing.assert_equal(list(reversed(history)), whole[::-1])
+    assert len(replays) == 4
 
 
 @modes

@@ -1,11 +1,14 @@
 """The parts of the incremental SVM, one at a time."""
 
 import numpy as np
+import pytest
 
 from lessons_lib import FisherProjection, IncrementalSVM, datasets
-from lessons_lib.incremental.growing import Growing
-from lessons_lib.incremental.paper import Model, absorb
-from lessons_lib.svm.solver import FIRST_SET
+from lessons_lib.boundary import RULES, boundary_mask, project
+from lessons_lib.estimators.incremental.growing import Growing
+from lessons_lib.fast.solver import FIRST_SET
+from lessons_lib.fp_isvm import Model, absorb, exact_steps, paper_steps, repair_steps, trainer
+from lessons_lib.kernels import Kernel
 
 
 def test_a_point_exactly_on_its_margin_is_no_violator():
@@ -46,3 +49,28 @@ def test_growing_reuses_its_room_but_never_another_arrays_values():
         [0, 1, 2, 8],
     ]
     assert np.shares_memory(start.values, one.values)
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("exact, steps", [(False, paper_steps), (True, exact_steps)])
+def test_the_estimator_gives_the_books_models(rule, exact, steps):
+    (X, y), kernel = datasets.moons(160, noise=0.25), Kernel("rbf", 1)
+    batches = np.split(np.arange(160), 4)
+
+    def preselect(rows):
+        return rows[boundary_mask(project(X[rows], y[rows], kernel, rule), y[rows], 0.5, rule)]
+
+    model = IncrementalSVM(10, gamma=1, tol=1e-9, exact=exact, rule=rule)
+    book = steps(X, y, batches, preselect, trainer(X, y, 10, kernel))
+    for rows, M in zip(batches, book, strict=True):
+        model.partial_fit(X[rows], y[rows])
+        assert model.decision_function(X) == pytest.approx(M.f(X), abs=1e-6)
+        assert sorted(model.support_) == M.V.tolist()
+
+
+def test_the_repair_brings_back_a_point_that_was_set_aside():
+    X, y = np.array([[0, 1], [0, -1], [4, 2], [4, 1]]), np.array([1, -1, 1, -1])
+    train = trainer(X, y, 100)
+    models = repair_steps(X, y, np.arange(4), train(np.array([0, 1, 3])), train)
+    planes = np.array([[*M.f.w, M.f.b] for M in models])
+    assert planes == pytest.approx(np.array([[-0.5, 1, 0], [-0.5, 2, -1]]))

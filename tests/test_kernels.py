@@ -5,13 +5,19 @@ import pytest
 from sklearn.metrics.pairwise import pairwise_kernels
 from threadpoolctl import threadpool_info
 
-from lessons_lib.kernels import KERNELS, Gram, Kernel, gamma_from_sigma, make_kernel
-from lessons_lib.speed import exp_in_place, own_threads, share
+from lessons_lib.estimators.settings import make_kernel
+from lessons_lib.fast.gram import Gram, TiledKernel
+from lessons_lib.fast.passes import exp_in_place
+from lessons_lib.fast.threads import own_threads, share
+from lessons_lib.kernels import KERNELS, Kernel, gamma_from_sigma
+
+both = pytest.mark.parametrize("Kernel", [Kernel, TiledKernel])
 
 
 @pytest.mark.parametrize("name", KERNELS)
 @pytest.mark.parametrize("rows, columns", [(1, 1), (7, 5), (700, 1300)])
-def test_kernels_equal_scikit_learns(name, rows, columns):
+@both
+def test_kernels_equal_scikit_learns(Kernel, name, rows, columns):
     rng = np.random.default_rng(0)
     X, Z, W = rng.normal(size=(rows, 4)), rng.normal(size=(columns, 4)), rng.random((columns, 2))
     settings = {"gamma": 0.3, "degree": 4, "coef0": -0.5}
@@ -24,7 +30,8 @@ def test_kernels_equal_scikit_learns(name, rows, columns):
 
 
 @pytest.mark.parametrize("name", KERNELS)
-def test_an_empty_sum_is_zero(name):
+@both
+def test_an_empty_sum_is_zero(Kernel, name):
     assert Kernel(name).apply(np.ones((3, 2)), np.ones((0, 2)), []).tolist() == [0, 0, 0]
 
 
@@ -34,7 +41,8 @@ def test_small_integers_do_not_wrap_around():
 
 
 @pytest.mark.parametrize("places", [[1e9], [0, 1e9], [-1e12, 1e3]])
-def test_gaussian_is_exact_far_from_the_origin_and_from_the_mean(places):
+@both
+def test_gaussian_is_exact_far_from_the_origin_and_from_the_mean(Kernel, places):
     X = np.array([[place + step] for place in places for step in (0, 1, 3)])
     K = np.exp(-0.5 * (X - X.T) ** 2)
     assert np.allclose(Kernel("rbf", 0.5)(X, X), K, rtol=0, atol=1e-12)
@@ -100,7 +108,8 @@ def test_a_variance_that_underflows_is_refused():
 
 @pytest.mark.parametrize("name", KERNELS)
 @pytest.mark.parametrize(("X", "Z"), [([[1, 2]], [[1]]), ([[1]], [[1, 2]]), ([1, 2], [1, 2])])
-def test_points_of_different_widths_are_refused(name, X, Z):
+@both
+def test_points_of_different_widths_are_refused(Kernel, name, X, Z):
     with pytest.raises(ValueError, match="one width"):
         Kernel(name)(X, Z)
 

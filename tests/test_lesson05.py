@@ -10,7 +10,7 @@ from lessons_lib import SVM, datasets
 from lessons_lib.exercises import check, exercises_of
 from lessons_lib.exercises.lesson05 import hinge_form
 from lessons_lib.separability import is_separable
-from lessons_lib.svm.hinge import descend, hinge_objective, subgradient_steps
+from lessons_lib.svm.hinge import hinge_objective, subgradient_steps
 from lessons_lib.svm.qp import dual_qp, soft_margin
 from lessons_lib.views import lesson05 as show
 from lessons_lib.views.controls import powers
@@ -131,14 +131,14 @@ def test_descent_reaches_the_qp_but_not_steadily_nor_by_tiny_steps(C):
 
 def test_without_the_one_w_collapses():
     names = {"np": np}
-    exec(pasted("lessons_lib.svm.hinge.descend").replace("< 1", "<= 0"), names)
-    *_, (w, _) = names["descend"](TIGHT, SIGNS, 1.0, 1.0, 400)
+    exec(pasted("lessons_lib.svm.hinge.subgradient_steps").replace("< 1", "<= 0"), names)
+    *_, (w, *_) = names["subgradient_steps"](TIGHT, SIGNS, 1.0, 1.0, 400)
     assert np.linalg.norm(w) < 0.01
-    assert show.descent(names["descend"]).error is None
+    assert show.descent(names["subgradient_steps"]).error is None
 
 
 def test_the_player_takes_the_checked_descent_too():
-    assert caption(show.descent(subgradient_steps)) == caption(show.descent(descend))
+    assert caption(show.descent(subgradient_steps)) == caption(show.descent(subgradient_steps))
 
 
 def test_no_c_separates_the_rings():

@@ -1,8 +1,12 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn import linear_model
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.preprocessing import scale
 from sklearn.utils.estimator_checks import check_estimator
 
 from lessons_lib import Perceptron, datasets
@@ -175,3 +179,52 @@ def test_a_point_left_on_the_hyperplane_is_not_convergence():
     with pytest.warns(ConvergenceWarning):
         model = Perceptron(max_updates=1).fit([[1], [-1]], [1, -1])  # w = b = 1
     assert not model.converged_ and model.n_updates_ == 1
+
+
+def runs_agree_with_the_hand(points, labels, eta):
+    """The updates of both forms and of the estimator, which must be those of exact fractions."""
+    exact = np.array([[Fraction(str(value)) for value in point] for point in points])
+    hand = list(primal_steps(exact, labels, Fraction(str(eta)), max_updates=300))
+    for steps in primal_steps, dual_steps:
+        for numbers, rate in (points, eta), (exact, Fraction(str(eta))):
+            run = steps(numbers, labels, rate, max_updates=300)
+            assert [step.index for step in run] == [step.index for step in hand]
+    if len(hand) < 300:
+        for form in "primal", "dual":
+            model = Perceptron(eta, form).fit(points, labels)
+            assert model.n_updates_ == len(hand)
+            assert model.coef_[0] == pytest.approx(hand[-1].w.astype(float))
+    return hand
+
+
+@pytest.mark.parametrize("eta", [1, 0.1])
+def test_decimals_tie_as_they_do_by_hand(eta):
+    points = [(0.8, 0.1), (0.8, 0.4), (0.7, 0.9), (0.3, 0.1)]
+    hand = runs_agree_with_the_hand(points, [1, 1, -1, 1], eta)
+    end = np.array([*hand[-1].w, hand[-1].b]) / Fraction(str(eta))
+    assert (len(hand), end.tolist()) == (7, [Fraction(11, 10), Fraction(-23, 10), 1])
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_decimal_sets_tie_as_they_do_by_hand(seed):
+    rng = np.random.default_rng(seed)
+    points = rng.integers(-9, 10, (4, 2)) / 10
+    labels = np.where(points @ rng.normal(size=2) > 0, 1, -1)
+    labels[0] = -labels[1]
+    runs_agree_with_the_hand(points.tolist(), labels, [1, 0.1, 0.3][seed % 3])
+
+
+@pytest.mark.parametrize("form", ["primal", "dual"])
+def test_inseparable_data_keeps_the_best_weights_and_counts_its_mistakes(form):
+    X, y = datasets.musk()
+    X, y = scale(X[::8, :60]), y[::8]  # sorted by class, so the book's order never leaves the first
+    with pytest.warns(ConvergenceWarning) as caught:
+        model = Perceptron(form=form, max_updates=2000).fit(X, y)
+    assert model.score(X, y) > linear_model.Perceptron().fit(X, y).score(X, y) - 0.03
+    assert str(caught[0].message).startswith(f"{(model.predict(X) != y).sum()} of {len(y)} ")
+
+
+def test_a_separable_run_that_is_cut_short_is_still_the_books():
+    with pytest.warns(ConvergenceWarning, match="raise max_updates"):
+        model = Perceptron(max_updates=4).fit(X, y)
+    assert (*model.coef_[0], *model.intercept_) == (0, 0, -2)

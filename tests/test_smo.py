@@ -1,3 +1,4 @@
+from fractions import Fraction
 from itertools import islice
 
 import numpy as np
@@ -5,18 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lessons_lib.fast.dense import newton
+from lessons_lib.fast.loop import kkt_summary, smo_loop
 from lessons_lib.kernels import KERNELS, Kernel
-from lessons_lib.svm import kkt
-from lessons_lib.svm.dense import newton
+from lessons_lib.svm.kkt import extreme_errors, offset
 from lessons_lib.svm.qp import dual_qp
 from lessons_lib.svm.smo import (
     book_pair,
     least_curvature,
-    offset,
     second_order_pair,
-    smo_loop,
     smo_steps,
-    survey,
     update_pair,
 )
 
@@ -130,19 +129,19 @@ def test_rounding_does_not_change_the_path(choose):
 def test_the_compiled_loop_takes_the_steps_that_are_shown():
     X, y = np.random.default_rng(1).normal(size=(30, 3)), np.arange(30) % 2 * 2.0 - 1
     K = Kernel()(X, X)
-    steps = list(islice(smo_steps(K, y, 1.0, choose=second_order_pair), 1))
-    alpha, E = np.zeros(30), -y
-    assert not smo_loop(K, y, alpha, E, 1.0, 1e-3, least_curvature(K), 1)
-    assert np.allclose(alpha, steps[0].alpha)
-    assert smo_loop(K, y, alpha, E, 1.0, 1e-9, least_curvature(K), 10_000)
+    *_, before, after = islice(smo_steps(K, y, 1.0, choose=second_order_pair), 4)  # past the ties
+    alpha, E = before.alpha.copy(), after.E.copy()
+    assert not smo_loop(K, y, alpha, E, np.ones(30), 1e-3, least_curvature(K), 1)
+    assert np.allclose(alpha, after.alpha)
+    assert smo_loop(K, y, alpha, E, np.ones(30), 1e-9, least_curvature(K), 10_000)
     assert np.allclose(alpha, dual_qp(K, y, 1.0), atol=1e-6)
-    assert np.allclose(E, K @ (alpha * y) - y)
+    assert np.allclose(E, K @ (alpha * y) + before.b - y)
 
 
 def test_newton_goes_down_a_flat_valley_at_once():
     K, y = linear([-1500, -500, 500, 1500], [-1, 1, -1, 1])
     start = np.full(4, 0.01)
-    alpha = newton(K, y, start, K @ (start * y) - y, 1.0)
+    alpha = newton(K, y, start, K @ (start * y) - y, np.ones(4))
     assert alpha == pytest.approx([1 / 3, 1, 1, 1 / 3], abs=1e-5)
 
 
@@ -188,10 +187,24 @@ def test_there_is_no_pair_at_the_optimum_and_a_chooser_may_not_give_up_before_it
         next(smo_steps(K, y, choose=lambda *_: None))
 
 
-@pytest.mark.parametrize("read", [kkt.survey, survey])
 @pytest.mark.parametrize("seed", range(5))
-def test_the_gap_is_the_worst_pair_that_can_move_compiled_or_not(read, seed):
+def test_the_gap_is_the_worst_pair_that_can_move_compiled_or_not(seed):
     rng = np.random.default_rng(seed)
     y, alpha, E = np.resize([1.0, -1], 12), rng.choice([0, 0.5, 1], 12), rng.normal(size=12)
     can_rise, can_fall = (abs(alpha + step * y - 0.5) <= 0.5 for step in (0.1, -0.1))
-    assert read(y, alpha, E, 1.0)[:2] == (E[can_rise].min(), E[can_fall].max())
+    extremes = E[can_rise].min(), E[can_fall].max()
+    assert extreme_errors(y, alpha, E, 1.0) == extremes
+    assert kkt_summary(y, alpha, E, np.ones(12)) == pytest.approx(
+        (*extremes, offset(y, alpha, E, 1))
+    )
+
+
+@choosers
+def test_fractions_give_exact_steps(choose):
+    X = np.array([[Fraction(3), 3], [4, 3], [1, 1]])
+    for C, alpha, b in (
+        (np.inf, Fraction(1, 4), -2),
+        (Fraction(1, 10), Fraction(1, 10), Fraction(-3, 10)),
+    ):
+        *_, last = smo_steps(X @ X.T, [1, 1, -1], C, 0, choose)
+        assert (last.alpha.tolist(), last.b, last.gap) == ([alpha, 0, alpha], b, 0)

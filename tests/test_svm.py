@@ -12,9 +12,9 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from lessons_lib import SVM, datasets
+from lessons_lib.fast import solver as solver_module
 from lessons_lib.kernels import KERNELS, Kernel
 from lessons_lib.separability import NotSeparableError
-from lessons_lib.svm import solver as solver_module
 
 solvers = pytest.mark.parametrize("solver", ["smo", "qp"])
 BOOK = np.array([(3, 3), (4, 3), (1, 1)]), [1, 1, -1]
@@ -256,7 +256,12 @@ def test_bad_input_names_its_cause_and_changes_nothing(options, X, y, cause):
 
 @pytest.mark.parametrize("model", [SVM(), SVM(kernel="linear"), SVM(kernel="precomputed")], ids=str)
 def test_scikit_learns_conventions(model):
-    check_estimator(model, on_skip=None)
+    reason = 'As in SVC, gamma="scale" and tol take no notice of weights.'
+    check_estimator(
+        model,
+        on_skip=None,
+        expected_failed_checks={"check_sample_weight_equivalence_on_dense_data": reason},
+    )
 
 
 def test_more_free_points_than_a_working_set_holds_on_overlapping_yes_no_data(monkeypatch):

@@ -32,13 +32,15 @@ def hinge_objective(X: Matrix, y: Signs, w: Vector, b: float, lam: float) -> flo
     return float(hinge_loss(y * (X @ w + b)).sum() + lam * w @ w)
 
 
-def descend(
-    X: Matrix, y: Signs, lam: float, eta: float, n_steps: int
-) -> Iterator[tuple[Vector, float]]:
-    """Yield (w, b) after each step from (0, 0). The steps' length shrinks from η to η/10,000.
+def subgradient_steps(
+    X: Matrix, y: Signs, lam: float, eta: float = 1.0, n_steps: int = 2000
+) -> Iterator[Descent]:
+    """Yield each step from w = 0, b = 0. The steps' length shrinks from η to η/10,000.
 
-    At a kink the subgradient stays large, so only shrinking steps can settle.
+    At a kink the subgradient stays large, so only shrinking steps can settle, and the objective
+    does not fall at every one. Like any gradient method, it needs features of about unit size.
     """
+    X, y = checked_descent(X, y, lam, eta, n_steps)
     w, b = np.zeros(X.shape[1]), 0.0
     for length in np.geomspace(eta, eta / 10_000, n_steps):
         M = y * (X @ w + b) < 1
@@ -47,17 +49,15 @@ def descend(
         norm = np.sqrt(grad_w @ grad_w + grad_b**2) or 1
         w = w - length * grad_w / norm
         b = b - length * grad_b / norm
-        yield w, b
+        yield Descent(w, b, hinge_objective(X, y, w, b, lam))
 
 
-def subgradient_steps(
-    X: ArrayLike, y: ArrayLike, lam: float, eta: float = 1.0, n_steps: int = 2000
-) -> Iterator[Descent]:
-    """Check the input, `descend`, and report the objective, which does not fall at every step.
-
-    Like any gradient method, it needs features of about unit size.
-    """
+def checked_descent(
+    X: ArrayLike, y: ArrayLike, lam: float, eta: float, n_steps: int
+) -> tuple[Matrix, Signs]:
+    """Check a descent's input, and return the points and labels."""
+    check_number("lam", lam, "(0, inf)")
+    check_number("eta", eta, "(0, inf)")
+    check_count("n_steps", n_steps)
     X, y = check_points(X, y)
-    lam, eta = check_number("lam", lam, "(0, inf)"), check_number("eta", eta, "(0, inf)")
-    for w, b in descend(X, y, lam, eta, check_count("n_steps", n_steps)):
-        yield Descent(w, float(b), hinge_objective(X, y, w, b, lam))
+    return X.astype(float), y.astype(float)

@@ -5,8 +5,7 @@ every E alike, so α is optimal when the KKT gap,
 
     (largest E where αy can fall) - (smallest E where αy can rise),
 
-is at most 0. `qp` runs these functions as they stand, with no Numba, and `smo` compiles them.
-Numba's cache watches one file a function: after editing `movable`, save smo.py too.
+is at most 0.
 """
 
 from typing import Any
@@ -16,21 +15,28 @@ import numpy as np
 from lessons_lib.checks import Signs, Vector
 
 
-def movable(y: Any, alpha: Any, C: float) -> tuple[Any, Any]:
+def movable(y: Any, alpha: Any, C: Any) -> tuple[Any, Any]:
     """Whether αy can rise, and whether it can fall: for one point or for an array of them."""
-    below, above, positive = alpha < C, alpha > 0, y > 0
-    return positive & below | ~positive & above, positive & above | ~positive & below
+    below, above = alpha < C, alpha > 0
+    return (y > 0) & below | (y < 0) & above, (y > 0) & above | (y < 0) & below
 
 
-def survey(y: Signs, alpha: Vector, E: Vector, C: float) -> tuple[float, float, float]:
-    """The smallest E where αy can rise, the largest where it can fall, and the b to add to E.
+def extreme_errors(y: Signs, alpha: Vector, E: Vector, C: Any) -> tuple[float, float]:
+    """The smallest E where αy can rise, and the largest where it can fall."""
+    rise, fall = movable(y, alpha, C)
+    return E[rise].min(initial=np.inf), E[fall].max(initial=-np.inf)
 
-    b is the mean that the free support vectors (0 < α < C) ask for. With none, any b that puts 0
-    between the two extremes will do, and it is the middle one.
+
+def kkt_gap(y: Signs, alpha: Vector, E: Vector, C: Any) -> float:
+    """How far α is from optimal: 0 if some b satisfies every KKT condition."""
+    low, high = extreme_errors(y, alpha, E, C)
+    return max(high - low, 0)
+
+
+def offset(y: Signs, alpha: Vector, E: Vector, C: Any) -> float:
+    """b, from errors that leave it out: the mean that the free support vectors ask for.
+
+    With none free, any b that puts 0 between the extreme errors will do: this is the middle one.
     """
-    low, high, total, free = np.inf, -np.inf, 0.0, 0
-    for k in range(len(y)):
-        rise, fall = movable(y[k], alpha[k], C)
-        low, high = min(low, E[k] + 1e300 * ~rise), max(high, E[k] - 1e300 * ~fall)
-        total, free = total + E[k] * (rise & fall), free + (rise & fall)
-    return low, high, -total / free if free else -(low + high) / 2
+    free = (alpha > 0) & (alpha < C)
+    return -E[free].mean() if free.any() else -sum(extreme_errors(y, alpha, E, C)) / 2

@@ -1,4 +1,4 @@
-"""The SVM as a quadratic programme, handed to the general solver Clarabel.
+"""The SVM as a quadratic programme.
 
 `hard_margin`, `soft_margin` and `dual` state the book's three problems and nothing else.
 `primal_qp` and `dual_qp` check their input, pose it in sensible units and check the answer.
@@ -6,14 +6,13 @@
 
 from typing import Any, NamedTuple
 
-import clarabel
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 
-from lessons_lib.checks import Matrix, Signs, Vector, check_number, check_points
-from lessons_lib.separability import NotSeparableError, is_separable
-from lessons_lib.svm.kkt import survey
+from lessons_lib.checks import Matrix, Signs, Vector, check_both_classes, check_number, check_points
+from lessons_lib.separability import NotSeparableError, hull_weights, is_separable
+from lessons_lib.svm.kkt import kkt_gap
+from lessons_lib.svm.optimiser import minimise
 
 MAX_POINTS = 2000  # the dual's matrix is dense: memory grows as n², time as n³
 OUT_OF_REACH = "The QP cannot be solved at this precision. Standardise the features, or lower C."
@@ -39,18 +38,18 @@ def hard_margin(X: Matrix, y: Signs) -> tuple[Vector, float]:
 def soft_margin(X: Matrix, y: Signs, C: float) -> tuple[Vector, float]:
     """The primal problem of section 7.2, in the unknowns v = (w, b, ξ)."""
     n, d = X.shape
-    P = sparse.diags_array(np.r_[np.ones(d), np.zeros(1 + n)])  # ½ vᵀPv = ½‖w‖²
+    P = np.diag(np.r_[np.ones(d), np.zeros(1 + n)])  # ½ vᵀPv = ½‖w‖²
     q = np.r_[np.zeros(d + 1), np.full(n, C)]  # q·v = C Σ ξᵢ
-    I = sparse.eye_array(n)
-    A = sparse.block_array([
+    I = np.eye(n)
+    A = np.block([
         [y[:, None] * np.c_[X, np.ones(n)], I],  # yᵢ(w·xᵢ + b) + ξᵢ ≥ 1
-        [None, I],  # ξᵢ ≥ 0
+        [np.zeros((n, d + 1)), I],  # ξᵢ ≥ 0
     ])  # fmt: skip
     v = minimise(P, q, A, at_least=np.r_[np.ones(n), np.zeros(n)])
     return v[:d], float(v[d])
 
 
-def dual(K: Matrix, y: Signs, C: float = np.inf) -> Vector:
+def dual(K: Matrix, y: Signs, C: float | Vector = np.inf) -> Vector:
     """The dual problem of Algorithms 7.2 to 7.4, in the unknowns α."""
     n = len(y)
     P, q = np.outer(y, y) * K, -np.ones(n)  # ½ ΣΣ αᵢαⱼyᵢyⱼKᵢⱼ - Σ αᵢ
@@ -69,7 +68,7 @@ def check_qp_size(n: int) -> None:
 
 def primal_qp(X: ArrayLike, y: ArrayLike, C: float = np.inf) -> Primal:
     """Solve the primal problem. C = inf is the hard margin."""
-    X, y = check_points(X, y)
+    X, y = (values.astype(float) for values in check_points(X, y))
     C = _check_problem(y, C)
     separable = is_separable(X, y)
     if np.isinf(C) and not separable:
@@ -90,10 +89,13 @@ def primal_qp(X: ArrayLike, y: ArrayLike, C: float = np.inf) -> Primal:
     raise ValueError(OUT_OF_REACH)
 
 
-def dual_qp(K: ArrayLike, y: ArrayLike, C: float = np.inf) -> Vector:
-    """Solve the dual problem for the Gram matrix K. An α at a bound is exactly 0 or C."""
-    C = _check_problem(np.ravel(y), C)
-    K, y = check_points(K, y)
+def dual_qp(K: ArrayLike, y: ArrayLike, C: float | Vector = np.inf) -> Vector:
+    """Solve the dual problem for the Gram matrix K. An α at a bound is exactly 0 or C.
+
+    C is one bound for all points, or one for each.
+    """
+    most = _check_problem(np.ravel(y), np.max(C) if np.ndim(C) else C)
+    K, y = (values.astype(float) for values in check_points(K, y))
     if K.shape[0] != K.shape[1] or not np.allclose(K, K.T, atol=1e-6 * abs(K).max()):
         raise ValueError(f"K must be a square, symmetric Gram matrix; its shape is {K.shape}.")
     K = K - K.mean(axis=0)  # Σαy = 0, so the origin of the feature space is ours to move
@@ -101,30 +103,29 @@ def dual_qp(K: ArrayLike, y: ArrayLike, C: float = np.inf) -> Vector:
 
     # As with w, try a few units for α.
     size, best, least = abs(K).max() or 1.0, np.zeros(len(y)), 1e-3
-    guesses = _hard_margin_units(K / size, y) if np.isinf(C) else [1, 1e3, 1e6, 1e9]
-    for unit in np.unique(np.minimum(np.divide(guesses, size), C)):
-        bound = C / unit if C / unit < 1e9 else np.inf  # so far off, it only spoils the rounding
+    guesses = _hard_margin_units(K / size, y) if np.isinf(most) else [1, 1e3, 1e6, 1e9]
+    for unit in np.unique(np.minimum(np.divide(guesses, size), most)):
+        bound = np.where(1e9 * unit > C, C / unit, np.inf)  # further off, it only spoils rounding
         rough = unit * dual(unit * K, y, bound)
         for near in (1e-6, 1e-10, 1e-14):
             alpha = _snap(rough, y, C, near)
-            low, high, _ = survey(y, alpha, K @ (alpha * y) - y, C)  # the KKT gap is high - low
-            if abs(alpha @ y) < 1e-12 * alpha.sum() and high - low < least:
-                best, least = alpha, high - low
+            gap = kkt_gap(y, alpha, K @ (alpha * y) - y, C)
+            if abs(alpha @ y) < 1e-12 * alpha.sum() and gap < least:
+                best, least = alpha, gap
             if least < 1e-7:
                 return best
     if best.any():
         return best
     if np.linalg.eigvalsh(K)[0] < -1e-6 * size:
         raise ValueError("K has a negative eigenvalue, so it is no kernel's Gram matrix.")
-    if np.isinf(C):
+    if np.isinf(most):
         raise NotSeparableError("The classes are not separable at this precision. Use a finite C.")
     raise ValueError(OUT_OF_REACH)
 
 
-def _check_problem(y: Signs, C: float) -> float:
+def _check_problem(y: Signs, C: Any) -> float:
     check_qp_size(len(y))
-    if len(set(y.tolist())) == 1:
-        raise ValueError("y holds one class; a margin needs both +1 and -1.")
+    check_both_classes(y)
     return check_number("C", C, "(0, inf]")
 
 
@@ -134,51 +135,13 @@ def _hard_margin_units(K: Matrix, y: Signs) -> list[float]:
     Without a separating hyperplane the dual has no minimum, and a solver is slow to give up.
     The nearest points of the hulls always exist, and their weights are α·δ²/2.
     """
-    n, Q = len(y), np.outer(y, y) * K
-    A = np.vstack([y, np.eye(n), np.ones(n)])
-    weights = minimise(Q, np.zeros(n), A, at_least=np.r_[np.zeros(1 + n), 2], n_equal=1)
-    squared = float(weights @ Q @ weights)
+    signed = hull_weights(K, y) * y
+    squared = float(signed @ K @ signed)
     return [2 / squared, 2e-3 / squared] if squared > 1e-11 else []
 
 
-def _snap(alpha: Vector, y: Signs, C: float, near: float) -> Vector:
+def _snap(alpha: Vector, y: Signs, C: float | Vector, near: float) -> Vector:
     """Put each α that is near a bound on it; the free ones take up the change in Σαy."""
     alpha = np.where(alpha > (1 - near) * C, C, np.where(alpha < near * alpha.max(), 0, alpha))
     room = np.minimum(alpha, C - alpha)
     return alpha - y * room * np.clip((alpha @ y) / (room.sum() or 1), -1, 1)
-
-
-def minimise(P: Any, q: Vector, A: Any, at_least: Vector, n_equal: int = 0) -> Vector:
-    """The v that minimises ½ vᵀPv + q·v, subject to Av ≥ at_least.
-
-    The first `n_equal` rows are equations. v is all NaN if the solver finds none.
-    """
-    upper = sparse.triu(P, format="csc").astype(float, copy=False)
-    A, floor = sparse.csr_array(A, dtype=float)[at_least > -np.inf], at_least[at_least > -np.inf]
-    v, tight = _clarabel(upper, q, A, floor, n_equal)
-    if np.isnan(v).any():
-        return v
-
-    # An interior-point method stops just short of its constraints. Step on to the tight ones.
-    tight[:n_equal] = True
-    for _ in range(3):
-        step = _clarabel(upper, P @ v + q, A[tight], (floor - A @ v)[tight], tight.sum())[0]
-        crossed = A @ (v + step) - floor < -1e-10 * (abs(A) @ abs(v) + abs(v).max())
-        if np.isfinite(step).all() and not crossed.any():
-            return v + step
-        tight |= crossed
-    return v
-
-
-def _clarabel(upper: Any, q: Vector, A: Any, floor: Vector, n_equal: int) -> tuple[Vector, Any]:
-    """One run of the solver, given P's upper triangle. Also say which rows end up tight."""
-    settings = clarabel.DefaultSettings()
-    settings.verbose = False
-    settings.max_threads, settings.max_iter = 1, 80
-    settings.static_regularization_constant = 1e-12
-    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-12
-    settings.tol_infeas_abs = settings.tol_infeas_rel = 1e-14
-    cones = [clarabel.ZeroConeT(n_equal), clarabel.NonnegativeConeT(len(floor) - n_equal)]
-    found = clarabel.DefaultSolver(upper, q, -A.tocsc(), -floor, cones, settings).solve()
-    solved = found.status in (clarabel.SolverStatus.Solved, clarabel.SolverStatus.AlmostSolved)
-    return np.where(solved, found.x, np.nan), np.greater(found.z, found.s)

@@ -4,11 +4,10 @@ from itertools import combinations
 
 import numpy as np
 
-from lessons_lib import datasets
+from lessons_lib import SVM, datasets
 from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.comparison import scores
 from lessons_lib.language import tr
-from lessons_lib.svm import SVM
 from lessons_lib.views.controls import Choice, Slider, powers, steps
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.scene import Box, Curve, Line, Mark, Panel, Points, Scene, Text

@@ -7,9 +7,9 @@ import numpy as np
 
 from lessons_lib import datasets
 from lessons_lib.checks import Matrix
+from lessons_lib.estimators.svm import SVM
 from lessons_lib.kernels import gamma_from_sigma
 from lessons_lib.language import tr
-from lessons_lib.svm.model import SVM
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Choice, Slider, powers, steps
 from lessons_lib.views.demo import Demo

@@ -8,8 +8,8 @@ from contourpy import contour_generator
 
 from lessons_lib import datasets
 from lessons_lib.checks import Matrix, Vector
+from lessons_lib.estimators.svm import SVM
 from lessons_lib.language import tr
-from lessons_lib.svm.model import SVM
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Slider, steps
 from lessons_lib.views.demo import Demo

@@ -9,7 +9,7 @@ from lessons_lib import datasets
 from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.kernels import Kernel, gamma_from_sigma
 from lessons_lib.language import tr
-from lessons_lib.svm.smo import Chooser, Step, Update, kkt_gap, movable, smo_steps
+from lessons_lib.svm.smo import Chooser, PairUpdate, Step, kkt_gap, movable, smo_steps
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Slider
 from lessons_lib.views.demo import Demo
@@ -136,7 +136,7 @@ def _gap_panel(marks: list[Mark], count: int) -> Panel:
     )
 
 
-def whole_run(choose: Chooser, update: Update) -> Demo:
+def whole_run(choose: Chooser, update: PairUpdate) -> Demo:
     """The given rules on two moons with a Gaussian kernel, as the gap closes."""
     X, y = MOONS
 

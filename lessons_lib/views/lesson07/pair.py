@@ -6,7 +6,7 @@ import numpy as np
 
 from lessons_lib.checks import Matrix, Vector
 from lessons_lib.language import tr
-from lessons_lib.svm.smo import Update, update_pair
+from lessons_lib.svm.smo import PairUpdate, update_pair
 from lessons_lib.views.controls import Choice, Drag, Slider, steps
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.scene import (
@@ -108,7 +108,7 @@ def segment() -> Demo:
     )
 
 
-def parabola(update: Update) -> Demo:
+def parabola(update: PairUpdate) -> Demo:
     """The given update on one pair: down to the bottom of the parabola, or to the segment's end."""
     grid = np.linspace(LOW, HIGH, 60)
 

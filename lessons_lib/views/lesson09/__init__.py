@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lessons_lib import boundary, datasets
+from lessons_lib import SVM, boundary, datasets
 from lessons_lib.boundary import (
     Projection,
     band_mask,
@@ -19,7 +19,6 @@ from lessons_lib.checks import Indices, Mask, Matrix, Signs
 from lessons_lib.fisher import class_centres, fisher_direction
 from lessons_lib.kernels import Kernel, gamma_from_sigma
 from lessons_lib.language import tr
-from lessons_lib.svm import SVM
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Choice, Slider, steps
 from lessons_lib.views.demo import Demo

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.checks import Indices, Matrix, Signs, Vector
-from lessons_lib.incremental.history import NOBODY
-from lessons_lib.incremental.paper import Model
+from lessons_lib.estimators.incremental.history import NOBODY
+from lessons_lib.estimators.svm import SVM
+from lessons_lib.fp_isvm import Model
 from lessons_lib.language import tr
-from lessons_lib.svm.model import SVM
 from lessons_lib.views.controls import Choice, Drag, Slider, steps
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.lesson10.stream import batches, halo, orders, support_rings

@@ -9,10 +9,10 @@ from sklearn.base import clone
 
 from lessons_lib import datasets
 from lessons_lib.checks import Indices, Matrix, Signs, Vector
-from lessons_lib.incremental import Batch, IncrementalSVM
-from lessons_lib.incremental.history import NOBODY
+from lessons_lib.estimators.incremental import Batch, IncrementalSVM
+from lessons_lib.estimators.incremental.history import NOBODY
+from lessons_lib.estimators.svm import SVM, KernelMachine
 from lessons_lib.language import tr
-from lessons_lib.svm.model import SVM, KernelMachine
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Choice, Pick, Slider, steps
 from lessons_lib.views.demo import Demo

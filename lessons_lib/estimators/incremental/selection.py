@@ -4,31 +4,31 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lessons_lib.boundary import boundary_mask, project_on_centres, project_on_fisher
+from lessons_lib.boundary import boundary_mask, project
 from lessons_lib.checks import Indices, Mask, Matrix, Signs
+from lessons_lib.fast.solver import FIRST_SET, spread_sample
 from lessons_lib.kernels import Kernel
-from lessons_lib.svm.solver import FIRST_SET, spread_sample
 
 CENTRE_SAMPLES = 128  # enough to propose a first working set
 
-Rule = Callable[[Matrix, Signs], Mask]
+Preselect = Callable[[Matrix, Signs], Mask]
 
 
-def boundary_rows(X: Matrix, y: Signs, kernel: Kernel, lam: float, exact: bool) -> Indices:
-    """Fisher's rule with a linear kernel, and the centres rule with any other."""
-    hurry = exact and len(y) > FIRST_SET
-    if kernel.name == "linear":
-        line, rule = project_on_fisher(X, y), "fisher"
-    else:
-        line, rule = project_on_centres(X, y, kernel, CENTRE_SAMPLES if hurry else None), "centres"
+def boundary_rows(
+    X: Matrix, y: Signs, kernel: Kernel, rule: str | None, lam: float, exact: bool
+) -> Indices:
+    """What a rule keeps. None is Fisher's with a linear kernel, and the centres rule otherwise."""
+    too_many = exact and len(y) > FIRST_SET
+    rule = rule or ("fisher" if kernel.name == "linear" else "centres")
+    line = project(X, y, kernel, rule, CENTRE_SAMPLES if too_many else None)
     rows = np.flatnonzero(boundary_mask(line, y, lam, rule))
-    if hurry:  # take each class's rows nearest the midpoint
+    if too_many:  # take each class's rows nearest the midpoint
         rows = rows[np.argsort(abs(line.position[rows] - line.D / 2))]
         rows = np.concatenate([rows[y[rows] == sign][: FIRST_SET // 2] for sign in (-1, 1)])
     return np.sort(rows)
 
 
-def ruled_rows(X: Matrix, y: Signs, rule: Rule, exact: bool) -> Indices:
+def ruled_rows(X: Matrix, y: Signs, rule: Preselect, exact: bool) -> Indices:
     """What a user's rule keeps. It is given copies, which it may write on."""
     mask = np.asarray(rule(X.copy(), y.copy()))
     if mask.dtype != bool or mask.shape != y.shape or len(set(y[mask])) < 2:

@@ -6,7 +6,7 @@
 3. Float32 searches, float64 decides. A large Gaussian problem is solved in float32; then every E
    that rounding could make matter is computed afresh in float64, and the gap is read from those.
 
-As in `smo`, E leaves b out.
+As in `loop`, E leaves b out.
 """
 
 from typing import Any, Self
@@ -14,10 +14,13 @@ from typing import Any, Self
 import numpy as np
 
 from lessons_lib.checks import Indices, Matrix, Signs, Vector
-from lessons_lib.kernels import ALL, TILE, Gram, Kernel, PrecomputedGram, Rows
-from lessons_lib.speed import gather, own_threads, share
-from lessons_lib.svm.dense import resolution, solve_dense
-from lessons_lib.svm.smo import MAX_POINTS, movable, survey
+from lessons_lib.fast.dense import resolution, solve_dense
+from lessons_lib.fast.gram import ALL, TILE, FunctionGram, Gram, PrecomputedGram, Rows
+from lessons_lib.fast.loop import MAX_POINTS, kkt_summary
+from lessons_lib.fast.passes import gather
+from lessons_lib.fast.threads import own_threads, share
+from lessons_lib.kernels import Kernel
+from lessons_lib.svm.kkt import movable
 
 FIRST_SET = 600  # points in a first working set
 NEWCOMERS = 500  # the most that join it in a round to raise their αy, and as many to lower it
@@ -26,8 +29,9 @@ NEWCOMERS = 500  # the most that join it in a round to raise their αy, and as m
 class Solver:
     """Minimises the dual over the rows of X, which is the Gram matrix itself if kernel is None.
 
-    To carry on from an earlier solution, give its `alpha`, `E` and `doubt`. They belong to the
-    first rows, and the other rows start at α = 0. No argument is changed.
+    C holds each row's bound on α. To carry on from an `earlier` solution, give its α, E and drift.
+    Both arrays belong to the first rows; any other row starts at α = 0, and its E is computed.
+    No argument is changed.
     """
 
     _last_block: tuple[Indices, Matrix]
@@ -37,26 +41,26 @@ class Solver:
         kernel: Kernel | None,
         X: Matrix,
         y: Signs,
-        C: float,
+        C: Vector,
         earlier: tuple[Vector, Vector, float] | None = None,
     ):
         self.kernel, self.X, self.y = kernel, X, y
-        alpha, E, doubt = earlier or (y[:0], y[:0], 0.0)
+        alpha, E, drift = earlier or (y[:0], y[:0], 0.0)
         with np.errstate(all="ignore"):
             self.norms = np.sqrt(abs(kernel.diagonal(X) if kernel else X.diagonal()))  # ‖φ(x)‖
         if not self.norms.max() < 1e75:
             raise ValueError("The kernel's values overflow. Standardise the features.")
-        self.hard, self.C = np.isinf(C), float(C)
+        self.hard, self.C = bool(np.isinf(C[0])), C
         if self.hard:  # stop at an α so large that E would drown in rounding
             typical = np.median(self.norms) or self.norms.max() or 1.0
-            self.C = float(max(1e12 / typical**2, 2 * alpha.max(initial=0)))
+            self.C = np.full(len(y), max(1e12 / typical**2, 2 * alpha.max(initial=0)))
         self._use_gram(np.float32)
 
-        self.alpha = np.concatenate([alpha, np.zeros(len(y) - len(E))])
+        self.alpha = np.concatenate([alpha, np.zeros(len(y) - len(alpha))])
         self.E = np.concatenate([E, -y[len(E) :]])
         self._shift_errors(np.arange(len(E), len(y)), self.alpha * y)
-        self.doubt = max(doubt, self._rounding(ALL, self.alpha))  # the most that an E is off by
-        self.b = survey(y[: len(E)], alpha, E, self.C)[2] if earlier else 0.0
+        self.drift = max(drift, self._rounding(ALL, self.alpha))  # the most that an E is off by
+        self.b = kkt_summary(*(v[: len(alpha)] for v in (y, alpha, self.E, self.C)))[2]
         self._lots = np.random.default_rng(0)
         self.trained = np.zeros(len(y), bool)  # who has been in a working set
         self.raised = self.alpha > 0  # who has had α > 0 at the end of a round
@@ -116,14 +120,14 @@ class Solver:
 
     def _look(self, rows: Rows) -> tuple[float, Vector]:
         """These rows' gap, and how far each is from violating its KKT condition (0 if free)."""
-        y, alpha, E = self.y[rows], self.alpha[rows], self.E[rows]
-        low, high, self.b = survey(y, alpha, E, self.C)
-        wanted = (alpha == 0).view(np.int8) - (alpha == self.C)  # the sign of y·f(x) - 1
+        y, alpha, E, C = self.y[rows], self.alpha[rows], self.E[rows], self.C[rows]
+        low, high, self.b = kkt_summary(y, alpha, E, C)
+        wanted = (alpha == 0).view(np.int8) - (alpha == C)  # the sign of y·f(x) - 1
         return high - low, wanted * y * (E + self.b)
 
     def _choose(self, awake: Indices, violators: int) -> Indices:
         """The free support vectors, and the points that most want αy to rise or to fall."""
-        rise, fall = movable(self.y[awake], self.alpha[awake], self.C)
+        rise, fall = movable(self.y[awake], self.alpha[awake], self.C[awake])
         chosen, E = rise & fall, self.E[awake]
         each = min(int(0.7 * violators) + 25, NEWCOMERS, MAX_POINTS // 8)
         if (excess := np.count_nonzero(chosen) + 2 * each - MAX_POINTS) > 0:
@@ -145,12 +149,12 @@ class Solver:
         """Optimise the working set's α, and bring the errors of all who are awake up to date."""
         working, K = self._block(working)
         y, alpha = self.y[working], self.alpha[working]
-        arrived = solve_dense(K, y, alpha, self.E[working], self.C, tol, self.hard)
+        arrived = solve_dense(K, y, alpha, self.E[working], self.C[working], tol, self.hard)
         change = np.zeros(len(self.y))
         change[working], self.alpha[working] = (alpha - self.alpha[working]) * y, alpha
         self.E[working] += K @ change[working].astype(K.dtype)
         self._shift_errors(np.delete(awake, np.searchsorted(awake, working)), change)
-        self.doubt += self._rounding(working, change[working])
+        self.drift += self._rounding(working, change[working])
         self.trained[working], self.raised[working[alpha > 0]] = True, True
         return arrived
 
@@ -182,14 +186,14 @@ class Solver:
     def _verify(self) -> float:
         """Compute afresh, in float64, every E that could decide b or the gap. Returns the gap."""
         gap, slack = self._look(ALL)
-        near = np.flatnonzero(slack <= 2 * self.doubt + abs(gap))
+        near = np.flatnonzero(slack <= 2 * self.drift + abs(gap))
         support = np.flatnonzero(self.alpha > 0)
         weights = self.alpha[support] * self.y[support]
         if self.kernel and self.gram.dtype is np.float32:
             self.E[near] = self.kernel.apply(self.X[near], self.X[support], weights) - self.y[near]
         else:
             self.E[near] = self.gram.times(weights, near, support) - self.y[near]
-        low, high, self.b = survey(self.y, self.alpha, self.E, self.C)
+        low, high, self.b = kkt_summary(self.y, self.alpha, self.E, self.C)
         self.noise = resolution(self.alpha, self.norms)
         self.gap = max(high - low, self.noise)
         return self.gap
@@ -204,10 +208,12 @@ class Solver:
         """Float32 only for a large Gaussian problem, and only if its rounding is small beside E."""
         if self.kernel is None:
             self.gram: Any = PrecomputedGram(self.X)
+        elif self.kernel.name == "function":
+            self.gram = FunctionGram(self.kernel, self.X)
         elif dtype is np.float32 and self.kernel.name == "rbf" and len(self.y) > FIRST_SET:
             with np.errstate(all="ignore"):
                 self.gram = Gram(self.kernel, self.X, self.X, np.float32)
-                if not self.C * np.sqrt((self.gram.rounding**2).sum()) < 0.01:
+                if not np.sqrt(((self.C * self.gram.rounding) ** 2).sum()) < 0.01:
                     self._use_gram(np.float64)
         else:
             self.gram = Gram(self.kernel, self.X, self.X)

@@ -1,5 +1,7 @@
 """The estimator `IncrementalSVM`: the paper's steps, or preselection checked by KKT."""
 
+from collections.abc import Mapping
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
@@ -7,18 +9,22 @@ from numpy.typing import ArrayLike
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
-from lessons_lib.checks import Indices, Matrix, Signs, Vector, check_number
-from lessons_lib.estimator import all_or_nothing, classes_so_far, labelled_data, two_classes
-from lessons_lib.incremental.exact import Optimum, settle
-from lessons_lib.incremental.growing import Growing
-from lessons_lib.incremental.history import NOBODY, Batch, History
-from lessons_lib.incremental.paper import Model, absorb
-from lessons_lib.incremental.selection import Rule, boundary_rows, ruled_rows
-from lessons_lib.kernels import Kernel, make_kernel
-from lessons_lib.svm.model import KernelMachine
-from lessons_lib.svm.solver import Solver, spread_sample
+from lessons_lib.boundary import RULES
+from lessons_lib.checks import Indices, Matrix, Signs, Vector, check_number, check_option
+from lessons_lib.estimators.base import all_or_nothing, classes_so_far, labelled_data, two_classes
+from lessons_lib.estimators.incremental.exact import Optimum, settle
+from lessons_lib.estimators.incremental.growing import Growing, Spread
+from lessons_lib.estimators.incremental.history import NOBODY, Batch, History
+from lessons_lib.estimators.incremental.paper import Trainer
+from lessons_lib.estimators.incremental.selection import Preselect, boundary_rows, ruled_rows
+from lessons_lib.estimators.settings import KernelSetting, class_weights, make_kernel, scale_gamma
+from lessons_lib.estimators.svm import KernelMachine
+from lessons_lib.fast.solver import Solver
+from lessons_lib.fast.threads import own_threads
+from lessons_lib.fp_isvm import absorb
+from lessons_lib.kernels import Kernel
 
-FEW_ROWS = 32  # too few to trust their variance, and as a batch, few enough to often change nothing
+FEW_ROWS = 32  # a batch this small often changes nothing
 
 
 class IncrementalSVM(KernelMachine):
@@ -28,11 +34,12 @@ class IncrementalSVM(KernelMachine):
     the KKT conditions decide, so after each batch the model is the one that retraining on all rows
     would give. `exact=False` is the paper's FP-ISVM, which discards rows and can lose accuracy.
 
-    Preselection uses Fisher's rule with a linear kernel and the centres rule otherwise, at
-    λ = `lam`. To try another, pass `preselect(X, y) -> mask`, where y is ±1.
+    `rule` is one of `BoundarySelector`'s, at λ = `lam`. None is the paper's choice: Fisher's with a
+    linear kernel and the centres rule otherwise. To try another, pass `preselect(X, y) -> mask`,
+    where y is ±1.
 
-    `gamma="scale"` is fixed when the first model is trained, as `gamma_`. A stream's first few rows
-    can mislead, so until it has 32 the exact method replaces a γ that proves 4 times off.
+    `gamma="scale"` follows the stream: when `gamma_` is more than twice off what the rows so far
+    give, it is replaced, and the stored rows are trained on anew.
 
     `support_` and the `Batch` records in `history_` count rows over the whole stream. With
     `exact=False`, `kkt_gap_` speaks only of the rows last trained on.
@@ -47,17 +54,20 @@ class IncrementalSVM(KernelMachine):
     def __init__(
         self,
         C: float = 1.0,
-        kernel: str = "rbf",
+        kernel: KernelSetting = "rbf",
         gamma: float | str = "scale",
         degree: int = 3,
         coef0: float = 0.0,
         tol: float = 1e-3,
         lam: float = 0.5,
         exact: bool = True,
-        preselect: Rule | None = None,
+        preselect: Preselect | None = None,
+        rule: str | None = None,
+        class_weight: Mapping[Any, float] | None = None,
     ):
         self.C, self.kernel, self.gamma, self.degree, self.coef0 = C, kernel, gamma, degree, coef0
         self.tol, self.lam, self.exact, self.preselect = tol, lam, exact, preselect
+        self.rule, self.class_weight = rule, class_weight
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Forget everything and learn one batch, which must hold both classes."""
@@ -99,14 +109,23 @@ class IncrementalSVM(KernelMachine):
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
         self.history_, self.n_samples_seen_ = History(drops_for_good=not self.exact), 0
-        self._settings = self._problem()
+        self._settings, self._spread = self._problem(), Spread()
 
     def _problem(self) -> tuple[Any, ...]:
-        return self.C, self.kernel, self.gamma, self.degree, self.coef0, self.tol, self.exact
+        kernel = self.kernel, self.gamma, self.degree, self.coef0
+        return self.C, *kernel, self.tol, self.exact, copy(self.class_weight)
 
     def _check_settings(self) -> None:
         super()._check_settings()
-        self._kernel_for(np.zeros((1, 1)))  # now, since the first model may be batches away
+        if not callable(self.kernel):  # now, since the first model may be batches away
+            make_kernel(self.kernel, self.gamma, self.degree, self.coef0, np.zeros((1, 1)))
+        if self.rule is not None:
+            check_option("rule, if not None,", self.rule, RULES)
+        if not (self.class_weight is None or isinstance(self.class_weight, Mapping)):
+            raise ValueError(
+                "class_weight must be a dict such as {1: 9}, since a stream's balance is not known "
+                f"in advance; got {self.class_weight!r}."
+            )
         check_number("lam", self.lam, "[0, 1]")
         if self.exact not in (True, False):
             raise ValueError(f"exact must be True or False; got {self.exact!r}.")
@@ -115,10 +134,23 @@ class IncrementalSVM(KernelMachine):
                 f"preselect must be a function (X, y) -> mask; got {self.preselect!r}."
             )
         if self._problem() != self._settings:
-            raise ValueError("Only lam and preselect can change between batches. Call fit anew.")
+            raise ValueError("Only lam, rule and preselect can change mid-stream. Call fit anew.")
 
-    def _kernel_for(self, X: Matrix) -> Kernel:
-        return make_kernel(self.kernel, self.gamma, self.degree, self.coef0, X)
+    def _stream_gamma(self) -> float | str:
+        if self.gamma != "scale" or callable(self.kernel):
+            return self.gamma
+        return scale_gamma(self._spread.variance, self._X.values)
+
+    def _kernel_is_new(self) -> bool:
+        """Settle the kernel if there is none yet, or if its γ has gone stale."""
+        if self.__sklearn_is_fitted__() and (
+            self.kernel not in ("rbf", "poly")
+            or 1 / 2 <= float(self._stream_gamma()) / self.gamma_ <= 2
+        ):
+            return False
+        self._fix_kernel(self._X.values, self._stream_gamma())
+        self.class_weight_ = class_weights(self.class_weight, self.classes_, self._y.values)
+        return True
 
     def _learn(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None) -> None:
         """Store a batch, and hand the stored rows, of which the last are new, to the method."""
@@ -128,7 +160,8 @@ class IncrementalSVM(KernelMachine):
             batch = Batch(new)
         else:
             method = self._exact_batch if self.exact else self._paper_batch
-            batch = method(self._X.values, self._y.values, new)
+            with own_threads():
+                batch = method(self._X.values, self._y.values, new)
         self.history_ = self.history_.plus(batch)
 
     def _store(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None) -> Indices:
@@ -147,19 +180,20 @@ class IncrementalSVM(KernelMachine):
         new, self.n_samples_seen_ = np.arange(seen, seen + len(points)), seen + len(points)
         self._X, self._ids = self._X.plus(points), self._ids.plus(new)
         self._y = self._y.plus(np.where(labels == self.classes_[0], -1.0, 1.0))
+        if self.gamma == "scale":
+            self._spread = self._spread.plus(points)
         return new
 
     def _select(self, X: Matrix, y: Signs) -> Indices:
         if _alike(y):
             return np.arange(len(y))
         if self.preselect is None:
-            return boundary_rows(X, y, self.kernel_, self.lam, self.exact)
+            return boundary_rows(X, y, self.kernel_, self.rule, self.lam, self.exact)
         return ruled_rows(X, y, self.preselect, self.exact)
 
     def _exact_batch(self, X: Matrix, y: Signs, new: Indices) -> Batch:
         old, first, earlier = len(y) - len(new), None, None
-        if not self.__sklearn_is_fitted__() or old < FEW_ROWS and self._misjudged_gamma(X):
-            self._fix_kernel(X)
+        if self._kernel_is_new():
             first = self._select(X, y)
         else:
             if len(new) <= FEW_ROWS:
@@ -169,43 +203,34 @@ class IncrementalSVM(KernelMachine):
                     self._optimum = self._optimum._replace(E=self._optimum.E.plus(E))
                     return Batch(new, dropped=new)
             earlier = self._optimum.warm_start()
-        solver = Solver(self.kernel_, self._centred(X), y, self.C, earlier)
+        solver = Solver(self.kernel_, self._centred(X), y, self._bounds(y), earlier)
         self._optimum, batch = settle(solver, self.tol, new, first)
         self._publish(X, y, solver.alpha, solver.b, self._checked_gap(solver))
         return batch
 
-    def _misjudged_gamma(self, X: Matrix) -> bool:
-        return self.kernel != "linear" and not 1 / 4 < self._kernel_for(X).gamma / self.gamma_ < 4
-
     def _paper_batch(self, X: Matrix, y: Signs, new: Indices) -> Batch:
         """The stored rows are T₀ and then the batch. Afterwards only the next T₀ is stored."""
-        ids, fits = self._ids.values, []
-
-        def train(T: Indices) -> Model:
-            points = self._centred(X[T])
-            solver = Solver(self.kernel_, points, y[T], self.C).solve(self.tol, spread_sample(y[T]))
-            fits.append((T, solver.alpha, solver.b, self._checked_gap(solver)))
-            V = np.flatnonzero(solver.alpha)
-            Z, weights, b = points[V], solver.alpha[V] * y[T[V]], solver.b
-            return Model(T, T[V], lambda X: self.kernel_.apply(self._centred(X), Z, weights) + b)
-
+        ids, stale = self._ids.values, self._kernel_is_new()
+        train = Trainer(
+            self.kernel_, self._centred(X), y, self._bounds(y), self.tol, self._checked_gap
+        )
         if self.__sklearn_is_fitted__():
-            old = len(y) - len(new)
-            M0 = Model(np.arange(old), np.searchsorted(ids, self.support_), self._f)
-            T1 = old + self._select(X[old:], y[old:])
-            M, E0 = absorb(X, y, M0, T1, train)
+            old, V0 = len(y) - len(new), np.searchsorted(ids, self.support_)
+            b = self.intercept_[0] + (0 if self._origin is None else self.coef_[0] @ self._origin)
+            T0, T1 = np.arange(old), old + self._select(X[old:], y[old:])
+            M0 = train(T0) if stale else train.resume(T0, V0, abs(self.dual_coef_[0]), b)
+            rows: Any = np.arange(len(y))  # these models take row numbers in place of points
+            M, E0 = absorb(rows, y, M0, T1, train)
             readmitted = np.setdiff1d(E0, M0.V)
         else:
-            self._fix_kernel(X)
-            M0, T1, readmitted = None, self._select(X, y), NOBODY
+            T1, readmitted = self._select(X, y), NOBODY
             M = train(T1)
-        if M is not M0:
-            self._publish(X[M.T], y[M.T], *fits[-1][1:])
+        if (f := M.f).gap is not None:
+            self._publish(X[M.T], y[M.T], f.alpha[M.T], f.b, f.gap)
             self.support_ = ids[M.T][self.support_]
         self._X, self._y, self._ids = map(Growing, (X[M.T], y[M.T], ids[M.T]))
-        trained = np.unique(np.concatenate([NOBODY, *(T for T, *_ in fits)]))
         dropped, support = np.delete(ids, M.T), np.sort(self.support_)
-        return Batch(new, ids[T1], dropped, ids[readmitted], ids[trained], support)
+        return Batch(new, ids[T1], dropped, ids[readmitted], ids[train.trained], support)
 
 
 def _alike(y: Signs) -> bool:

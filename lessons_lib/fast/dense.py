@@ -8,7 +8,8 @@ import numpy as np
 from scipy.linalg.lapack import dpotrf
 
 from lessons_lib.checks import Matrix, Signs, Vector
-from lessons_lib.svm.smo import NEAR, compiled, least_curvature, smo_loop
+from lessons_lib.fast.loop import compiled, smo_loop
+from lessons_lib.svm.smo import NEAR, least_curvature
 
 MAX_BURSTS = 200
 MAX_NEWTON = 2000  # free points; the factorisation's time grows as their cube
@@ -21,7 +22,7 @@ def resolution(alpha: Vector, norms: Vector) -> float:
 
 
 def solve_dense(
-    K: Matrix, y: Signs, alpha: Vector, E: Vector, C: float, tol: float, hard: bool
+    K: Matrix, y: Signs, alpha: Vector, E: Vector, C: Vector, tol: float, hard: bool
 ) -> bool:
     """Improve α in place, starting from errors E. Did the gap come within tol, or the resolution?
 
@@ -35,33 +36,34 @@ def solve_dense(
     for _ in range(MAX_BURSTS):
         noise = resolution(alpha, norms)
         done = smo_loop(K, y, alpha, E, C, max(tol - noise, noise / 2), floor, steps)
-        if hard and alpha.max() == C:
+        if hard and (alpha == C).any():
             return False
         if done:
             return True
         free = np.flatnonzero((alpha > 0) & (alpha < C))
         if 2 < len(free) <= MAX_NEWTON:
             rows = K[free]
-            moved = newton(rows[:, free], y[free], alpha[free], E[free], C)
+            moved = newton(rows[:, free], y[free], alpha[free], E[free], C[free])
             E += (y[free] * (moved - alpha[free])) @ rows
             alpha[free] = moved
         steps = max(len(y) // 2, 20, len(free) ** 2 // 200)  # about as long as Newton took
     return False
 
 
-def newton(K: Matrix, y: Signs, alpha: Vector, E: Vector, C: float) -> Vector:
+def newton(K: Matrix, y: Signs, alpha: Vector, E: Vector, C: Vector) -> Vector:
     """The α that make these points' errors equal, or as far towards them as the bounds allow."""
     ridge = len(y) * least_curvature(K)  # K is singular when points outnumber dimensions
     L, failed = dpotrf(K + ridge * np.eye(len(y)), lower=True)
     if failed:  # the kernel is not positive definite
         return alpha
-    new = _descend(np.ascontiguousarray(K), L.T, y, alpha.copy(), E - E.mean(), C)
+    new = alpha.copy()
+    _descend(np.ascontiguousarray(K), L.T, y, new, E - E.mean(), C)
     return np.where(new < NEAR * alpha, 0.0, np.where(new > C * (1 - NEAR), C, new))
 
 
 @compiled
-def _descend(K: Matrix, R: Matrix, y: Signs, alpha: Vector, E: Vector, C: float) -> Vector:
-    """Take Newton steps, with K ≈ RᵀR. Each α that meets a bound stays, and the rest go on."""
+def _descend(K: Matrix, R: Matrix, y: Signs, alpha: Vector, E: Vector, C: Vector) -> None:
+    """Newton steps in place, with K ≈ RᵀR. Each α that meets a bound stays, and the rest go on."""
     n = len(y)
     free, u, v, d, Kd = np.ones(n), np.empty(n), np.empty(n), np.empty(n), np.empty(n)
     for remaining in range(n, max(1, n - 10**9 // n**2), -1):  # a second's work at most
@@ -90,15 +92,15 @@ def _descend(K: Matrix, R: Matrix, y: Signs, alpha: Vector, E: Vector, C: float)
             break
         length, stopped = -slope / curvature if curvature > 0 else np.inf, -1
         for k in range(n):
-            room = C - alpha[k] if y[k] * d[k] > 0 else alpha[k]
+            room = C[k] - alpha[k] if y[k] * d[k] > 0 else alpha[k]
             if room < length * abs(d[k]):
                 length, stopped = room / abs(d[k]), k
         for k in range(n):
-            alpha[k] = min(max(alpha[k] + length * y[k] * d[k], 0.0), C)
+            alpha[k] = min(max(alpha[k] + length * y[k] * d[k], 0.0), C[k])
             E[k] += length * Kd[k]
         if stopped < 0:
             break
-        alpha[stopped], free[stopped] = C if y[stopped] * d[stopped] > 0 else 0.0, 0.0
+        alpha[stopped], free[stopped] = C[stopped] if y[stopped] * d[stopped] > 0 else 0.0, 0.0
 
         # Rotate that point's row of R into those below, so that R factors K without it.
         for k in range(stopped + 1, n):
@@ -108,7 +110,6 @@ def _descend(K: Matrix, R: Matrix, y: Signs, alpha: Vector, E: Vector, C: float)
                 cos, sin = row[0] / radius, spare[0] / radius
                 for m in range(n - k):
                     row[m], spare[m] = cos * row[m] + sin * spare[m], cos * spare[m] - sin * row[m]
-    return alpha
 
 
 @compiled

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lessons_lib.checks import Indices
-from lessons_lib.incremental.growing import Growing
+from lessons_lib.estimators.incremental.growing import Growing
 
 NOBODY: Indices = np.arange(0)
 
@@ -67,9 +67,14 @@ class History(Sequence[Batch]):
     def __getitem__(self, index: Any) -> Any:
         k = range(len(self))[index]
         if isinstance(k, range):
-            return [self[each] for each in k]
+            standings = enumerate(islice(self._replay(), max(k, default=-1) + 1))
+            found = {i: self._batch(self._records.values[i], s) for i, s in standings if i in k}
+            return [found[i] for i in k]
         then = self._now if k == len(self) - 1 else next(islice(self._replay(), k, None))
         return self._batch(self._records.values[k], then)
+
+    def __reversed__(self) -> Iterator[Batch]:
+        return iter(self[::-1])
 
     def __repr__(self) -> str:
         return f"History({len(self)} batches)"

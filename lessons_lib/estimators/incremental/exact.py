@@ -1,6 +1,6 @@
 """The exact method: α carries over, and the KKT conditions over every row seen decide.
 
-A new row starts at α = 0, where its condition is y·f(x) ≥ 1. As in `smo`, E leaves b out.
+A new row starts at α = 0, where its condition is y·f(x) ≥ 1. As in `fast`, E leaves b out.
 """
 
 from typing import NamedTuple
@@ -8,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from lessons_lib.checks import Indices, Signs, Vector
-from lessons_lib.incremental.growing import Growing
-from lessons_lib.incremental.history import Batch
-from lessons_lib.svm.smo import survey
-from lessons_lib.svm.solver import Solver
+from lessons_lib.estimators.incremental.growing import Growing
+from lessons_lib.estimators.incremental.history import Batch
+from lessons_lib.fast.loop import kkt_summary
+from lessons_lib.fast.solver import Solver
 
 
 class Optimum(NamedTuple):
     """Where the last batch ended."""
 
     alpha: Vector  # rows that came later have α = 0
-    E: Growing  # every row's error, right to within `doubt`
-    doubt: float
+    E: Growing  # every row's error, right to within `drift`
+    drift: float
     low: float  # the two errors whose difference is the KKT gap
     high: float
 
@@ -30,7 +30,7 @@ class Optimum(NamedTuple):
     def warm_start(self) -> tuple[Vector, Vector, float]:
         """What a `Solver` needs to carry on from here."""
         E = self.E.values
-        return np.concatenate([self.alpha, np.zeros(len(E) - len(self.alpha))]), E, self.doubt
+        return np.concatenate([self.alpha, np.zeros(len(E) - len(self.alpha))]), E, self.drift
 
 
 def settle(
@@ -42,8 +42,8 @@ def settle(
     set_aside = solver.alpha == 0
     set_aside[proposed] = False
     solver.solve(tol, first)
-    low, high, _ = survey(y, solver.alpha, solver.E, solver.C)
-    return Optimum(solver.alpha, Growing(solver.E), solver.doubt, low, high), Batch(
+    low, high, _ = kkt_summary(y, solver.alpha, solver.E, solver.C)
+    return Optimum(solver.alpha, Growing(solver.E), solver.drift, low, high), Batch(
         new,
         preselected=proposed,
         dropped=new[set_aside[new]],

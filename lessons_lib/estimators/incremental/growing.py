@@ -1,6 +1,6 @@
-"""An array that grows with a stream, without being copied for each batch."""
+"""What grows with a stream, at a cost that depends on the batch alone."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,3 +27,19 @@ class Growing:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Growing, (self.values,)  # a pickle leaves the spare room out
+
+
+class Spread(NamedTuple):
+    """The count, mean and variance of all the values in a stream."""
+
+    size: int = 0
+    mean: float = 0.0
+    variance: float = 0.0
+
+    def plus(self, values: NDArray[Any]) -> "Spread":
+        new = values.size / (self.size + values.size)
+        with np.errstate(all="ignore"):
+            shift = values.mean() - self.mean
+            within = (1 - new) * self.variance + new * values.var()
+            between = (new * (1 - new) * shift) * shift
+            return Spread(self.size + values.size, self.mean + new * shift, within + between)

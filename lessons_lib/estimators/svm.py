@@ -2,7 +2,7 @@
 
 import warnings
 from functools import cache
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,23 +10,38 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 
 from lessons_lib.checks import Indices, Matrix, Signs, Vector, check_number, check_option
-from lessons_lib.estimator import TwoClassClassifier, all_or_nothing, query_data, training_data
-from lessons_lib.kernels import KERNELS, Kernel, make_kernel
+from lessons_lib.estimators.base import (
+    TwoClassClassifier,
+    all_or_nothing,
+    query_data,
+    training_data,
+)
+from lessons_lib.estimators.settings import (
+    ClassWeight,
+    KernelSetting,
+    check_symmetric,
+    class_weights,
+    make_kernel,
+    sample_weights,
+)
+from lessons_lib.fast.solver import FIRST_SET, Solver, spread_sample
+from lessons_lib.kernels import KERNELS, Kernel
 from lessons_lib.separability import NotSeparableError, is_separable
+from lessons_lib.svm.kkt import kkt_gap, offset
 from lessons_lib.svm.qp import check_qp_size, dual_qp
-from lessons_lib.svm.smo import kkt_gap, offset
-from lessons_lib.svm.solver import FIRST_SET, Solver, spread_sample
 
 
 class KernelMachine(TwoClassClassifier):
     """A classifier f(x) = Σ αᵢyᵢK(xᵢ, x) + b, with the fitted attributes of scikit-learn's SVC."""
 
     C: float
-    kernel: str
+    kernel: KernelSetting
     gamma: float | str
     degree: int
     coef0: float
     tol: float
+    class_weight: ClassWeight
+    class_weight_: Vector
 
     def decision_function(self, X: ArrayLike) -> Vector:
         """f(x) for each row. With a precomputed kernel a row is K(x, ·) on the training points."""
@@ -49,12 +64,16 @@ class KernelMachine(TwoClassClassifier):
         check_number("C", self.C, "(0, inf]")
         check_number("tol", self.tol, "(0, 2)")  # the gap at α = 0 is 2
 
-    def _fix_kernel(self, X: Matrix) -> None:
+    def _bounds(self, y: Signs) -> Vector:
+        """Each row's C."""
+        return float(self.C) * np.where(y > 0, self.class_weight_[1], self.class_weight_[0])
+
+    def _fix_kernel(self, X: Matrix, gamma: float | str) -> None:
         """Settle the kernel, and the origin that a linear one is measured from."""
         self.kernel_: Kernel | None = None
         self.__dict__.pop("gamma_", None)
         if self.kernel != "precomputed":
-            self.kernel_ = make_kernel(self.kernel, self.gamma, self.degree, self.coef0, X)
+            self.kernel_ = make_kernel(self.kernel, gamma, self.degree, self.coef0, X)
             self.gamma_ = self.kernel_.gamma
         self._origin = X.mean(axis=0) if self.kernel == "linear" else None
 
@@ -66,7 +85,7 @@ class KernelMachine(TwoClassClassifier):
         """The KKT gap, with what rounding may hide. Refuses a hard margin that was not found."""
         X, y, support = solver.X, solver.y, solver.alpha > 0
         gap = solver.gap + solver.noise
-        if solver.hard and not (gap <= self.tol and solver.alpha.max() < solver.C):
+        if solver.hard and not (gap <= self.tol and (solver.alpha < solver.C).all()):
             if self.kernel != "linear":
                 raise NotSeparableError(
                     "With this kernel the classes are not separable at this precision, so there "
@@ -118,40 +137,52 @@ class SVM(KernelMachine):
     def __init__(
         self,
         C: float = 1.0,
-        kernel: str = "rbf",
+        kernel: KernelSetting = "rbf",
         gamma: float | str = "scale",
         degree: int = 3,
         coef0: float = 0.0,
         tol: float = 1e-3,
         solver: str = "smo",
+        class_weight: ClassWeight = None,
     ):
         self.C, self.kernel, self.gamma, self.degree, self.coef0 = C, kernel, gamma, degree, coef0
-        self.tol, self.solver = tol, solver
+        self.tol, self.solver, self.class_weight = tol, solver, class_weight
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Solve the dual problem. With `kernel="precomputed"`, X is the Gram matrix."""
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Solve the dual problem. With `kernel="precomputed"`, X is the Gram matrix.
+
+        A row's α is bounded by C times its class's weight times its own.
+        """
         self._check_settings()
-        check_option("kernel", self.kernel, [*KERNELS, "precomputed"])
+        if not callable(self.kernel):
+            check_option("kernel, if not a function,", self.kernel, [*KERNELS, "precomputed"])
         check_option("solver", self.solver, ["smo", "qp"])
         with all_or_nothing(self):
             X, y = training_data(self, X, y)
+            weights = sample_weights(sample_weight, y)
             if self.kernel == "precomputed":
-                _check_gram(X)
-            self._fix_kernel(X)
-            points, C = self._centred(X), float(self.C)
-            if self.solver == "qp":
-                check_qp_size(len(y))
-                K = self.kernel_(points, points) if self.kernel_ else points
-                alpha = dual_qp(K, y, C)
-                E = K @ (alpha * y) - y
-                b, gap = offset(y, alpha, E, C), kkt_gap(y, alpha, E, C)
-            else:
-                solver = Solver(self.kernel_, points, y, C).solve(self.tol, spread_sample(y))
-                alpha, b, gap = solver.alpha, solver.b, self._checked_gap(solver)
-            self.alpha_ = alpha
-            self._publish(X, y, alpha, b, gap)
+                check_symmetric(X, "A precomputed kernel")
+            self._fix_kernel(X, self.gamma)
+            self.class_weight_ = class_weights(self.class_weight, self.classes_, y)
+            rows: Any = slice(None) if weights.all() else np.flatnonzero(weights)
+            points = self._centred(X[rows]) if self.kernel_ else X[rows][:, rows]
+            alpha, b, gap = self._solve(points, y[rows], self._bounds(y[rows]) * weights[rows])
+            self.alpha_ = np.zeros(len(y))
+            self.alpha_[rows] = alpha
+            self._publish(X, y, self.alpha_, b, gap)
             self._warn_if_short()
         return self
+
+    def _solve(self, X: Matrix, y: Signs, C: Vector) -> tuple[Vector, float, float]:
+        """α, b and the KKT gap."""
+        if self.solver == "smo":
+            solver = Solver(self.kernel_, X, y, C).solve(self.tol, spread_sample(y))
+            return solver.alpha, solver.b, self._checked_gap(solver)
+        check_qp_size(len(y))
+        K = self.kernel_(X, X) if self.kernel_ else X
+        alpha = dual_qp(K, y, C)
+        E = K @ (alpha * y) - y
+        return alpha, offset(y, alpha, E, C), kkt_gap(y, alpha, E, C)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -165,12 +196,3 @@ def load_solver() -> None:
     X = np.random.default_rng(0).normal(size=(2 * FIRST_SET, 2))
     for C in (1.0, 1e6):  # float32; then float64, with Newton's steps
         SVM(C=C).fit(X, X[:, 0] > X[:, 1])
-
-
-def _check_gram(K: Matrix) -> None:
-    sample = K[:: len(K) // 200 + 1, :: len(K) // 200 + 1]
-    if K.shape[0] != K.shape[1] or abs(sample - sample.T).max() > 1e-5 * abs(sample).max():
-        raise ValueError(
-            "A precomputed kernel must be a square, symmetric matrix: K(x, z) for each pair of "
-            f"training points. This X is {K.shape[0]}×{K.shape[1]} and is not."
-        )

@@ -1,8 +1,10 @@
 """What the estimators share: scikit-learn's conventions, label coding, all-or-nothing fits."""
 
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Number
+from threading import current_thread, main_thread
 from typing import Any
 
 import numpy as np
@@ -23,10 +25,34 @@ def all_or_nothing(model: BaseEstimator) -> Iterator[None]:
     """
     before = dict(vars(model))
     try:
-        yield
+        with _ctrl_c_heard():
+            yield
     except BaseException:
         model.__dict__ = before
         raise
+
+
+@contextmanager
+def _ctrl_c_heard() -> Iterator[None]:
+    """End in KeyboardInterrupt if Ctrl-C came, though Numba may have swallowed or renamed it."""
+    pressed = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal pressed
+        pressed = True
+        raise KeyboardInterrupt
+
+    usual = signal.default_int_handler
+    if current_thread() is not main_thread() or signal.getsignal(signal.SIGINT) is not usual:
+        yield
+        return
+    try:
+        signal.signal(signal.SIGINT, interrupt)
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        if pressed:
+            raise KeyboardInterrupt from None
 
 
 def _check_label_types(y: Any) -> None:
