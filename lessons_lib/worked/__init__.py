@@ -1,0 +1,30 @@
+"""Any small example, worked exactly, and hand-sized questions by the hundred.
+
+exact, board      fractions and linear equations; printed arithmetic that checks itself
+methods           `solve`, over perceptron, margin (with optimum), smo, fisher and preselect
+pictures, saving  a solution's scenes; its .md, .html and .docx files
+questions         `question`, over topics/, parts, mistakes and practice
+
+All but a saved file and its picture need NumPy alone.
+"""
+
+from lessons_lib.worked.methods import METHODS, solve
+from lessons_lib.worked.mistakes import Mistake, mistake_name, mistake_sentence
+from lessons_lib.worked.parts import Part
+from lessons_lib.worked.questions import TOPICS, Judgement, Question, question, title
+from lessons_lib.worked.solution import Solution
+
+__all__ = [
+    "METHODS",
+    "TOPICS",
+    "Judgement",
+    "Mistake",
+    "Part",
+    "Question",
+    "Solution",
+    "mistake_name",
+    "mistake_sentence",
+    "question",
+    "solve",
+    "title",
+]

@@ -1,0 +1,284 @@
+"""The SVM by hand, through its dual: guess the support vectors, solve for them, check the rest."""
+
+from fractions import Fraction
+from itertools import combinations
+from math import isfinite
+from typing import Any
+
+import numpy as np
+
+from lessons_lib.language import tr
+from lessons_lib.svm.kkt import movable
+from lessons_lib.worked.board import (
+    Board,
+    Term,
+    alpha_at,
+    at,
+    bracketed,
+    combination,
+    compared,
+    equal,
+    listed,
+    points,
+    score_formula,
+    term,
+    tex,
+    total,
+    worked_out,
+)
+from lessons_lib.worked.exact import Exact
+from lessons_lib.worked.optimum import another_alpha, optimum
+from lessons_lib.worked.perceptron import kernel_sum, weighted_points, write_model
+from lessons_lib.worked.solution import (
+    Solution,
+    gram,
+    need_both_classes,
+    penalty,
+    power_of,
+    write_gram,
+)
+
+MOST_EXPANDED = 5  # points, for the objective to be written term by term
+SCORE = r"g(x)=\sum_j\alpha_jy_jK(x_j,x)+b"
+
+
+class Margin(Solution):
+    method = "margin"
+
+    def __init__(
+        self, X: Exact, y: Exact, C: Any = None, kernel: str = "linear", degree: Any = None
+    ) -> None:
+        super().__init__(X, y)
+        need_both_classes(y)
+        self.C, self.power = penalty(C), power_of(kernel, degree)
+        self.soft = isfinite(self.C)
+        zh, en = ("软", "soft") if self.soft else ("硬", "hard")
+        self.titles = f"{zh}间隔支持向量机", f"The {en}-margin SVM"
+        self.K = gram(X, self.power)
+        self.best = optimum(self.K, y, self.C, linear=self.power is None)
+        self.alpha, self.b = self.best.alpha, self.best.b
+        self.other_alpha = another_alpha(self.K, y, self.C, self.best)
+        self.free = np.flatnonzero((self.alpha > 0) & (self.alpha < self.C)).tolist()
+        self.capped = np.flatnonzero(self.alpha == self.C).tolist()
+        self.scores = self.K @ (self.alpha * y) + self.b
+        self.answer = {
+            "alpha": list(self.alpha),
+            "b": self.b,
+            "support": np.flatnonzero(self.alpha).tolist(),
+            "slack": [max(1 - margin, Fraction(0)) for margin in y * self.scores],
+            "b_range": [self.best.lowest_b, self.best.highest_b],
+            "alpha_unique": self.other_alpha is None,
+        }
+        if self.power is None:
+            self.answer["w"] = list((self.alpha * y) @ X)
+
+    def write(self, board: Board) -> None:
+        self.write_problem(board)
+        self.write_guess(board)
+        if self.free:
+            self.write_equations(board)
+        else:
+            board.show(equal(r"\alpha", self.alpha))
+        board.heading(*(("求 b", "b") if self.power else ("求 w 和 b", "w and b")))
+        if not self.power:
+            board.show(weighted_points(self.X, self.y, self.alpha))
+        if self.free:
+            self.write_b(board)
+        else:
+            self.write_range_of_b(board)
+        board.heading("检验 KKT 条件", "The KKT check")
+        write_kkt_check(board, self.K, self.y, self.alpha, self.b, self.C)
+        self.write_result(board)
+
+    def write_problem(self, board: Board) -> None:
+        n, y = len(self.y), self.y
+        board.heading("对偶问题", "The dual problem")
+        board.say("先算 Gram 矩阵：", "First the Gram matrix:")
+        write_gram(board, self.K, self.power)
+        board.say("对偶问题是", "The dual problem is")
+        board.show(
+            r"\min_\alpha\ W=\frac{1}{2}\sum_i\sum_j\alpha_i\alpha_jy_iy_jK_{ij}-\sum_i\alpha_i"
+        )
+        if n <= MOST_EXPANDED:
+            Q, names = np.outer(y, y) * self.K, [alpha_at(i) for i in range(n)]
+            squares = [(Q[i, i] / 2, f"{names[i]}^2") for i in range(n)]
+            products = [(Q[i, j], names[i] + names[j]) for i, j in combinations(range(n), 2)]
+            objective = combination([*squares, *products, *((-1, name) for name in names)])
+            # In running text, a long sum can break at the end of a line.
+            board.say(f"代入数值，$W={objective}$。", f"In numbers, $W={objective}$.")
+        board.say("约束条件是", "The constraints are")
+        balance = combination((y[i], alpha_at(i)) for i in range(n)) + "=0"
+        if self.soft:
+            board.show(balance, r"0\le\alpha_i\le C", equal("C", self.C))
+        else:
+            board.show(balance, r"\alpha_i\ge 0")
+
+    def write_guess(self, board: Board) -> None:
+        board.heading("支持向量", "The support vectors")
+        board.say(
+            "这是凸问题，满足 KKT 条件的解就是最优解。所以可以先画图猜出支持向量，解完再逐点检验。",
+            "The problem is convex, so whatever meets the KKT conditions is optimal. We may "
+            "therefore guess the support vectors from a sketch, solve, and check every point.",
+        )
+        free = r"$0<\alpha_i<C$" if self.soft else r"$\alpha_i>0$"
+        kinds = [
+            (self.free, tr("在间隔边界上的支持向量", "support vectors on a margin boundary"), free),
+            (
+                self.capped,
+                tr("达到上界的支持向量", "support vectors at the bound"),
+                r"$\alpha_i=C$",
+            ),
+            (np.flatnonzero(self.alpha == 0), tr("其余的点", "the others"), r"$\alpha_i=0$"),
+        ]
+        lines = [
+            tr(f"- {name}（{value}）：{points(rows)}", f"- {name} ({value}): {points(rows)}")
+            for rows, name, value in kinds
+            if len(rows)
+        ]
+        board.blocks.append("\n".join(lines))
+
+    def write_equations(self, board: Board) -> None:
+        """Each equation is a row: the free α's coefficients, then b's, then the right side."""
+        y, free, capped = self.y, self.free, self.capped
+        names = [*map(alpha_at, free), "b"]
+
+        def written(row: Exact) -> str:
+            return combination(zip(row[:-1], names, strict=True)) + "=" + tex(row[-1])
+
+        known = self.alpha[capped] * y[capped]
+        on_margin = [
+            np.array([*(y[free] * self.K[i, free]), 1, y[i] - self.K[i, capped] @ known])
+            for i in free
+        ]
+        balance = np.array([*y[free], 0, -known.sum()])
+        board.heading("解出 α", "Solving for α")
+        moved = (r"，把已知的 $\alpha_i=C$ 移到右边", r", and each known $\alpha_i=C$ on the right")
+        zh, en = moved if capped else ("", "")
+        board.say(
+            rf"间隔边界上的点满足 $\sum_j\alpha_jy_jK_{{ji}}+b=y_i$。"
+            f"对 {points(free)} 各写一个方程，再添上等式约束{zh}：",
+            rf"A point on a margin boundary has $\sum_j\alpha_jy_jK_{{ji}}+b=y_i$. Write that for "
+            f"{points(free)}, with the equality constraint last{en}:",
+        )
+        board.system([*map(written, on_margin), written(balance)])
+        last = balance * balance[-3]  # the last free α now has the coefficient 1
+        value = combination([*zip(-last[:-3], names, strict=False), (last[-1], "")])
+        board.say(
+            f"其余各点的方程减去第一个，消去 $b$；再代入 ${names[-2]}={value}$：",
+            f"Take the first from each other point's, which removes $b$, and put in "
+            f"${names[-2]}={value}$:",
+        )
+        differences = [row - on_margin[0] for row in on_margin[1:]]
+        board.system([written(row - row[-3] * last) for row in differences])
+        found = listed(equal(alpha_at(i), self.alpha[i]) for i in free)
+        zh, en = (
+            ("都在 0 与 $C$ 之间", "between 0 and $C$") if self.soft else ("都大于 0", "positive")
+        )
+        board.say(f"解得 {found}，{zh}。所以", f"This gives {found}, all {en}. So")
+        board.show(equal(r"\alpha", self.alpha))
+
+    def wanted_b(self, i: int) -> tuple[str, Term]:
+        """The b that puts point i on its margin boundary, in symbols and in numbers."""
+        symbols = rf"{at('y', i)}-\sum_j\alpha_jy_jK_{{j,{i + 1}}}"
+        return symbols, term(self.y[i]) - kernel_sum(self.K, self.y, self.alpha, i)
+
+    def write_b(self, board: Board) -> None:
+        i, kind = self.free[0], r"$0<\alpha_i<C$" if self.soft else r"$\alpha_i>0$"
+        board.say(
+            f"任取一个 {kind} 的点来求 $b$，这里取 ${at('x', i)}$：",
+            f"Any point with {kind} gives $b$. Take ${at('x', i)}$:",
+        )
+        board.show(equal("b", *self.wanted_b(i), self.b))
+
+    def write_range_of_b(self, board: Board) -> None:
+        board.say(
+            r"没有 $0<\alpha_i<C$ 的点，也就没有关于 $b$ 的方程。"
+            "每个点的 KKT 条件只给出一个不等式："
+            r"$\alpha_i=0$ 时 $y_ig(x_i)\ge 1$，$\alpha_i=C$ 时 $y_ig(x_i)\le 1$。",
+            r"No point has $0<\alpha_i<C$, so no equation gives $b$. Each KKT condition only "
+            r"bounds it: $y_ig(x_i)\ge 1$ where $\alpha_i=0$, and $y_ig(x_i)\le 1$ where "
+            r"$\alpha_i=C$.",
+        )
+        for i, from_below in enumerate(movable(self.y, self.alpha, self.C)[0]):
+            board.show((r"b\ge " if from_below else r"b\le ") + worked_out(*self.wanted_b(i)))
+        low, high = self.answer["b_range"]
+        if low == high:
+            board.say("同时满足它们的只有", "Only one value meets them all:")
+            board.show(equal("b", self.b))
+            return
+        between = rf"${tex(low)}\le b\le {tex(high)}$"
+        board.say(
+            f"所以 **$b$ 不唯一**：{between} 都是最优的。取中点：",
+            f"So **$b$ is not unique**: all of {between} is optimal. Take the midpoint:",
+        )
+        board.show(equal("b", (term(low) + high) / 2, self.b))
+
+    def write_result(self, board: Board) -> None:
+        board.heading("结果", "The result")
+        support = points(self.answer["support"])
+        board.say(f"支持向量是 {support}。", f"The support vectors are {support}.")
+        write_svm(board, self.X, self.y, self.alpha, self.b, self.power)
+        if not self.power and any(self.answer["w"]):
+            squared = total(term(x) ** 2 for x in self.answer["w"])
+            board.say("间隔的宽度：", "The margin's width:")
+            board.show(
+                worked_out(r"\|w\|^2", squared),
+                rf"\frac{{2}}{{\|w\|}}=\frac{{2}}{{\sqrt{{{tex(squared.value)}}}}}",
+            )
+        if self.other_alpha is not None:
+            other = tex(self.other_alpha)
+            board.say(
+                rf"**$\alpha$ 不唯一**：间隔边界上的点可以用别的方式分担。"
+                f"例如 ${other}$ 也是最优解，给出同一个决策函数。",
+                rf"**$\alpha$ is not unique**: the points on the boundaries can share it out in "
+                f"other ways. ${other}$ is optimal too, and gives the same decision function.",
+            )
+
+
+def write_kkt_check(board: Board, K: Exact, y: Exact, alpha: Exact, b: Any, C: Any) -> None:
+    """A row for every point, of an α and b that are optimal."""
+    if isfinite(C):
+        needs = r"$\alpha_i=0$", r"$0<\alpha_i<C$", r"$\alpha_i=C$"
+        board.say(
+            rf"记 ${SCORE}$。函数间隔 $y_ig(x_i)$ 在 {needs[0]} 时应不小于 1，"
+            rf"在 {needs[1]} 时应等于 1，在 {needs[2]} 时应不大于 1；不足 1 的部分就是松弛变量 $\xi_i$。",
+            rf"With ${SCORE}$, the functional margin $y_ig(x_i)$ must be at least 1 where "
+            rf"{needs[0]}, exactly 1 where {needs[1]}, and at most 1 where {needs[2]}. "
+            r"What it lacks of 1 is the slack $\xi_i$.",
+        )
+    else:
+        board.say(
+            rf"记 ${SCORE}$。函数间隔 $y_ig(x_i)$ 在 $\alpha_i>0$ 时应等于 1，"
+            r"在 $\alpha_i=0$ 时应不小于 1。",
+            rf"With ${SCORE}$, the functional margin $y_ig(x_i)$ must be exactly 1 where "
+            r"$\alpha_i>0$, and at least 1 where $\alpha_i=0$.",
+        )
+    rows = []
+    for i in range(len(y)):
+        margin = term(y[i]) * (kernel_sum(K, y, alpha, i) + b)
+        relation = r"\ge" if alpha[i] == 0 else r"\le" if alpha[i] == C else "="
+        row = [
+            equal(alpha_at(i), alpha[i]) + ("=C" if alpha[i] == C else ""),
+            compared(f"{at('y', i)}g({at('x', i)})", margin, relation, 1),
+        ]
+        if isfinite(C):
+            row.append(equal(at(r"\xi", i), max(1 - margin.value, 0)))
+        rows.append([f"${formula}$" for formula in row])
+    header = [tr("乘子", "multiplier"), tr("函数间隔", "functional margin"), tr("松弛", "slack")]
+    board.table(header[: len(rows[0])], rows)
+    board.say("每个点都满足，所以这就是最优解。", "Every point passes, so this is the optimum.")
+
+
+def write_svm(board: Board, X: Exact, y: Exact, alpha: Exact, b: Any, power: int | None) -> None:
+    """The model that α and b stand for."""
+    if power is None:
+        w = (alpha * y) @ X
+        board.show(equal("w", w), equal("b", b))
+        write_model(board, w, b)
+        return
+    kernels = (f"{bracketed(score_formula(x, 1))}^{{{power}}}" for x in X)
+    score = combination([*zip(alpha * y, kernels, strict=True), (b, "")])
+    board.say(
+        rf"决策函数是 $f(x)=\mathrm{{sign}}\left(g(x)\right)$，其中 $g(x)={score}$。",
+        rf"The decision function is $f(x)=\mathrm{{sign}}\left(g(x)\right)$, with $g(x)={score}$.",
+    )

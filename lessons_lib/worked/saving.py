@@ -1,0 +1,94 @@
+"""Markdown with formulas, as a file: itself, a printable page, or Word with editable equations.
+
+The page sets its formulas in MathML, so it holds no script and no font, and needs no network.
+"""
+
+import re
+from base64 import b64encode
+from functools import cache
+from html import escape
+from pathlib import Path
+from string import punctuation
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from lessons_lib.language import tr
+
+SUFFIXES = (".md", ".html", ".docx")
+POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+HERE = Path(__file__).parent
+
+
+def escape_markdown(text: str) -> str:
+    """A name or a typed answer, as one line that stays text inside Markdown."""
+    return re.sub(f"[{re.escape(punctuation)}]", r"\\\g<0>", " ".join(text.split()))
+
+
+def image(png: bytes) -> str:
+    """Markdown that carries a picture inside itself."""
+    return f"![](data:image/png;base64,{b64encode(png).decode()})"
+
+
+@cache
+def _renderer() -> Any:
+    from markdown_it import MarkdownIt
+    from math_core import LatexToMathML
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    converter = LatexToMathML()
+
+    def mathml(formula: str, options: dict[str, Any]) -> str:
+        return converter.convert_with_local_state(formula, displaystyle=options["display_mode"])
+
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    return markdown.use(dollarmath_plugin, allow_labels=False, renderer=mathml)
+
+
+def printable(markdown: str, title: str) -> str:
+    """A whole page. HTML in the Markdown is shown as text."""
+    return (
+        f'<!doctype html>\n<html lang="{tr("zh-CN", "en")}">\n<meta charset="utf-8">\n'
+        f"<title>{escape(title)}</title>\n"
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">\n'
+        f"<style>{(HERE / 'printable.css').read_text(encoding='utf-8')}</style>\n"
+        f"<main>\n{_renderer().render(markdown)}</main>\n"
+    )
+
+
+def _write_word(markdown: str, path: Path) -> None:
+    from lessons_lib.classroom.on_demand import require
+
+    require("pypandoc-binary")
+    import pypandoc
+
+    # The sandbox keeps pandoc from fetching a picture that the Markdown merely names.
+    pypandoc.convert_text(
+        markdown,
+        "docx",
+        format="commonmark+pipe_tables+tex_math_dollars-raw_html",
+        outputfile=str(path),
+        extra_args=["--sandbox", f"--metadata=lang:{tr('zh-CN', 'en')}"],
+    )
+
+
+def save_markdown(markdown: str, path: str | Path, title: str) -> None:
+    """Write a .md, .html or .docx file, whole or not at all. `title` names a page's tab."""
+    path = Path(path).expanduser()
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise ValueError(
+            tr(
+                f"文件名应以 .md、.html 或 .docx 结尾，现在是 {path.name!r}。",
+                f"The file's name must end in .md, .html or .docx; got {path.name!r}.",
+            )
+        )
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder) / f"draft{suffix}"
+        if suffix == ".docx":
+            _write_word(markdown, draft)
+        else:
+            text = printable(markdown, title) if suffix == ".html" else markdown
+            draft.write_text(text, encoding="utf-8", newline="\n")
+        draft.replace(path)

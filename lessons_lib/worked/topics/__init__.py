@@ -1,0 +1,18 @@
+"""The kinds of question: one for each method, and two more for the margin."""
+
+from lessons_lib.worked.topics.margins import Hard, Polynomial, Soft
+from lessons_lib.worked.topics.perceptrons import Dual, Perceptron
+from lessons_lib.worked.topics.projections import Band, Direction
+from lessons_lib.worked.topics.smo import TwoSteps
+from lessons_lib.worked.topics.topic import Topic
+
+BY_NAME: dict[str, Topic] = {
+    "perceptron": Perceptron(),
+    "dual": Dual(),
+    "margin": Hard(),
+    "soft": Soft(),
+    "kernel": Polynomial(),
+    "smo": TwoSteps(),
+    "fisher": Direction(),
+    "preselect": Band(),
+}
