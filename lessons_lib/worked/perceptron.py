@@ -17,6 +17,7 @@ from lessons_lib.worked.board import (
     at,
     compared,
     equal,
+    listed,
     score_formula,
     signed_total,
     term,
@@ -155,7 +156,11 @@ class Run(Solution):
         if count:
             self.write_table(board)
         board.heading("检验", "The check")
-        board.say("现在每个点都被正确分类，算法停止：", "Every point is now right, so it stops:")
+        now = listed([equal(self.weights_name, self.weights[-1]), equal("b", self.biases[-1])])
+        board.say(
+            f"现在 {now}，每个点都被正确分类，算法停止：",
+            f"With {now}, every point is right, so the algorithm stops:",
+        )
         for i in range(len(self.y)):
             board.show(self.test(-1, i, ">"))
 

@@ -72,11 +72,12 @@ class Question:
             m.id: {p.key for p, given in wrong if p.matches(given, m.values.get(p.key, ()))}
             for m in self.mistakes
         }
+        # First the mistake that explains most; of two such, the one that predicts less besides.
         named, explained = [], set[str]()
-        for id in sorted(explains, key=lambda id: -len(explains[id])):
-            if explains[id] - explained:
-                named.append(id)
-                explained |= explains[id]
+        for m in sorted(self.mistakes, key=lambda m: (-len(explains[m.id]), len(m.values))):
+            if explains[m.id] - explained:
+                named.append(m.id)
+                explained |= explains[m.id]
         return Judgement(marks, sum(part.marks for part in self.parts), outcomes, tuple(named))
 
     def check(self, **answers: Any) -> "practice.Feedback":
@@ -152,10 +153,11 @@ def _posed(name: str, solution: Solution, settings: dict[str, Any]) -> Question:
     topic = BY_NAME[name]
     values = topic.values(solution)
     parts = tuple(replace(part, value=value_of(values[part.key])) for part in topic.parts)
-    mistakes = []
+    mistakes: list[Mistake] = []
     for id, slipped in topic.slips(solution).items():
         made = [(part, value_of(slipped[part.key])) for part in parts if part.key in slipped]
-        if changed := {p.key: value for p, value in made if not p.matches(value, p.value)}:
+        changed = {part.key: value for part, value in made if not part.matches(value, part.value)}
+        if changed and all(changed != likelier.values for likelier in mistakes):
             mistakes.append(Mistake(id, changed))
     X, y = tuple(map(tuple, solution.X)), tuple(map(int, solution.y))
     answer = _as_data(solution.answer)

@@ -118,10 +118,12 @@ class Reader:
     def __init__(self, solution):
         self.X, self.y, self.power = solution.X, solution.y, getattr(solution, "power", None)
         self.K = np.array([[self.kernel(x, z) for z in self.X] for x in self.X])
-        self.known, self.indices, self.checked, self.skipped = {}, {}, 0, []
+        self.known, self.indices, self.checked = {}, {}, 0
         self.fixed = solution.method in ("margin", "fisher", "preselect")
         if solution.method == "margin":  # its equations come before their solution
             self.known = {r"\alpha": np.array(solution.answer["alpha"]), "b": solution.answer["b"]}
+        elif self.fixed:
+            self.known = {"w": solution.w.squeeze()[()]}
 
     def kernel(self, x, z):
         product = sum(np.atleast_1d(x * z))
@@ -136,10 +138,23 @@ class Reader:
 
     def value(self, name):
         name = re.sub(r"_\{(\d)\}", r"_\1", name)
+        if name == "W":
+            v = self.value(r"\alpha") * self.y
+            return v @ self.K @ v / 2 - v @ self.y
+        if name == "E":
+            self.errors = self.K @ (self.value(r"\alpha") * self.y) + self.value("b") - self.y
+            return self.errors
+        if name in ("D_1", "D_2"):  # as shares of D
+            t = [(self.known[f"t_{i + 1}"], label) for i, label in enumerate(self.y)]
+            if name == "D_1":
+                return max([0, *(place for place, label in t if label < 0 and place <= 1)])
+            return min([1, *(place for place, label in t if label > 0 and place >= 0)])
         if name in self.known:
             return self.known[name]
         found = re.fullmatch(r"(.+?)_\{?([\dij,]+)\}?", name)
-        tables = {"x": self.X, "y": self.y, "K": self.K, "G": self.K} | self.known
+        if found and found[1] == "E" and found[2].isdigit():
+            return self.errors[int(found[2]) - 1]
+        tables = self.known | {"x": self.X, "y": self.y, "K": self.K, "G": self.K}
         if not found or found[1] not in tables or not np.ndim(tables[found[1]]):
             raise General
         places = found[2].split(",") if "," in found[2] or found[1] not in "KG" else found[2]
@@ -157,6 +172,10 @@ class Reader:
         return value
 
     def assign(self, name, value):
+        if name in ("b", r"\alpha"):  # a step of SMO is summed up: its new values take over
+            for key in [key for key in self.known if key.startswith(name) and "new" in key]:
+                row = re.search(r"\d+", key)
+                assert self.known.pop(key) == (value[int(row[0]) - 1] if row else value)
         if found := re.fullmatch(r"\\alpha_\{(\d+)\}", name):
             self.known[r"\alpha"] = np.atleast_1d(self.known[r"\alpha"]).copy()
             self.known[r"\alpha"][int(found[1]) - 1] = value
@@ -164,29 +183,43 @@ class Reader:
             self.known[re.sub(r"_\{(\d)\}", r"_\1", name)] = value
 
     def read(self, formula):
+        if formula.startswith(("\\min", "S_g", "g(x)=\\sum", "f(x)=\\mathrm{sign}(g")):
+            return  # definitions, in words that never vary
+        if found := re.fullmatch(r"f\(x\)=\\mathrm\{sign\}(.*)|g\(x\)=(.*)|(.*(?<![a-z\\])x(?!_).*)=0", formula):
+            self.check_score(found[found.lastindex])
+            return
+        if formula.startswith("W=") and self.fixed:  # a polynomial, which must hold at any α
+            alpha = self.known[r"\alpha"]
+            self.known[r"\alpha"] = np.array([Fraction(1, 3 + k * k) for k in range(len(alpha))])
+            assert self.evaluate(formula[2:]) == self.value("W"), formula
+            self.known[r"\alpha"] = alpha
+            return
         target, _, chain = formula.rpartition(r"\leftarrow")
         pieces = re.split(r"(=|<|>|\\le(?![a-z])|\\ge)", chain)
         sides, relations = [side.strip() for side in pieces[::2]], pieces[1::2]
         # A leading name is being given a value, unless it is one that cannot change.
         if not target and relations[:1] == ["="] and re.fullmatch(NAME, sides[0]):
-            lasting = self.fixed or re.match(r"[xy]_|E_|\\alpha_\{\d+\}$", sides[0])
+            lasting = self.fixed or re.match(r"[xy]_|E|W|b\^|\\alpha_\{\d+\}$", sides[0])
             if not (lasting and self.try_to(sides[0]) is not None):
                 target, sides, relations = sides[0], sides[1:], relations[1:]
         values = [self.try_to(side) for side in sides]
-        if target and r"\ne" not in formula and len(values) == 1 and self.is_claim(target, sides):
-            return
         for k, relation in enumerate(relations):
             if values[k] is None or values[k + 1] is None:
-                self.skipped.append(formula)
+                # Only a rule for any point may go unchecked.
+                assert re.search(r"_i|\b[tz]\b", formula), formula
             else:
                 assert np.all(RELATIONS[relation](values[k], values[k + 1])), formula
                 self.checked += 1
-        if target and values[-1] is not None:
+        if target and "_i" not in target and values[-1] is not None:
             self.assign(target.strip(), values[-1])
 
-    def is_claim(self, target, sides):
-        """Prose such as "where αᵢ = 0" gives nothing a value."""
-        return "_i" in target
+    def check_score(self, text):
+        """A formula in the coordinates of x must give the model's score at any x."""
+        x = np.array([Fraction(7, 3), Fraction(-5, 11), Fraction(13)])[: self.X.shape[1]]
+        b = -self.known["c_0"] if "c_0" in self.known else self.known["b"]
+        score = self.function("g", x) if self.power else np.sum(self.known["w"] * x) + b
+        numbers = re.sub(r"x(?:\^\{\((\d)\)\})?", lambda m: in_tex(x[int(m[1] or 1) - 1]), text)
+        assert self.evaluate(numbers) == score, text
 
     def try_to(self, side):
         try:
@@ -195,9 +228,15 @@ class Reader:
             return None
 
 
+def in_tex(x):
+    return rf"(\frac{{{x.numerator}}}{{{x.denominator}}})"
+
+
 def formulas(markdown):
     for block, inline in re.findall(r"\$\$(.+?)\$\$|\$(.+?)\$", markdown):
         text = re.sub(r"\\left(?!arrow)|\\right|(?<!\\)\\ ", "", block or inline)
+        text = re.sub(r"\\frac\{(D_\d)\}\{D\}", r"\1", text)
+        text = re.sub(r"\\frac\{2\}\{\\\|w\\\|\}=\\frac\{2\}\{\\sqrt\{(.*)\}\}", r"\\|w\\|^2=\1", text)
         if found := re.fullmatch(r"\\begin\{cases\}(.*)\\end\{cases\}", text):
             yield from found[1].split(r"\\")
         else:
@@ -206,7 +245,7 @@ def formulas(markdown):
 
 @pytest.fixture(scope="session")
 def proofread():
-    """Check every relation of a working. Gives the reader, with what it checked and skipped."""
+    """Check every relation of a working. Gives the reader, with what it checked."""
 
     def run(solution, markdown=None):
         reader = Reader(solution)

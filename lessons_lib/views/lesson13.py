@@ -1,0 +1,138 @@
+"""Lesson 13: her own points, to drag, add and remove, under each method's stepped picture."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lessons_lib.checks import Mask, Matrix
+from lessons_lib.language import tr
+from lessons_lib.views.axes import visible
+from lessons_lib.views.controls import Choice, Drag
+from lessons_lib.views.demo import Demo
+from lessons_lib.views.scene import Animation, Band, Box, Handles, Mark, Scene, Text
+from lessons_lib.views.shapes import classes, fitted_box, numbered, plane
+from lessons_lib.worked import Solution, solve
+from lessons_lib.worked.exact import MOST_POINTS, labelled_points
+from lessons_lib.worked.pictures import animation, in_plane
+
+TRAY = 0.14  # of the panel's width
+
+
+class Sheet(Demo):
+    """A widget whose `points` and `working()` are those on view.
+
+    The drag control has a row for each typed point, and spare rows for each class. A row is in
+    play unless it lies in the tray at the right, so dragging also adds and removes.
+    """
+
+    def __init__(self, X: Any, y: Any) -> None:
+        self.typed, labels = labelled_points(X, y)
+        if self.typed.shape[1] > 2:
+            raise ValueError(
+                tr(
+                    "这幅图只能画直线上或平面上的点。更高维的点请直接交给 solve。",
+                    "This picture is for points of a line or a plane. Give others to solve itself.",
+                )
+            )
+        xy = in_plane(self.typed)
+        size = np.ptp(xy, axis=0).max() or 4.0
+        self.box = _with_room(fitted_box(xy, xy - 0.2 * size, xy + 0.2 * size))
+        left, right, bottom, top = self.box
+        self.edge = right - TRAY * (right - left)
+        across, height = (self.edge + right) / 2, top - bottom
+        self.homes = {1: (across, bottom + 0.7 * height), -1: (across, bottom + 0.45 * height)}
+        self.labels = np.array([*map(int, labels), *[1, -1] * MOST_POINTS])
+        self.start = np.r_[xy, [self.homes[label] for label in self.labels[len(xy) :]]]
+        methods = {
+            tr("感知机", "perceptron"): "perceptron",
+            tr("对偶形式", "dual form"): "dual",
+            tr("最大间隔", "margin"): "margin",
+            "SMO": "smo",
+            "Fisher": "fisher",
+            tr("预选取", "preselection"): "preselect",
+        }
+        penalties = {"∞": None, "1": "1", "1/2": "1/2", "1/10": "1/10"}
+        super().__init__(
+            self._animation,
+            tr("你自己的例子", "Your own example"),
+            method=Choice(tr("方法", "method"), methods),
+            C=Choice(tr("C（最大间隔、SMO）", "C (margin, SMO)"), penalties),
+            xy=Drag(self.start, step=_grid(size, self.typed)),
+        )
+
+    @property
+    def points(self) -> tuple[list[Any], list[int]]:
+        """X and y as they now stand, ready for `solve`."""
+        return self._points(self.values["xy"])
+
+    def working(self) -> Solution:
+        """The full working of the points, the method and the C on view."""
+        return self._solved(**self.values)
+
+    def _in_play(self, xy: Matrix) -> Mask:
+        return xy[:, 0] < self.edge
+
+    def _points(self, xy: Matrix) -> tuple[list[Any], list[int]]:
+        """A point that has not moved stays exactly as typed."""
+        rows, d = np.flatnonzero(self._in_play(xy)), self.typed.shape[1]
+        X = [self.typed[i] if (xy[i] == self.start[i]).all() else xy[i, :d] for i in rows]
+        return [tuple(x.tolist()) for x in X], self.labels[rows].tolist()
+
+    def _solved(self, method: str, C: Any, xy: Matrix) -> Solution:
+        X, y = self._points(xy)
+        if not X:
+            raise ValueError(tr("请从右边拖几个点进来。", "Drag some points in from the right."))
+        return solve(X, y, method, **({"C": C} if method in ("margin", "smo") else {}))
+
+    def _tray(self, xy: Matrix, placed: Matrix) -> list[Mark]:
+        """The tray with a spare point of each class, and a handle on every point."""
+        playing = self._in_play(xy)
+        spares = [int(np.argmax(~playing & (self.labels == label))) for label in self.homes]
+        spares = spares if playing.sum() < MOST_POINTS else []
+        homes = np.array(list(self.homes.values()))[: len(spares)]
+        (across, _), (_, _, bottom, top) = self.homes[1], self.box
+        words = {0.9: tr("拖出添加", "add"), 0.15: tr("拖回删除", "remove")}
+        return [
+            Band((1, 0), -self.edge, colour="paper", alpha=1),
+            Band((1, 0), -self.edge, colour="muted", alpha=0.15),
+            *(
+                Text((across, bottom + share * (top - bottom)), text, False, 14, colour="muted")
+                for share, text in words.items()
+            ),
+            *classes(homes, self.labels[spares], ("", ""), size=5.5),
+            Handles("xy", np.r_[placed, homes], [*np.flatnonzero(playing), *spares]),
+        ]
+
+    def _animation(self, method: str, C: Any, xy: Matrix) -> Animation:
+        X, y = self._points(xy)
+        placed = in_plane(np.reshape(X, (-1, self.typed.shape[1])))
+        try:
+            steps = animation(self._solved(method, C, xy), self.box)
+        except ValueError as refusal:  # the points stay, so that she can mend them
+            bare = Scene([plane([*classes(placed, y), *numbered(placed)], self.box)], str(refusal))
+            steps = Animation(1, lambda k: bare, opening=-1)
+        tray = self._tray(xy, placed)
+
+        def scene(k: int) -> Scene:
+            drawn = steps.scene(k)
+            (panel,) = drawn.panels
+            return Scene([replace(panel, marks=[*panel.marks, *tray])], drawn.caption)
+
+        return replace(steps, scene=scene)
+
+
+def _with_room(box: Box) -> Box:
+    """All that a panel shows of a box, once it is widened for the tray."""
+    return visible(box._replace(right=box.left + (box.right - box.left) / (1 - TRAY)))
+
+
+def _grid(size: float, typed: Any) -> float:
+    """The step of a drag: whole numbers for small whole points, and else a power of ten to suit."""
+    step = 10.0 ** np.floor(np.log10(size / 2))
+    return max(step, 1.0) if all(x.denominator == 1 for x in typed.flat) else step
+
+
+def sheet(X: Any, y: Any) -> Sheet:
+    """Her points, with a choice of method."""
+    return Sheet(X, y)

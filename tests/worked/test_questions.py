@@ -1,0 +1,171 @@
+"""Questions: their size, their one right answer, their judging and their stored form."""
+
+import hashlib
+import json
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+
+from lessons_lib.language import set_language
+from lessons_lib.worked import TOPICS, Part, Question, mistake_name, question, solve
+from lessons_lib.worked.mistakes import WORDS
+
+
+@pytest.fixture(scope="module")
+def drawn():
+    return {topic: [question(topic, seed) for seed in range(40)] for topic in TOPICS}
+
+
+@pytest.fixture(autouse=True)
+def english():
+    set_language("en")
+    yield
+    set_language("en")
+
+
+def typed(values):
+    return {key: ", ".join(map(str, value)) for key, value in values.items()}
+
+
+def right(q):
+    return {part.key: part.shown for part in q.parts}
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_questions_are_hand_sized_and_alike(topic, drawn):
+    shapes = {tuple((p.key, p.label, p.hint, p.marks) for p in q.parts) for q in drawn[topic]}
+    assert len(shapes) == 1 and len({q.points_key for q in drawn[topic]}) >= 38
+    for q in drawn[topic]:
+        assert sum(part.marks for part in q.parts) == 10 and len(set(q.X)) == len(q.X) <= 6
+        assert all(x.denominator == 1 and abs(x) <= 7 for point in q.X for x in point)
+        assert all(x.denominator <= 25 and abs(x) < 100 for p in q.parts for x in p.value)
+        answer = solve(q.X, q.y, q.method, **q.settings).answer
+        assert answer == q.solution.answer and answer.get("alpha_unique", True)
+        assert len(set(answer.get("b_range", [0]))) == 1
+        assert len(answer.get("updates", "four")) in (4, 5)
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_their_workings_are_true(topic, drawn, proofread):
+    assert all(proofread(q.solution).checked > 10 for q in drawn[topic][:8])
+
+
+def test_a_seed_gives_the_same_question_everywhere(drawn):
+    points = [(q.stored()["X"], q.y, q.settings) for qs in drawn.values() for q in qs]
+    assert hashlib.sha256(json.dumps(points).encode()).hexdigest()[:12] == "HASH"
+    assert question("dual", np.int64(3)) == drawn["dual"][3] != question("dual", "0230117")
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_right_answers_earn_everything_in_fractions_or_three_figures(topic, drawn):
+    for q in drawn[topic]:
+        rounded = {p.key: "，".join(f"{float(x):.3g}" for x in p.value) for p in q.parts}
+        for answers in (right(q), rounded):
+            assert q.judge(answers) == (10, 10, dict.fromkeys(answers, "right"), ())
+        assert q.judge({}).marks == 0
+
+
+def test_each_mistake_is_named_and_costs_only_its_parts(drawn):
+    met = set()
+    for q in (q for qs in drawn.values() for q in qs):
+        for mistake in q.mistakes:
+            judgement = q.judge(right(q) | typed(mistake.values))
+            assert judgement.mistakes == (mistake.id,)
+            assert judgement.marks == sum(p.marks for p in q.parts if p.key not in mistake.values)
+            met.add(mistake.id)
+    assert met == set(WORDS)
+
+
+def stored_least(method, X, y, **settings):
+    return Question.from_stored(
+        {"method": method, "X": X, "y": y, "settings": settings, "answer": {}}
+    )
+
+
+def test_mistakes_made_by_hand():
+    book = stored_least("perceptron", [["3", "3"], ["4", "3"], ["1", "1"]], [1, 1, -1], eta="1")
+    assert book.judge({"second": "2, 2, 0", "updates": "1333133", "w": "1 1", "b": "-3"}).marks == 10
+    assert book.judge({"second": "2, 2, 2"}).mistakes == ("perceptron.bias_label",)
+    assert book.judge({"second": "2, 2, 0", "w": "9, 9"}).mistakes == ()
+    five = stored_least("fisher", [(0, 0), (2, 0), (4, 0), (5, 2), (5, 4)], [-1, -1, -1, 1, 1])
+    assert five.judge({"S_w": "8/3 0 0 1", "w": "9/8, 3"}).mistakes == ("fisher.covariance",)
+    assert five.judge({"w": "24, 6"}).mistakes == ("fisher.no_inverse",)
+    exercise = stored_least("margin", [(1, 2), (2, 3), (3, 3), (2, 1), (3, 2)], [1, 1, 1, -1, -1])
+    assert exercise.judge({"w": "1, -2", "b": "2"}).mistakes == ("margin.flipped",)
+    assert exercise.judge({"w": "-1, 2", "b": "2"}).mistakes == ("b.sign",)
+    assert exercise.judge({"w": "-1, 2", "b": "-3"}).mistakes == ("b.wrong_point",)
+    assert exercise.judge({"support": "3, 5", "w": "0, 2"}).mistakes == ("margin.nearest_pair",)
+    # Step 1 gives α = (1/2, 0, 1/2) and b = -1. Then E₂ = 4, η = 4, and α₁ goes to 3/2 unclipped.
+    smo = stored_least("smo", [(1, 2), (1, 4), (1, 0)], [1, -1, -1], C="1", pairs=[[0, 2], [1, 0]])
+    assert right(smo) == {
+        "first": "1/2, 0, 1/2, -1", "errors": "4, 0", "range": "1/2, 1", "unclipped": "3/2",
+        "alpha": "1, 1/2, 1/2", "b": "-1",
+    }  # fmt: skip
+    assert smo.judge({"alpha": "3/2, 1, 1/2"}).mistakes == ("smo.no_clip",)
+    assert smo.judge({"unclipped": "-1/2"}).mistakes == ("smo.direction",)
+
+
+PAIR = Part("w", "numbers", 1, ("w", "w"), (F(1, 3), F(-2)))
+SEQUENCE = Part("updates", "sequence", 1, ("", ""), (F(1), F(3), F(3)))
+SET = Part("support", "set", 1, ("", ""), (F(1), F(3)))
+
+
+@pytest.mark.parametrize(
+    ("part", "outcome", "texts"),
+    [
+        (PAIR, "right", ["1/3, -2", "（１／３，－２）", "0.333 −2", "0。333；-2。", "w = (1 / 3, - 2)^T"]),
+        (PAIR, "right", ["w1=2/6, w2=-2.0", "[.3333, -(2)]", "⅓、-2", "1/3\n4/-2", "0.333, -1.999"]),
+        (PAIR, "wrong", ["-2, 1/3", "0.33, -2", "0.3, -2", "1/3, 2", "100/301, -2", "1/3, -1.98"]),
+        (PAIR, "blank", ["", " \n", "　"]),
+        (PAIR, "unreadable", ["1/3", "1/3, -2, 0", "1/0, 1", "9**9**9, 1", "1e999999, 1", "1" * 9999]),
+        (PAIR, "unreadable", ["-(1/3, 2)", "1⅓, -2", "3², 1", "1-2", "__import__('os')", "nan, inf"]),
+        (SEQUENCE, "right", ["1,3,3", "133", "x1, x3, x3", "x₁→x₃→x₃", "１、３、３", "X_1 -> X_3 -> X_3"]),
+        (SEQUENCE, "wrong", ["3,1,3", "1,3", "1,3,3,3"]),
+        (SET, "right", ["3, 1", "{x1, x3}", "x₁和x₃"]),
+        (SET, "wrong", ["1", "1,2,3"]),
+        (SET, "unreadable", ["none", "1.3", "-1, 3", "1/3"]),
+    ],
+)
+def test_typed_text(part, outcome, texts):
+    assert {text: part.judge(text) for text in texts} == dict.fromkeys(texts, outcome)
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_stored_question_comes_back_whole(topic, drawn):
+    for q in drawn[topic][:5]:
+        data = json.loads(json.dumps(q.stored()))
+        least = {key: data[key] for key in ("method", "X", "y", "settings", "answer")}
+        assert Question.from_stored(data) == q == Question.from_stored(least)
+        assert Question.from_stored(data).prompt == q.prompt
+
+
+def test_marking_follows_the_stored_values():
+    data = question("perceptron", 0).stored()
+    data["parts"] = [{"key": "retired", "kind": "number", "marks": 7, "value": ["5/2"]}]
+    data["mistakes"] = {"a.later.name": {"retired": ["1"]}}
+    q = Question.from_stored(data)
+    assert q.judge({"retired": "2.5"}).marks == 7
+    assert [mistake_name(id) for id in q.judge({"retired": "1"}).mistakes] == ["a.later.name"]
+
+
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_plain_prompts_hold_no_markup(language, drawn):
+    set_language(language)
+    for q in (qs[0] for qs in drawn.values()):
+        assert not set(q.plain_prompt) & set("$\\{}^") and "x₁ = (" in q.plain_prompt
+        assert ("实例" in q.prompt) == (language == "zh")
+
+
+def test_in_a_lesson():
+    q = question("margin", 0)
+    assert all(f"`{part.key}`" in q._repr_markdown_() for part in q.parts)
+    assert q.check().passed is q.check(w="", b=..., alpha=None).passed is None
+    as_python = {part.key: np.array(part.value, dtype=float) for part in q.parts}
+    assert q.check(**right(q)).passed and q.check(**as_python).passed
+    partly = q.check(w=q.solution.answer["w"], b=-q.solution.answer["b"], alpha="?")
+    assert partly.passed is False
+    for line in ("✓ w: correct", "✗ b: not yet", "not understood; give 4 numbers", "b = y − Σ"):
+        assert line in repr(partly)
+    assert "<details>" in partly._repr_markdown_() and q.solution.markdown in partly._repr_markdown_()
+    assert 'support=""' in repr(q.check(updates="1"))

@@ -1,0 +1,106 @@
+"""A solution's pictures and files, and what it may import."""
+
+import re
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+
+from lessons_lib.views.scene import Line
+from lessons_lib.worked import METHODS, TOPICS, question, saving, solve
+from lessons_lib.worked.saving import escape_markdown, printable, save_markdown
+
+BOOK = [(3, 3), (4, 3), (1, 1)], [1, 1, -1]
+SETS = {
+    "plane": BOOK,
+    "line": ([0, 1, 3], [-1, -1, 1]),
+    "space": ([(1, 0, 0), (0, 2, 0), (0, 0, 1), (2, 2, 2)], [1, -1, 1, -1]),
+}
+
+
+@pytest.mark.parametrize("data", SETS)
+@pytest.mark.parametrize("method", METHODS)
+def test_every_step_is_drawn(method, data):
+    kernels = [{}, {"kernel": "poly"}] if method in ("margin", "smo", "preselect") else [{}]
+    for settings in kernels:
+        s = solve(*SETS[data], method, **settings)
+        demo = s.steps()
+        for k in range(demo.animation.count):
+            demo.seek(k)
+            assert demo.error is None and demo.scene.caption
+        assert "<math" in printable(s.markdown, "")
+
+
+@pytest.mark.parametrize(("method", "b"), [("dual", -3), ("margin", -4), ("smo", -4)])
+def test_the_last_picture_shows_the_answer(method, b):
+    marks = solve(*BOOK, method).steps().scene.panels[0].marks
+    (line,) = (mark for mark in marks if isinstance(mark, Line) and mark.key == "line")
+    assert np.allclose(np.r_[line.w, line.b] / line.w[0], [1, 1, b])
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_page_typesets_every_formula(topic):
+    q = question(topic, 1)
+    page = printable(q.prompt + "\n\n" + q.solution.markdown, "")
+    assert not re.search(r"[$\\]|\*\*|<script|http", page)
+
+
+def test_files_hold_the_working_and_its_picture(tmp_path):
+    s, folder = solve(*BOOK, "margin"), tmp_path / "第 7 章"
+    s.save(folder / "例.md")
+    s.save(str(folder / "例.HTML"))
+    assert s.markdown in (folder / "例.md").read_text(encoding="utf-8")
+    assert '<img src="data:image/png;base64,iVBOR' in (folder / "例.HTML").read_text(encoding="utf-8")
+    assert "data:image/png" in s._repr_markdown_()
+    with pytest.raises(ValueError, match=".docx"):
+        s.save(folder / "例.pdf")
+    assert len(list(folder.iterdir())) == 2
+
+
+def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
+    def half(markdown, path):
+        path.write_text("half")
+        raise OSError("full")
+
+    monkeypatch.setattr(saving, "_write_word", half)
+    (old := tmp_path / "a.docx").write_text("old")
+    with pytest.raises(OSError, match="full"):
+        save_markdown("new", old, "")
+    assert old.read_text() == "old" and list(tmp_path.iterdir()) == [old]
+
+
+def test_a_students_text_stays_text():
+    page = printable(f"| a |\n| - |\n| {escape_markdown('<b>$x$ | *y* &lt; [a](b)')} |", "<i>")
+    assert "<td>&lt;b&gt;$x$ | *y* &amp;lt; [a](b)</td>" in page and "<title>&lt;i&gt;" in page
+
+
+@pytest.mark.slow
+def test_word_has_an_editable_equation_for_each_formula(tmp_path):
+    pytest.importorskip("pypandoc")
+    kernel = solve(*BOOK, "preselect", kernel="poly").markdown
+    text = "\n".join([kernel, *(question(topic, 0).solution.markdown for topic in TOPICS)])
+    save_markdown(text + saving.image(solve(*BOOK, "dual").picture()), tmp_path / "a.docx", "")
+    with zipfile.ZipFile(tmp_path / "a.docx") as word:
+        body = word.read("word/document.xml").decode()
+        assert any(name.endswith(".png") for name in word.namelist())
+    assert body.count("<m:oMath>") == len(re.findall(r"\$\$.+?\$\$|\$.+?\$", text))
+    assert "$" not in body and "**" not in body
+
+
+@pytest.mark.slow
+def test_numpy_is_enough():
+    program = """
+import sys
+blocked = "sklearn scipy numba pandas joblib clarabel matplotlib PIL math_core ipywidgets anywidget"
+sys.modules.update(dict.fromkeys(blocked.split()))
+from lessons_lib.views import lesson13
+from lessons_lib.worked import TOPICS, question
+for topic in TOPICS:
+    q = question(topic, 0)
+    assert q.solution._repr_markdown_() and q.check()._repr_markdown_()
+    assert q.solution.steps().error is None
+assert lesson13.sheet([(3, 3), (1, 1)], [1, -1]).error is None
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=300)
