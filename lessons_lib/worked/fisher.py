@@ -139,7 +139,8 @@ class Fisher(Solution):
         if self.perfect:
             board.say(
                 "**$S_w$ 不可逆**：沿某些方向，两类各自都缩成一个点。取 $m_2-m_1$ "
-                "在这些方向上的分量作为 $w$，则 Fisher 准则的分母为 0，分子不为 0，没有比它更好的方向。",
+                "在这些方向上的分量作为 $w$，则 Fisher 准则的分母为 0，"
+                "分子不为 0，没有比它更好的方向。",
                 "**$S_w$ has no inverse**: along some directions each class shrinks to a single "
                 "point. Take for $w$ the part of $m_2-m_1$ along those. Fisher's criterion then "
                 "has 0 below its line and not above, and no direction can do better.",

@@ -241,7 +241,8 @@ def write_kkt_check(board: Board, K: Exact, y: Exact, alpha: Exact, b: Any, C: A
         needs = r"$\alpha_i=0$", r"$0<\alpha_i<C$", r"$\alpha_i=C$"
         board.say(
             rf"记 ${SCORE}$。函数间隔 $y_ig(x_i)$ 在 {needs[0]} 时应不小于 1，"
-            rf"在 {needs[1]} 时应等于 1，在 {needs[2]} 时应不大于 1；不足 1 的部分就是松弛变量 $\xi_i$。",
+            rf"在 {needs[1]} 时应等于 1，"
+            rf"在 {needs[2]} 时应不大于 1；不足 1 的部分就是松弛变量 $\xi_i$。",
             rf"With ${SCORE}$, the functional margin $y_ig(x_i)$ must be at least 1 where "
             rf"{needs[0]}, exactly 1 where {needs[1]}, and at most 1 where {needs[2]}. "
             r"What it lacks of 1 is the slack $\xi_i$.",

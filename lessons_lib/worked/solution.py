@@ -86,7 +86,10 @@ def data_sentence(X: Any, y: Any) -> str:
     """The points, by class."""
     X = np.array(X, dtype=object)
     classes = []
-    for label, name in ((1, tr("正实例点", "Positive points")), (-1, tr("负实例点", "Negative points"))):
+    for label, name in (
+        (1, tr("正实例点", "Positive points")),
+        (-1, tr("负实例点", "Negative points")),
+    ):
         members = [equal(at("x", i), X[i]) for i in range(len(X)) if y[i] == label]
         if members:
             classes.append(f"{name}{tr('是 ', ': ')}{listed(members)}")

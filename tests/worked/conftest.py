@@ -166,6 +166,9 @@ class Reader:
     def evaluate(self, text):
         if text.startswith("["):  # the definition of a Gram matrix
             return self.K.squeeze()[()]
+        if found := re.fullmatch(r"m_(\d)\\cdot m_(\d)", text):
+            block = self.K[np.ix_(*(self.y == 2 * int(g) - 3 for g in found.groups()))]
+            return block.sum() / block.size
         expression = Expression(text.replace(r"\|w\|^2", r"w\cdot w"), self)
         value = expression.sum()
         assert not expression.tokens, text
@@ -185,7 +188,9 @@ class Reader:
     def read(self, formula):
         if formula.startswith(("\\min", "S_g", "g(x)=\\sum", "f(x)=\\mathrm{sign}(g")):
             return  # definitions, in words that never vary
-        if found := re.fullmatch(r"f\(x\)=\\mathrm\{sign\}(.*)|g\(x\)=(.*)|(.*(?<![a-z\\])x(?!_).*)=0", formula):
+        if found := re.fullmatch(
+            r"f\(x\)=\\mathrm\{sign\}(.*)|g\(x\)=(.*)|(.*(?<![a-z\\])x(?!_).*)=0", formula
+        ):
             self.check_score(found[found.lastindex])
             return
         if formula.startswith("W=") and self.fixed:  # a polynomial, which must hold at any α
@@ -235,8 +240,10 @@ def in_tex(x):
 def formulas(markdown):
     for block, inline in re.findall(r"\$\$(.+?)\$\$|\$(.+?)\$", markdown):
         text = re.sub(r"\\left(?!arrow)|\\right|(?<!\\)\\ ", "", block or inline)
-        text = re.sub(r"\\frac\{(D_\d)\}\{D\}", r"\1", text)
-        text = re.sub(r"\\frac\{2\}\{\\\|w\\\|\}=\\frac\{2\}\{\\sqrt\{(.*)\}\}", r"\\|w\\|^2=\1", text)
+        text = re.sub(r"\\frac\{(D_\d)\}\{D\}", r"\1", text).replace("D^2", "D_0")
+        text = re.sub(
+            r"\\frac\{2\}\{\\\|w\\\|\}=\\frac\{2\}\{\\sqrt\{(.*)\}\}", r"\\|w\\|^2=\1", text
+        )
         if found := re.fullmatch(r"\\begin\{cases\}(.*)\\end\{cases\}", text):
             yield from found[1].split(r"\\")
         else:

@@ -53,7 +53,7 @@ def test_their_workings_are_true(topic, drawn, proofread):
 
 def test_a_seed_gives_the_same_question_everywhere(drawn):
     points = [(q.stored()["X"], q.y, q.settings) for qs in drawn.values() for q in qs]
-    assert hashlib.sha256(json.dumps(points).encode()).hexdigest()[:12] == "HASH"
+    assert hashlib.sha256(json.dumps(points).encode()).hexdigest()[:12] == "6985307e34d1"
     assert question("dual", np.int64(3)) == drawn["dual"][3] != question("dual", "0230117")
 
 
@@ -85,7 +85,9 @@ def stored_least(method, X, y, **settings):
 
 def test_mistakes_made_by_hand():
     book = stored_least("perceptron", [["3", "3"], ["4", "3"], ["1", "1"]], [1, 1, -1], eta="1")
-    assert book.judge({"second": "2, 2, 0", "updates": "1333133", "w": "1 1", "b": "-3"}).marks == 10
+    assert (
+        book.judge({"second": "2, 2, 0", "updates": "1333133", "w": "1 1", "b": "-3"}).marks == 10
+    )
     assert book.judge({"second": "2, 2, 2"}).mistakes == ("perceptron.bias_label",)
     assert book.judge({"second": "2, 2, 0", "w": "9, 9"}).mistakes == ()
     five = stored_least("fisher", [(0, 0), (2, 0), (4, 0), (5, 2), (5, 4)], [-1, -1, -1, 1, 1])
@@ -114,13 +116,33 @@ SET = Part("support", "set", 1, ("", ""), (F(1), F(3)))
 @pytest.mark.parametrize(
     ("part", "outcome", "texts"),
     [
-        (PAIR, "right", ["1/3, -2", "（１／３，－２）", "0.333 −2", "0。333；-2。", "w = (1 / 3, - 2)^T"]),
-        (PAIR, "right", ["w1=2/6, w2=-2.0", "[.3333, -(2)]", "⅓、-2", "1/3\n4/-2", "0.333, -1.999"]),
+        (
+            PAIR,
+            "right",
+            ["1/3, -2", "（１／３，－２）", "0.333 −2", "0。333；-2。", "w = (1 / 3, - 2)^T"],
+        ),
+        (
+            PAIR,
+            "right",
+            ["w1=2/6, w2=-2.0", "[.3333, -(2)]", "⅓、-2", "1/3\n4/-2", "0.333, -1.999"],
+        ),
         (PAIR, "wrong", ["-2, 1/3", "0.33, -2", "0.3, -2", "1/3, 2", "100/301, -2", "1/3, -1.98"]),
         (PAIR, "blank", ["", " \n", "　"]),
-        (PAIR, "unreadable", ["1/3", "1/3, -2, 0", "1/0, 1", "9**9**9, 1", "1e999999, 1", "1" * 9999]),
-        (PAIR, "unreadable", ["-(1/3, 2)", "1⅓, -2", "3², 1", "1-2", "__import__('os')", "nan, inf"]),
-        (SEQUENCE, "right", ["1,3,3", "133", "x1, x3, x3", "x₁→x₃→x₃", "１、３、３", "X_1 -> X_3 -> X_3"]),
+        (
+            PAIR,
+            "unreadable",
+            ["1/3", "1/3, -2, 0", "1/0, 1", "9**9**9, 1", "1e999999, 1", "1" * 9999],
+        ),
+        (
+            PAIR,
+            "unreadable",
+            ["-(1/3, 2)", "1⅓, -2", "3², 1", "1-2", "__import__('os')", "nan, inf"],
+        ),
+        (
+            SEQUENCE,
+            "right",
+            ["1,3,3", "133", "x1, x3, x3", "x₁→x₃→x₃", "１、３、３", "X_1 -> X_3 -> X_3"],
+        ),
         (SEQUENCE, "wrong", ["3,1,3", "1,3", "1,3,3,3"]),
         (SET, "right", ["3, 1", "{x1, x3}", "x₁和x₃"]),
         (SET, "wrong", ["1", "1,2,3"]),
@@ -167,5 +189,7 @@ def test_in_a_lesson():
     assert partly.passed is False
     for line in ("✓ w: correct", "✗ b: not yet", "not understood; give 4 numbers", "b = y − Σ"):
         assert line in repr(partly)
-    assert "<details>" in partly._repr_markdown_() and q.solution.markdown in partly._repr_markdown_()
+    assert (
+        "<details>" in partly._repr_markdown_() and q.solution.markdown in partly._repr_markdown_()
+    )
     assert 'support=""' in repr(q.check(updates="1"))

@@ -44,7 +44,7 @@ def test_the_last_picture_shows_the_answer(method, b):
 def test_a_page_typesets_every_formula(topic):
     q = question(topic, 1)
     page = printable(q.prompt + "\n\n" + q.solution.markdown, "")
-    assert not re.search(r"[$\\]|\*\*|<script|http", page)
+    assert not re.search(r"[$\\]|\*\*|<script|//", page)
 
 
 def test_files_hold_the_working_and_its_picture(tmp_path):
@@ -52,7 +52,9 @@ def test_files_hold_the_working_and_its_picture(tmp_path):
     s.save(folder / "例.md")
     s.save(str(folder / "例.HTML"))
     assert s.markdown in (folder / "例.md").read_text(encoding="utf-8")
-    assert '<img src="data:image/png;base64,iVBOR' in (folder / "例.HTML").read_text(encoding="utf-8")
+    assert '<img src="data:image/png;base64,iVBOR' in (folder / "例.HTML").read_text(
+        encoding="utf-8"
+    )
     assert "data:image/png" in s._repr_markdown_()
     with pytest.raises(ValueError, match=".docx"):
         s.save(folder / "例.pdf")

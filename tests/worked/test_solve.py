@@ -51,7 +51,11 @@ def test_the_books_other_order():
 def test_decimals_tie_as_they_do_by_hand(method):
     X, y = [(0.8, 0.1), (0.8, 0.4), (0.7, 0.9), (0.3, 0.1)], [1, 1, -1, 1]
     answer = solve(X, y, method, eta=0.1).answer
-    assert (len(answer["updates"]), answer["w"], answer["b"]) == (7, [F("0.11"), F("-0.23")], F("0.1"))
+    assert (len(answer["updates"]), answer["w"], answer["b"]) == (
+        7,
+        [F("0.11"), F("-0.23")],
+        F("0.1"),
+    )
 
 
 def test_a_long_run_is_shortened():
@@ -97,7 +101,9 @@ def test_what_is_not_unique_is_said():
 def assert_optimal(K, y, C, alpha, b):
     margins = y * (K @ (alpha * y) + b)
     assert alpha @ y == 0 and all(type(a) is F and 0 <= a <= C for a in alpha)
-    assert all((a == C or m >= 1) and (a == 0 or m <= 1) for a, m in zip(alpha, margins, strict=True))
+    assert all(
+        (a == C or m >= 1) and (a == 0 or m <= 1) for a, m in zip(alpha, margins, strict=True)
+    )
 
 
 @pytest.mark.parametrize("with_floats", [True, False])
@@ -189,7 +195,10 @@ def test_preselection_by_both_rules():
 
 
 def test_a_number_may_be_written_in_any_way():
-    ways = ["1/3", "１／３", " 1 / 3 ", 1 / 3, F(1, 3)], ["0.1", 0.1, np.float32(0.1), Decimal("0.1"), "0。1"]
+    ways = (
+        ["1/3", "１／３", " 1 / 3 ", 1 / 3, F(1, 3)],
+        ["0.1", 0.1, np.float32(0.1), Decimal("0.1"), "0。1"],
+    )
     for third, tenth in zip(*ways, strict=True):
         answer = solve([(third, tenth)], ["+1"], "perceptron").answer
         assert answer["w"] == [F(1, 3), F(1, 10)] and type(answer["b"]) is F
