@@ -6,26 +6,26 @@ import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from sklearn.dummy import DummyClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import StandardScaler
 
-from lessons_lib.checks import Indices, Matrix, Signs, check_number
+from lessons_lib import SVM, BoundarySelector, FisherProjection, IncrementalSVM, Perceptron
+from lessons_lib.checks import Indices, Matrix, Signs, Vector, check_number, check_option
 from lessons_lib.datasets import Dataset
-from lessons_lib.estimators.boundary import BoundarySelector
-from lessons_lib.estimators.fisher import FisherProjection
-from lessons_lib.estimators.incremental import IncrementalSVM
-from lessons_lib.estimators.perceptron import Perceptron
+from lessons_lib.datasets.dataset import FileRows
+from lessons_lib.datasets.reading.cells import as_text
 from lessons_lib.estimators.settings import make_kernel
-from lessons_lib.estimators.svm import SVM, load_solver
+from lessons_lib.estimators.svm import load_solver
 from lessons_lib.language import tr
 
-Fit = Callable[[Matrix, Signs], Any]  # returns a model that can `predict`
+Trainer = Callable[[Matrix, Signs], Any]  # returns a model that can `predict`
 MOST_ROWS, MOST_CELLS = 4000, 1_000_000  # in each part; more would keep a class waiting
 BATCHES = 4
 
@@ -35,19 +35,28 @@ class Parts:
     """A data set in two parts. `train` and `test` index its rows."""
 
     data: Dataset
-    y: Signs  # for every row; 0 for a class that takes no part
-    names: tuple[str, str]  # of the classes +1 and -1
+    y: Vector  # each row's class: ±1, or 1, 2, 3, … for many; 0 for a class that takes no part
+    names: dict[int, str]  # of those classes
     train: Indices
     test: Indices
     scaler: StandardScaler
     notes: list[str]
 
-    def points(self, rows: Indices) -> tuple[Matrix, Signs]:
-        """These rows, scaled as the training set was, and their labels."""
-        return self.scaler.transform(self.data.X[rows]), self.y[rows]
+    def scaled(self, X: Matrix) -> Matrix:
+        """Standardised as the training set was. A gap becomes 0, the training set's mean."""
+        return np.nan_to_num(self.scaler.transform(X))
+
+    def points(self, rows: Indices) -> tuple[Matrix, Vector]:
+        """These rows, scaled, and their labels."""
+        return self.scaled(self.data.with_gaps()[rows]), self.y[rows]
+
+    def in_order(self) -> Dataset:
+        """The training rows and then the test rows, as `run_experiment` takes them."""
+        X, y = self.points(np.r_[self.train, self.test])
+        return Dataset(X, y, self.data.feature_names, name=self.data.name)
 
 
-def two_sides(data: Dataset, positive: Any, negative: Any) -> tuple[Signs, tuple[str, str]]:
+def two_sides(data: Dataset, positive: Any, negative: Any) -> tuple[Signs, dict[int, str]]:
     """+1 and -1 for each row, and the two names. With no `negative`, all other classes are -1."""
     plus = data.y == positive
     minus = ~plus if negative is None else (data.y == negative) & ~plus
@@ -62,20 +71,31 @@ def two_sides(data: Dataset, positive: Any, negative: Any) -> tuple[Signs, tuple
                 f"and the negative class {minus.sum()}.",
             )
         )
-    return 1.0 * plus - minus, (str(positive), rest)
+    return 1.0 * plus - minus, {1: str(positive), -1: rest}
 
 
 def split(
-    data: Dataset, positive: Any, negative: Any = None, test_share: float = 0.3, seed: int = 0
+    data: Dataset,
+    positive: Any = None,
+    negative: Any = None,
+    test_share: float = 0.3,
+    seed: int = 0,
 ) -> Parts:
-    """Hold out a share of each class, and learn the scaling from the rest alone."""
+    """Hold out a share of each class, and learn the scaling from the rest alone.
+
+    With no `positive`, every class takes part under its own name.
+    """
     check_number("test_share", test_share, "(0, 1)")
-    y, names = two_sides(data, positive, negative)
+    if positive is None:
+        classes, codes = np.unique(data.y, return_inverse=True)
+        y, names = codes + 1.0, dict(enumerate(map(str, classes), 1))
+    else:
+        y, names = two_sides(data, positive, negative)
     rng, n = np.random.default_rng(seed), np.count_nonzero(y)
     most = min(MOST_ROWS, MOST_CELLS // data.X.shape[1])
     trains, tests = [], []
-    for sign in 1, -1:
-        rows = rng.permutation(np.flatnonzero(y == sign))
+    for code in names:
+        rows = rng.permutation(np.flatnonzero(y == code))
         held = int(np.clip(round(test_share * len(rows)), 1, len(rows) - 1))
         room = max(2, round(most * len(rows) / n))  # a sample keeps the classes' shares
         tests.append(rows[:held][:room])
@@ -100,43 +120,60 @@ def split(
                 "If they are copies, they flatter the scores.",
             )
         )
-    return Parts(data, y, names, train, test, StandardScaler().fit(data.X[train]), notes)
+    X = data.with_gaps()[train]
+    if np.isnan(X).any():
+        notes.append(
+            tr("缺失的数只用训练集的均值来补。", "Gaps are filled with the training set's means.")
+        )
+    X[:, np.isnan(X).all(axis=0)] = 0  # a column that only test rows have
+    return Parts(data, y, names, train, test, StandardScaler().fit(X), notes)
 
 
-def methods(C: float = 1.0, gamma: float | str = "scale", lam: float = 0.5) -> dict[str, Fit]:
-    """The baseline and the course's methods, by name. `gamma` is the Gaussian kernel's."""
+def methods(
+    C: float = 1.0, gamma: float | str = "scale", lam: float = 0.5, class_weight: str | None = None
+) -> dict[str, Trainer]:
+    """The baseline and the course's methods, by name. `gamma` is the Gaussian kernel's.
 
-    def settled(X: Matrix) -> float:
-        """One γ for the methods that see only some rows, so that they share a kernel."""
-        return make_kernel("rbf", gamma, 3, 0.0, X).gamma
+    With `class_weight="balanced"`, the two classes count alike in every SVM.
+    """
+    if class_weight is not None:
+        check_option("class_weight, if not None,", class_weight, ["balanced"])
 
-    def preselected(X: Matrix, y: Signs) -> SVM:
-        kept = BoundarySelector(lam, gamma=settled(X)).fit_resample(X, y)
-        return SVM(C, gamma=settled(X)).fit(*kept)
+    def shared(X: Matrix, y: Signs) -> dict[str, Any]:
+        """γ and the weights of the whole training set, for methods that see only some rows."""
+        weights = {sign: len(y) / (2 * np.sum(y == sign)) for sign in (-1, 1)}
+        kernel = make_kernel("rbf", gamma, 3, 0.0, X)
+        return {"C": C, "gamma": kernel.gamma, "class_weight": weights if class_weight else None}
 
-    def in_batches(X: Matrix, y: Signs, exact: bool) -> IncrementalSVM:
-        model = IncrementalSVM(C, gamma=settled(X), lam=lam, exact=exact)
+    def preselected(X: Matrix, y: Signs) -> Any:
+        settings = shared(X, y)
+        kept = BoundarySelector(lam, gamma=settings["gamma"]).fit_resample(X, y)
+        return SVM(**settings).fit(*kept)
+
+    def in_batches(X: Matrix, y: Signs, exact: bool) -> Any:
+        model = IncrementalSVM(lam=lam, exact=exact, **shared(X, y))
         for rows in np.array_split(np.arange(len(y)), min(BATCHES, len(y))):
             model.partial_fit(X[rows], y[rows])
         return model
 
+    svm = partial(SVM, C, class_weight=class_weight)
     return {
         tr("基线：总猜多数类", "baseline: the majority class"): DummyClassifier().fit,
         tr("感知机", "perceptron"): Perceptron(order="random", random_state=0).fit,
         tr("Fisher 投影", "Fisher's projection"): FisherProjection().fit,
-        tr("线性 SVM", "linear SVM"): SVM(C, "linear").fit,
-        tr("三次多项式核 SVM", "cubic SVM"): SVM(C, "poly", coef0=1).fit,
-        tr("高斯核 SVM", "Gaussian SVM"): SVM(C, gamma=gamma).fit,
+        tr("线性 SVM", "linear SVM"): svm("linear").fit,
+        tr("三次多项式核 SVM", "cubic SVM"): svm("poly", coef0=1).fit,
+        tr("高斯核 SVM", "Gaussian SVM"): svm(gamma=gamma).fit,
         tr("预选取 + 高斯核 SVM", "preselection + Gaussian SVM"): preselected,
-        tr("FP-ISVM（论文）", "FP-ISVM (paper)"): lambda X, y: in_batches(X, y, exact=False),
-        tr("精确增量", "exact incremental"): lambda X, y: in_batches(X, y, exact=True),
+        tr("FP-ISVM（论文）", "FP-ISVM (paper)"): partial(in_batches, exact=False),
+        tr("精确增量", "exact incremental"): partial(in_batches, exact=True),
     }
 
 
-def scores(y: Signs, predicted: Signs) -> tuple[float, float]:
-    """Accuracy, and balanced accuracy: the mean of the two classes' recalls."""
+def scores(y: Vector, predicted: Vector) -> tuple[float, float]:
+    """Accuracy, and balanced accuracy: the mean of the classes' recalls."""
     right = predicted == y
-    return right.mean(), (right[y > 0].mean() + right[y < 0].mean()) / 2
+    return right.mean(), float(np.mean([right[y == code].mean() for code in np.unique(y)]))
 
 
 class Result(NamedTuple):
@@ -151,7 +188,7 @@ class Result(NamedTuple):
     remark: str = ""
 
 
-def evaluate(name: str, fit: Fit, parts: Parts) -> Result:
+def evaluate(name: str, train: Trainer, parts: Parts) -> Result:
     """Train on the training set, and score on the test set."""
     load_solver()
     (X, y), (X_test, y_test) = parts.points(parts.train), parts.points(parts.test)
@@ -159,7 +196,7 @@ def evaluate(name: str, fit: Fit, parts: Parts) -> Result:
         warnings.simplefilter("always", ConvergenceWarning)
         try:
             start = perf_counter()
-            model = fit(X, y)
+            model = train(X, y)
             seconds = perf_counter() - start
             predicted = model.predict(X_test)
         except ValueError as error:
@@ -169,18 +206,45 @@ def evaluate(name: str, fit: Fit, parts: Parts) -> Result:
     return Result(name, parts, model, *scores(y_test, predicted), seconds, " ".join(remarks))
 
 
-def predictions(results: Sequence[Result], rows: Indices) -> list[Sequence[Any]]:
-    """A header, then for each of these rows its number, part and label, and each method's guess."""
-    parts, trained = results[0].parts, [result for result in results if result.model is not None]
-    data, (plus, minus) = parts.data, parts.names
-    part = np.full(len(parts.y), tr("未抽到", "not sampled"), dtype=object)
-    part[parts.train], part[parts.test] = tr("训练", "train"), tr("测试", "test")
-    X, names = parts.points(rows)[0], np.array([minus, plus], dtype=object)
-    guesses = [names[1 * (result.model.predict(X) > 0)] for result in trained]
-    numbers = rows + 1 if data.rows is None else data.rows[rows]
-    header = [tr("行号", "row"), tr("用途", "part"), tr("类标记", "label")]
-    body = zip(numbers.tolist(), part[rows], map(str, data.y[rows]), *guesses, strict=True)
-    return [header + [result.name for result in trained], *body]
+def file_rows(data: Dataset) -> FileRows:
+    """Every row of the data's file; or its own rows, if it has no file or was changed since."""
+    file, n = data.file, len(data.y)
+    if file and np.array_equal(file.X[file.used], data.with_gaps(), equal_nan=True):
+        return file
+    numbers = np.arange(1, n + 1) if data.rows is None else data.rows
+    return FileRows(numbers, np.ones(n, dtype=bool), data.X, data.y, {})
+
+
+def predictions(results: Sequence[Result], most: int | None = None) -> list[Sequence[Any]]:
+    """A header, then each row of the file in order: its ids, part and label, and every guess."""
+    parts, file = results[0].parts, file_rows(results[0].parts.data)
+    used, y = np.flatnonzero(file.used), np.zeros(len(file.numbers))
+    y[used] = parts.y
+    empty = ~file.used & np.isnan(file.X).all(axis=1)
+    other = file.used & (y == 0)
+    part = np.full(len(y), tr("有缺失，未参加", "gaps, so not used"), dtype=object)
+    part[pd.isna(file.labels)] = tr("没有类标记", "no label")
+    part[used] = tr("未抽到", "not sampled")
+    part[used[parts.train]], part[used[parts.test]] = tr("训练", "train"), tr("测试", "test")
+    part[other], part[empty] = tr("其他类", "another class"), tr("没有数据", "no data")
+
+    def named(codes: Vector) -> list[str]:
+        return [parts.names.get(code, "") for code in codes[:most].tolist()]
+
+    def written(cells: Any) -> list[str]:
+        return ["" if pd.isna(cell) else as_text(cell) for cell in list(cells)[:most]]
+
+    columns = [(tr("行号", "row"), file.numbers[:most].tolist())]
+    columns += [(name, written(cells)) for name, cells in file.ids.items()]
+    columns += [(tr("用途", "part"), part[:most]), (tr("类标记", "label"), written(file.labels))]
+    if not set(parts.names.values()) <= set(map(str, np.unique(parts.data.y))):
+        columns.append((tr("评分用的类标记", "label as scored"), named(y)))
+    X = parts.scaled(file.X[:most])
+    for result in results:
+        if result.model is not None:
+            guesses = np.where((other | empty)[:most], 0, result.model.predict(X))
+            columns.append((result.name, named(guesses)))
+    return [[name for name, _ in columns], *zip(*(cells for _, cells in columns), strict=True)]
 
 
 def predictions_csv(results: Sequence[Result]) -> bytes:
@@ -191,7 +255,7 @@ def predictions_csv(results: Sequence[Result]) -> bytes:
         """An apostrophe keeps a spreadsheet from running text as a formula."""
         return "'" + cell if re.match(r"\s*(?![+-][\d.]*\Z)[=+\-@＝＋－＠]", cell) else cell
 
-    table = predictions(results, np.flatnonzero(results[0].parts.y))
+    table = predictions(results)
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([inert(c) if isinstance(c, str) else c for c in row] for row in table)

@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from lessons_lib import comparison, datasets
+from lessons_lib import comparison, datasets, read_dataset
 from lessons_lib.comparison import evaluate, methods, predictions_csv, split
 from lessons_lib.datasets import Dataset
 
@@ -28,7 +28,7 @@ def test_the_split_is_stratified_and_leaves_out_other_classes():
     parts = split(data, "a", "b")
     assert sorted([*parts.train, *parts.test]) == list(range(100))
     assert sorted(data.y[parts.test]) == ["a"] * 6 + ["b"] * 24
-    assert split(data, "a").names == ("a", "not a")
+    assert split(data, "a").names == {1: "a", -1: "not a"}
     with pytest.raises(ValueError, match='"z" has 0'):
         split(data, "z")
 
@@ -39,6 +39,26 @@ def test_test_rows_cannot_reach_the_scaling():
     data.X[parts.test] *= 1000
     X, _ = split(data, 1).points(parts.train)
     np.testing.assert_allclose([X.mean(axis=0), X.std(axis=0)], [[0] * 3, [1] * 3], atol=1e-12)
+
+
+def test_gaps_are_filled_from_the_training_rows_alone():
+    text = "x,y\n" + "".join(f"{'' if i % 3 == 0 else i * i},{i % 2}\n" for i in range(30))
+    data = read_dataset(text.encode(), missing="fill")
+    parts = split(data, 1)
+    mean = np.mean([i * i for i in parts.train if i % 3])
+    filled = parts.scaler.inverse_transform(parts.points(np.arange(0, 30, 3))[0])
+    assert filled.ravel() == pytest.approx([mean] * 10) and mean != pytest.approx(data.X[0, 0])
+
+
+def test_balanced_weights_are_scikit_learns():
+    data = datasets.clouds(600, gap=2)
+    rows = (data.y < 0) | (np.arange(600) < 60)
+    parts = split(Dataset(data.X[rows], data.y[rows], ["a", "b"]), 1)
+    reference = SVC(class_weight="balanced").fit(*parts.points(parts.train))
+    X, trainers = parts.points(parts.test)[0], methods(class_weight="balanced")
+    for name in "Gaussian SVM", "exact incremental":
+        ours = evaluate(name, trainers[name], parts).model.decision_function(X)
+        np.testing.assert_allclose(ours, reference.decision_function(X), atol=0.01)
 
 
 def test_a_large_table_is_sampled_by_class_and_says_so(monkeypatch):

@@ -1,16 +1,24 @@
 """Lesson 12: the form with a student's files, and the claims of the prose."""
 
+import csv
+import io
 import re
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.metrics import confusion_matrix
+from sklearn.multiclass import OneVsOneClassifier
 
+from lessons_lib import SVM
 from lessons_lib.comparison import evaluate, methods, scores, split
+from lessons_lib.experiment import run_experiment
 from lessons_lib.views import lesson12 as show
-from lessons_lib.views.lesson12_form import DataForm, NotReady
+from lessons_lib.views.lesson12.form import DataForm, NotReady
 
 ROWS = "".join(f"{i * 37 % 101},{i % 7 + i % 2 * 5.5},{i % 5},{'好坏'[i % 2]}\n" for i in range(30))
-FILE = ("code,a,b,kind\n" + ROWS).encode()
+FILE = ("size,a,b,kind\n" + ROWS).encode()
 
 
 @pytest.fixture
@@ -47,7 +55,7 @@ def test_results_name_their_file_and_warn_when_the_form_moves_on(form):
     page = show.table(results)
     assert "first.csv" in page.html and "old results" not in page.html
     upload(form, "second.csv", FILE)
-    for view in page, show.table(results), show.picture(results).children[0].children[0]:
+    for view in page, show.table(results), show.save_button(results):
         assert "first.csv" in view.html and "old results" in view.html
 
 
@@ -87,7 +95,7 @@ def test_nothing_is_overwritten_or_written_elsewhere(form, tmp_path):
     upload(form, "a.csv", FILE)
     form.act("path", f'"{tmp_path / "my-data" / "a (2).csv"}"')
     (tmp_path / "my-data" / "a (2)-predictions.csv").write_bytes(b"mine")
-    show.save_button(run(form)).act("save", "")
+    show.save_button(run(form)).act("save", "predictions.csv")
     files = {path.name: path.read_bytes() for path in (tmp_path / "my-data").iterdir()}
     assert files["a-predictions.csv"] == files["a (2)-predictions.csv"] == b"mine"
     assert (files["a.csv"], files["a (2).csv"]) == (b"mine too", FILE)
@@ -97,7 +105,7 @@ def test_nothing_is_overwritten_or_written_elsewhere(form, tmp_path):
 
 @pytest.mark.parametrize("dropped", [[], [0], [0, 2]])
 def test_names_stay_text_and_every_picture_draws(form, dropped, language):
-    text = "code,<b>a</b>,$x_$,<img src=x>\n" + ROWS.replace("好", "<i>").replace("坏", "$y_$")
+    text = "size,<b>a</b>,$x_$,<img src=x>\n" + ROWS.replace("好", "<i>").replace("坏", "$y_$")
     upload(form, "a.csv", text.encode())
     for j in dropped:
         form.act(f"column{j}", False)
@@ -122,6 +130,129 @@ def test_names_stay_text_and_every_picture_draws(form, dropped, language):
                 assert demo.error is None
 
 
+def answer(form, words):
+    """Press the button of the form that has these words."""
+    [place] = re.findall(rf'name="answer" value="(\d+)">[^<]*{words}', form.page.html)
+    form.act("answer", place)
+
+
+def saved(page, ending):
+    _, content = page.act("save", ending)
+    assert content in [path.read_bytes() for path in Path("my-data").iterdir()]
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+@pytest.mark.parametrize(
+    "text, words, shape",
+    [
+        (FILE.decode().replace(",2.0,", ",缺考,", 1), "untick", (30, 2)),
+        (FILE.decode().replace(",2.0,", ",缺考,", 1), "means missing", (29, 3)),
+        (FILE.decode().replace(",1,", ",,").replace(",2,", ",,"), "fill", (30, 3)),
+        ("x1,3,4,1,0\nx2,3,3,1,1\ny,1,1,-1,-1\n", "a column is a point", (4, 2)),
+        ("hours,x,y\n" + "".join(f"{i},{i % 3},{i // 5}\n" for i in range(10)), "use it", (10, 2)),
+        ("x;y\n1,234;a\n500;b\n600;a\n700;b\n", "mark is &quot;,", (4, 1)),
+        ("type,x,z\na,1.5,0\nb,2,1\na,3,1\nb,4,0\n", "type", (4, 2)),
+    ],
+)
+def test_a_doubt_becomes_buttons_and_its_answer_is_kept(form, tmp_path, text, words, shape):
+    upload(form, "a.csv", text.encode())
+    with pytest.raises(NotReady) as caught:
+        form.confirmed()
+    assert "=" not in str(caught.value) + form.page._repr_mimebundle_()[0]["text/plain"]
+    answer(form, words)
+    restarted = DataForm(tmp_path)
+    restarted.refresh()
+    assert form.confirmed()[0].X.shape == restarted.confirmed()[0].X.shape == shape
+
+
+def test_what_0_2_0_stored_opens_whole(tmp_path):
+    shutil.copytree(Path(__file__).parent / "files" / "stored-0.2.0", tmp_path / "my-data")
+    form = DataForm(tmp_path)
+    form.refresh()
+    data, positive, negative = form.confirmed()
+    assert (data.feature_names, len(data.y)) == (["成绩", "性别=女", "性别=男"], 18)
+    assert (data.name, positive, negative) == ("my-data/班级.csv", "甲", "丙")
+
+
+def test_a_public_export_shows_the_example(form, tmp_path, monkeypatch):
+    upload(form, "private.csv", FILE)
+    monkeypatch.setenv("HYPERPLANE_LESSONS_EXPORT", "public")
+    exported = DataForm(tmp_path)
+    exported.refresh()
+    assert "breast" in exported.page.html and not re.search("private|好", exported.page.html)
+
+
+def test_showing_the_form_again_changes_nothing_unless_the_file_has(form, tmp_path):
+    upload(form, "a.csv", FILE)
+    page = show.sizes(split(*form.confirmed()))
+    assert show.data_form().page.html and "old results" not in page.html
+    (tmp_path / "my-data" / "a.csv").write_bytes(FILE + "5,1,1,好\n".encode())
+    assert len(show.data_form().confirmed()[0].y) == 31 and "old results" in page.html
+
+
+def test_the_widgets_own_metadata_is_passed_on(form, monkeypatch):
+    monkeypatch.setattr("anywidget._util.get_repr_metadata", lambda: {"colab": {}})
+    assert "colab" in form._repr_mimebundle_()[1]
+
+
+@pytest.mark.parametrize("missing", [0, 1])
+def test_every_row_of_a_sheet_with_gaps_is_predicted_in_order(form, missing):
+    lines = [f"0{230100 + i},生{i},{i % 7 + i % 2 * 9},{i % 5},{'好坏'[i % 2]}" for i in range(40)]
+    lines[3], lines[5], lines[8] = "0230103,生3,12,,坏", "0230105,生5,14,0,", ",,,,"
+    upload(form, "a.csv", "\n".join(["学号,姓名,a,b,kind", *lines]).encode())
+    form.act("missing", missing)
+    rows = saved(show.save_button(run(form)), "predictions.csv")
+    assert [[row["学号"], row["姓名"]] for row in rows] == [line.split(",")[:2] for line in lines]
+    assert [row["linear SVM"] for row in rows] == [
+        "" if i == 8 else "好坏"[i % 2] for i in range(40)
+    ]
+    assert (rows[5]["part"], rows[5]["label"], rows[8]["part"]) == ("no label", "", "no data")
+    assert (rows[3]["part"] in ("train", "test")) == bool(missing)
+
+
+def test_the_saved_file_scores_as_the_screen_does(form):
+    form.act("example", 1)
+    form.act("positive", 1)
+    results = run(form)
+    rows = saved(show.save_button(results), "predictions.csv")
+    tested = [row for row in rows if row["part"] == "test"]
+    for result in results:
+        right = [row[result.name] == row["label as scored"] for row in tested]
+        assert np.mean(right) == pytest.approx(result.accuracy)
+    form.act("negative", 3)
+    rows = saved(show.save_button(run(form)), "predictions.csv")
+    assert len(rows) == 150 and (rows[0]["part"], rows[0]["perceptron"]) == ("another class", "")
+
+
+def test_all_the_classes_at_once(form):
+    form.act("example", 1)
+    parts = split(form.confirmed()[0])
+    page = show.confusion([evaluate("pairs", OneVsOneClassifier(SVM()).fit, parts)])
+    rows = [row for row in saved(page, "all-classes.csv") if row["part"] == "test"]
+    counts = confusion_matrix([row["label"] for row in rows], [row["pairs"] for row in rows])
+    assert re.findall(r"<td>(\d+)</td>", page.html) == list(map(str, counts.ravel()))
+    assert counts.sum(axis=1).tolist() == [15] * 3 and counts.trace() >= 40
+
+
+def test_a_report_has_means_and_spreads(form):
+    upload(form, "a.csv", FILE)
+    splits = [split(*form.confirmed(), seed=seed) for seed in range(3)]
+    runs = run_experiment(
+        lambda seed: splits[seed].in_order(),
+        [len(splits[0].train)],
+        {"SVM": SVM(gamma=1 / 3)},
+        C=1,
+        scoring="balanced_accuracy",
+        shuffle=False,
+    )
+    alone = [evaluate("", SVM(gamma=1 / 3).fit, parts).balanced_accuracy for parts in splits]
+    page = show.report(runs, form.confirmed()[0])
+    assert f"{np.mean(alone):.3f} ± {np.std(alone, ddof=1):.3f}" in page.html
+    [row] = saved(page, "report.csv")
+    assert float(row["balanced_accuracy mean"]) == pytest.approx(np.mean(alone))
+    assert rb"\pm" in page.act("save", "report.tex")[1]
+
+
 def caption(demo, **values):
     return demo.draw(**values).caption
 
@@ -138,8 +269,15 @@ def test_the_best_of_many_tries_is_luck():
 
 
 def test_a_rare_class_is_never_found_at_98_percent():
-    said = caption(show.imbalance(), percent=2)
-    assert "4,000 test points 80 are positive, and the SVM finds 0" in said
+    words = caption(show.imbalance(), percent=2)
+    assert "4,000 test points 80 are positive, and the SVM finds 0" in words
+
+
+def test_class_weights_find_the_rare_class():
+    words = caption(show.imbalance(weighted=True), percent=2, weights="balanced")
+    found, alarms = map(int, re.findall(r"finds (\d+).*alarms: (\d+)", words)[0])
+    print(found, alarms)
+    assert found >= 55 and alarms > 400
 
 
 def test_the_numbers_worked_by_hand(form):

@@ -34,5 +34,10 @@ def test_upload_run_all_and_download(browser, tmp_path):
             save.locator("button").click()
         saved = pd.read_csv(download.value.path())
         assert not page.locator(".hp-stale").count()
+
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        form.scroll_into_view_if_needed()
+        form.locator("[name=example]").select_option("1")
+        form.get_by_text("Run all the cells again").wait_for()
     assert saved["label"].tolist() == frame["类别"].tolist()
     assert (saved["linear SVM"] == saved["label"]).mean() > 0.98

@@ -123,7 +123,7 @@ def test_a_typo_is_an_error_with_its_row_column_and_text(typo, head, row):
         ("x,y\n1,5,a\n2,5,b\n1,7,a\n", "Row 2 has 3 cells"),
         (ROWS * 40 + '1,"2,yes\n3,4,no\n', "quote in row 201"),
         (ROWS + '1,2,"yes\n3,4,no\n5,6,"no\n' + ROWS, "quote in row 6"),
-        ("x,y\n1.5,a\n2,a\n3,a\n4,a\n", "No column looks like a label"),
+        ("x,y\n1.5,a\n2,a\n3,a\n4,a\n", "No column has a few values"),
         ("label,x,z\na,1.5,0\nb,2,1\na,3,1\n", "(?s)label='label'.*label='z'"),
         ("类标记,x,z\na,1.5,0\nb,2,1\na,3,1\n", "(?s)label='类标记'.*label='z'"),
         ("a,b,y\n1,,p\n,2,q\n", "missing in 2 of 2 rows"),
@@ -154,7 +154,7 @@ def test_a_class_may_have_a_name_that_means_missing(name, other):
 
 def test_the_label_is_last_unless_just_one_other_column_can_be():
     assert read("a,1,0.5\nb,0,0.7\na,1,0.1\nb,1,0.2\na,0,0.9\n", drop=[1]).y[0] == "a"
-    with pytest.raises(ValueError, match="(?s)label='col2'.*label='col1'"):
+    with pytest.raises(ValueError, match="(?s)label='col1'.*label='col2'"):
         read("a,1,0.5\nb,0,0.7\na,1,0.1\nb,1,0.2\na,0,0.9\n")
     remarks = "x,y,remark\n1,a,\n3,b,ok\n2,a,\n5,b,\n4,a,redo\n7,b,\n"
     with pytest.raises(ValueError, match="(?s)label='remark'.*label='y'"):

@@ -45,6 +45,11 @@ def test_signs_that_come_first_with_no_header_are_asked_about():
     assert ("label", "col1") in answers("1,3,3\n1,4,3\n-1,1,1\n-1,0,1\n")
 
 
+def test_a_first_column_that_sorts_the_rows_is_asked_about():
+    rows = [f"{'是否'[i // 8]},{i / 7},{'青乌白'[i % 3]}\n" for i in range(16)]
+    assert ("label", "好瓜") in answers("好瓜,密度,色泽\n" + "".join(rows))
+
+
 def test_a_coordinate_called_y_is_no_label():
     assert read("x,y,ripe\n3,3,a\n4,3,a\n1,1,b\n0,1,b\n").feature_names == ["x", "y"]
 

@@ -79,7 +79,7 @@ def test_xlsx_with_a_cover_sheet_a_title_and_margins():
     cells = {(i + 4, j + 3): cell for i, row in enumerate(rows) for j, cell in enumerate(row)}
     data = read_dataset(workbook({(1, 1): "Read me"}, {(2, 3): "西瓜", **cells}))
     assert (data.X.tolist(), data.y.tolist(), data.rows.tolist()) == (X.tolist(), Y, [5, 6, 7, 8])
-    assert 'Sheet "Sheet2" is read' in data.notes[0]
+    assert 'Sheet "Sheet2" is read' in " ".join(data.notes)
 
 
 def test_libsvm():
@@ -189,6 +189,18 @@ def test_spreadsheets_of_every_kind():
 def test_reading_starts_no_thread(monkeypatch):
     monkeypatch.delattr(threading.Thread, "start")
     assert len(read_dataset(b"1.2345678,2.5,a\n3.1234567,0.5,b\n" * 70_000).y) == 140_000
+
+
+@pytest.mark.parametrize("separator", ",\t;")
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Student number", "Name"], ["0230001", "Student 01"], ["0230002", "Student 02"]],
+        [["id", "full name", "time"], *[[str(i), "Li Na", "2027-01-02 10:00"] for i in range(3)]],
+    ],
+)
+def test_spaces_inside_cells_do_not_part_them(rows, separator):
+    assert read_sheets("\n".join(map(separator.join, rows)).encode()) == [("", rows)]
 
 
 def test_raw_cells_keep_titles_zeros_and_line_breaks():

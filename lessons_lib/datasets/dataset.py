@@ -31,6 +31,7 @@ class Dataset:
     notes: list[str] = field(default_factory=list)
     groups: NDArray[Any] | None = None  # rows of one group belong on one side of a split
     rows: NDArray[Any] | None = None  # each point's row number in the file that it came from
+    name: str = ""
     file: FileRows | None = None
 
     def __iter__(self) -> Iterator[NDArray[Any]]:

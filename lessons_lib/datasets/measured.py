@@ -45,7 +45,9 @@ def iris(
         "Iris: measured by Edgar Anderson, published by R. A. Fisher in 1936.",
     )
     y = np.where(species[rows] == plus, 1, -1)
-    return Dataset(X[rows].take(columns, axis=1), y, [names[j] for j in columns], [credit])
+    return Dataset(
+        X[rows].take(columns, axis=1), y, [names[j] for j in columns], [credit], name="iris"
+    )
 
 
 def musk() -> Dataset:
@@ -65,4 +67,5 @@ def musk() -> Dataset:
         [f"f{j + 1}" for j in range(X.shape[1])],
         [credit + "doi:10.24432/C51608, CC BY 4.0"],
         groups=molecule.astype(np.intp),
+        name="musk",
     )

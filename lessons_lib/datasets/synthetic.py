@@ -7,10 +7,10 @@ from lessons_lib.checks import Matrix, check_count, check_number
 from lessons_lib.datasets.dataset import Dataset
 
 
-def _dataset(X: ArrayLike, positive: ArrayLike) -> Dataset:
+def _dataset(X: ArrayLike, positive: ArrayLike, name: str = "") -> Dataset:
     X = np.array(X, dtype=np.float64)
     names = ["x⁽¹⁾", "x⁽²⁾"] if X.shape[1] == 2 else [f"f{j + 1}" for j in range(X.shape[1])]
-    return Dataset(X, np.where(positive, 1, -1), names)
+    return Dataset(X, np.where(positive, 1, -1), names, name=name)
 
 
 def example_2_1() -> Dataset:
@@ -96,4 +96,4 @@ def ndc(n_samples: int, random_state: int = 0) -> Dataset:
     X = rng.standard_normal((n_samples, d))
     for k, (centre, R) in enumerate(zip(centres, roots, strict=True)):
         X[cluster == k] = centre + X[cluster == k] @ R
-    return _dataset(X.round(), positive[cluster])
+    return _dataset(X.round(), positive[cluster], "NDC")

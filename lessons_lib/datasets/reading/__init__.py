@@ -4,14 +4,17 @@ files.py turns a file into cells, columns.py the cells into columns, and roles.p
 and the features among those. arrays.py makes X and y.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 
+from lessons_lib.checks import check_option
 from lessons_lib.datasets.dataset import Dataset
 from lessons_lib.datasets.reading.arrays import build_dataset
-from lessons_lib.datasets.reading.columns import judge_columns
 from lessons_lib.datasets.reading.files import Source, read_sheets, read_table
-from lessons_lib.datasets.reading.roles import Key, Keys
-from lessons_lib.datasets.reading.table import DataError, Doubt
+from lessons_lib.datasets.reading.roles import read_columns
+from lessons_lib.datasets.reading.table import DataError, Doubt, Key, Keys, Options
 
 __all__ = ["DataError", "Doubt", "read_dataset", "read_sheets"]
 
@@ -24,7 +27,7 @@ def read_dataset(
     encoding: str | None = None,
     keep: Keys = (),
     missing: str | None = None,
-    blank: Iterable[str] = (),
+    blank: Sequence[str] = (),
     decimal: str | None = None,
     transpose: bool | None = None,
 ) -> Dataset:
@@ -34,5 +37,10 @@ def read_dataset(
     file has them, unless `positive` names the one that becomes +1. `missing` is "fill" or "drop",
     and `blank` lists words that mean a missing cell. `.notes` tells every decision.
     """
-    table = read_table(path, encoding, decimal, transpose)
-    return build_dataset(table, judge_columns(table, blank), label, positive, drop, keep, missing)
+    check_option("missing", missing or "drop", ["fill", "drop"])
+    check_option("decimal", decimal or ".", [".", ","])
+    options = Options(label, positive, drop, encoding, keep, missing, blank, decimal, transpose)
+    table = read_table(path, options)
+    data = build_dataset(table, read_columns(table, options), options)
+    name = getattr(path, "attrs", {}).get("name", "")  # a DataFrame may have one
+    return replace(data, name=Path(path).name if isinstance(path, str | PathLike) else name)

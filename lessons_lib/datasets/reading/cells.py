@@ -28,9 +28,14 @@ def tidy(cell: str) -> str:
     return " ".join((cell if cell.isascii() else cell.translate(_ASCII)).split())
 
 
+def composed(cell: str) -> str:
+    """The cell as it is shown: single spaces, and each accent in one character with its letter."""
+    return unicodedata.normalize("NFC", " ".join(cell.split()))
+
+
 def spelling(cell: str) -> str:
     """What is left of a word when case, spaces and a final full stop do not count."""
-    word = unicodedata.normalize("NFC", tidy(cell)).casefold().replace(" ", "")
+    word = composed(tidy(cell)).casefold().replace(" ", "")
     return word.rstrip(".。") or word
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lessons_lib.datasets.reading.cells import MISSING, marks, tidy
 from lessons_lib.datasets.reading.layout import Row, find_decimal, find_header, header_notes
-from lessons_lib.datasets.reading.table import DataError, Table, check_limits, refusal
+from lessons_lib.datasets.reading.table import DataError, Table, check_limits
 
 SEPARATORS = "\t;,，| "  # of two that fit equally well, the earlier wins
 COMMENT = re.compile(r"(?m)^#(?!N/A|[A-Z/0]+[!?]) *")  # but #N/A is a spreadsheet's empty cell
@@ -29,10 +29,12 @@ def find_separator(sample: str) -> str:
             return 0
         parted = [len(row) > 1 or (separator == "," and "，" in row[0]) for row in rows]
         rows = rows[len(rows) // 2 if separator == " " else parted.index(True) :]  # below any title
-        cells = [tidy(cell) for row in rows[-5:] for cell in row[:50]]
-        whole = [cell for cell in cells if not re.search("[\t;|]|,.*,|,$", cell)]
+        cells = [tidy(cell) for row in rows[len(rows) // 2 :][-5:] for cell in row[:50]]
+        joined = r"[;|]|,.*,|,$" + (r"|,[^\d ]|\D," if separator == " " else "")
+        whole = [cell for cell in cells if not re.search(joined, cell)]
         even = sum(len(row) == width for row in rows) / len(rows)
-        return even + (len(whole) + sum(map(bool, map(marks, cells)))) / len(cells)
+        prior = 0 if separator == " " else 0.25  # words have spaces too
+        return prior + even + (len(whole) + sum(map(bool, map(marks, cells)))) / len(cells)
 
     return max((s for s in SEPARATORS if s in sample or s in ", "), key=score)
 
@@ -131,11 +133,11 @@ def read_cells(
 
 
 def open_quote(row: int) -> DataError:
-    return refusal(f"第 {row} 行的引号没有闭合。", f"A quote in row {row} is not closed.")
+    return DataError.saying(f"第 {row} 行的引号没有闭合。", f"A quote in row {row} is not closed.")
 
 
 def ragged(row: int, found: int, expected: int) -> DataError:
-    return refusal(
+    return DataError.saying(
         f"第 {row} 行有 {found} 个单元格，表格却只有 {expected} 列：多了分隔符，或少了列名、引号。",
         f"Row {row} has {found} cells, but the table has {expected} columns. Look for a stray "
         "separator, a missing heading, or a cell with a comma and no quotes.",

@@ -14,24 +14,24 @@ import pandas as pd
 from bs4 import BeautifulSoup, UnicodeDammit
 from python_calamine import SheetVisibleEnum, load_workbook
 
-from lessons_lib.checks import check_option
 from lessons_lib.datasets.reading import delimited, formats, layout
-from lessons_lib.datasets.reading.cells import as_text, tidy
+from lessons_lib.datasets.reading.cells import as_text, spelling, tidy
 from lessons_lib.datasets.reading.table import (
     LIMITS,
     DataError,
     Doubt,
+    Options,
     Table,
     check_limits,
-    quote,
-    refusal,
 )
+from lessons_lib.datasets.reading.words import quote
 from lessons_lib.language import tr
 
 Source: TypeAlias = str | PathLike[str] | bytes | pd.DataFrame
 Grid = list[list[Any]]
 ENCODINGS = ["utf-8", "gb18030", "cp1252"]  # the first that fits wins, after a byte-order mark
 ZIP, OLD_OFFICE = b"PK\3\4", b"\xd0\xcf\x11\xe0"
+TOTAL = re.compile(r"(grand)?totals?|sum|mean|average|合计|总计|总和|平均值?|均值")
 HTML = re.compile(r"(?is)\s*<.*?<(t[dh])\b")  # some systems export a web page as ".xls"
 
 
@@ -49,7 +49,7 @@ def content_of(source: Source) -> Iterator[bytes]:
     except (DataError, ImportError, MemoryError):
         raise
     except Exception as error:
-        raise refusal(
+        raise DataError.saying(
             f"文件已损坏，或不是能读的格式（{error}）。请另存为 CSV 或 xlsx。",
             f"The file is damaged, or of an unknown kind ({error}). Save it as CSV or xlsx.",
         ) from error
@@ -65,40 +65,48 @@ def read_sheets(source: Source, encoding: str | None = None) -> list[tuple[str, 
     return [(name, [list(map(as_text, row)) for row in rows]) for name, rows in grids]
 
 
-def read_table(
-    source: Source, encoding: str | None, decimal: str | None, transpose: bool | None
-) -> Table:
-    """The cells of a DataFrame, of a file, or of a file's bytes."""
-    if decimal is not None:
-        check_option("decimal", decimal, [".", ","])
+def read_table(source: Source, options: Options) -> Table:
+    """The cells of a DataFrame, of a file, or of a file's bytes, but for a last row of totals."""
     if isinstance(source, pd.DataFrame):
         check_limits(rows=len(source), columns=source.shape[1])
         cells = source.set_axis(range(1, len(source) + 1)).set_axis(range(source.shape[1]), axis=1)
         texts = {j: "string" for j in cells if cells[j].dtype == object}  # a cell may be a list
-        return Table(cells.astype(texts), list(map(str, source.columns)), [], decimal)
-    with content_of(source) as content:
-        if content.startswith((ZIP, OLD_OFFICE)):
-            for name, rows in worksheets(content):
-                table = read_grid(rows, decimal, transpose)
-                table.notes.insert(
-                    0, tr(f"读的是工作表{quote(name)}。", f"Sheet {quote(name)} is read.")
-                )
-                if table.cells.notna().any().sum() > 1:  # not a cover sheet
-                    break
-            return table
-        if formats.is_mat(content):
-            return formats.read_mat(content)
-        text, encoding = decode(content, encoding)
-        table = read_text(text, decimal, transpose)
+        table = Table(cells.astype(texts), list(map(str, source.columns)), decimal=options.decimal)
+    else:
+        with content_of(source) as content:
+            table = read_file(content, options)
+    if table.cells.empty:
+        raise DataError.saying(
+            "没有数据行。请检查分隔符。", "There are no rows. Check the separator."
+        )
+    first, row = table.cells.iloc[:, 0], table.cells.index[-1]
+    if TOTAL.fullmatch(spelling(str(first[row]))) and first.eq(first[row]).sum() == 1 < len(first):
+        table.cells = table.cells.iloc[:-1]
+        table.notes.add(f"第 {row} 行是汇总，已跳过。", f"Skipped as a summary: row {row}.")
+    return table
+
+
+def read_file(content: bytes, options: Options) -> Table:
+    if formats.is_mat(content):
+        return formats.read_mat(content)
+    if content.startswith((ZIP, OLD_OFFICE)):
+        for name, rows in worksheets(content):
+            table = read_grid(rows, options)
+            table.notes.add(f"读的是工作表{quote(name)}。", f"Sheet {quote(name)} is read.")
+            if table.cells.notna().any().sum() > 1:  # not a cover sheet
+                break
+        return table
+    text, encoding = decode(content, options.encoding)
+    table = read_text(text, options)
     if encoding != "utf-8":
-        table.notes.insert(0, tr(f"按 {encoding} 编码读取。", f"The text is read as {encoding}."))
+        table.notes.add(f"按 {encoding} 编码读取。", f"The text is read as {encoding}.")
     return table
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, with plain line ends, and its encoding."""
     choices = [encoding] if encoding else ENCODINGS
-    found = UnicodeDammit(content, user_encodings=choices)
+    found = UnicodeDammit(content or b"\n", user_encodings=choices)
     text, used = found.unicode_markup or "", found.original_encoding or "utf-8"
     if "\0" in text or not (used in map(str.lower, choices) or found.detector.sniffed_encoding):
         question = tr("不知道文件的格式或编码。", "The file's format or encoding is unknown.")
@@ -107,7 +115,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     return re.sub("\r+\n|\r", "\n", text) if "\r" in text else text, used
 
 
-def read_text(text: str, decimal: str | None, transpose: bool | None) -> Table:
+def read_text(text: str, options: Options) -> Table:
     for start in range(0, len(text) - LIMITS["characters"], LIMITS["characters"]):
         if text.find("\n", start, start + LIMITS["characters"]) < 0:
             check_limits(characters=LIMITS["characters"] + 1)
@@ -116,12 +124,12 @@ def read_text(text: str, decimal: str | None, transpose: bool | None) -> Table:
         return formats.read_arff(text)
     if any(map(formats.LIBSVM.fullmatch, sample.split("\n"))):
         return formats.read_libsvm(text)
-    if transpose or HTML.match(text):
-        return read_grid(text_rows(text), decimal, transpose)
+    if options.transpose or HTML.match(text):
+        return read_grid(text_rows(text), options)
     separator = delimited.find_separator(sample)
-    if transpose is None:
+    if options.transpose is None:
         layout.check_upright(delimited.split_rows(sample, separator))
-    return delimited.read_delimited(text, separator, decimal)
+    return delimited.read_delimited(text, separator, options.decimal)
 
 
 def text_rows(text: str) -> Grid:
@@ -149,15 +157,15 @@ def worksheets(content: bytes) -> Iterator[tuple[str, Grid]]:
             yield about.name, sheet.to_python(skip_empty_area=False)
 
 
-def read_grid(rows: Grid, decimal: str | None, transpose: bool | None) -> Table:
+def read_grid(rows: Grid, options: Options) -> Table:
     """A table from rows whose cells are already apart, and may already be numbers."""
     check_limits(rows=len(rows), columns=max(map(len, rows), default=0))
-    if transpose:
+    if options.transpose:
         rows = [row for row in rows if layout.filled(list(map(as_text, row))) > 1]
     columns = list(zip_longest(*rows, fillvalue=""))
-    rows = [list(row) for row in (columns if transpose else zip(*columns, strict=True))]
+    rows = [list(row) for row in (columns if options.transpose else zip(*columns, strict=True))]
     head = [[tidy(as_text(cell)) for cell in row] for row in islice(rows, 100)]
-    if transpose is None:
+    if options.transpose is None:
         layout.check_upright(head)
     header, start = layout.find_header(head)
     cells = pd.DataFrame(rows[start:], index=range(start + 1, len(rows) + 1), dtype=object)
@@ -165,5 +173,5 @@ def read_grid(rows: Grid, decimal: str | None, transpose: bool | None) -> Table:
     for j in cells.columns[cells.dtypes == "object"]:
         cells[j] = cells[j].map(as_text, na_action="ignore")
     headings = None if header is None else list(map(as_text, rows[header]))
-    decimal = decimal or layout.find_decimal(head[start:])
+    decimal = options.decimal or layout.find_decimal(head[start:])
     return Table(cells, headings, layout.header_notes(head, header, start), decimal)

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lessons_lib.datasets.reading.table import LIMITS, Table, check_limits, listing, quote, refusal
+from lessons_lib.datasets.reading.table import LIMITS, DataError, Table, check_limits
+from lessons_lib.datasets.reading.words import Notes, listing, quote
 from lessons_lib.language import tr
 
 ARFF = re.compile(r"(?i)(?:\s*+%.*+)*+\s*+@relation")
@@ -44,11 +45,11 @@ def read_arff(text: str) -> Table:
         points.extend(parsed["data"])
     except liac_arff.ArffException:
         row = rows[len(points)]
-        raise refusal(
+        raise DataError.saying(
             f"第 {row} 行不符合 @attribute 的声明：列数不对，或有未声明的取值。",
             f"Row {row} does not fit the @attribute lines: count its cells, and check its values.",
         ) from None
-    notes = [tr("各行的权重未用。", "The rows' weights are not used.")] if weights else []
+    notes = Notes([tr("各行的权重未用。", "The rows' weights are not used.")] if weights else [])
     nominal = {j for j, (_, values) in enumerate(declared) if values}
     headings = [name for name, _ in parsed["attributes"]]
     return Table(pd.DataFrame(points, index=rows), headings, notes, ".", nominal=nominal)
@@ -69,7 +70,7 @@ def read_libsvm(text: str) -> Table:
             if indices != sorted(set(indices)) or not (
                 LIBSVM.fullmatch(line) or re.fullmatch(VALUE, line)
             ):
-                raise refusal(
+                raise DataError.saying(
                     f"第 {row} 行{quote(line)}不是“类标记 序号:值 ……”的形式，或序号没有递增。",
                     f"Row {row}, {quote(line)}, is not label index:value … with rising indices.",
                 ) from None
@@ -78,7 +79,7 @@ def read_libsvm(text: str) -> Table:
     check_limits(rows=len(y), columns=X.shape[1] - first + 1)
     cells = pd.DataFrame(np.column_stack([y, X[:, first:].toarray()]), index=list(lines))
     note = tr("libsvm 格式：没有写出的特征是 0。", "libsvm's format: an absent index means 0.")
-    return Table(cells, ["y", *(f"x{j}" for j in range(first, X.shape[1]))], [note], label=0)
+    return Table(cells, ["y", *(f"x{j}" for j in range(first, X.shape[1]))], Notes([note]), label=0)
 
 
 def is_mat(content: bytes) -> bool:
@@ -92,7 +93,7 @@ def read_mat(content: bytes) -> Table:
     from scipy.io import loadmat, whosmat
 
     if content.startswith(b"MATLAB 7.3"):
-        raise refusal(
+        raise DataError.saying(
             "请用 save(..., '-v7') 另存：7.3 版不能读。", "Use save(..., '-v7'), not version 7.3."
         )
     if content.startswith(b"MATLAB"):
@@ -108,7 +109,7 @@ def read_mat(content: bytes) -> Table:
     choices = [p for p in pairs if " ".join(p).lower() == "x y"] or pairs or [[X] for X in matrices]
     if len(choices) != 1:
         found = listing([f"{name} {shape}" for name, shape in shapes.items()])
-        raise refusal(
+        raise DataError.saying(
             f"分不清哪个变量是数据：{found}。请把特征矩阵存为 X，类标记存为 y。",
             f"It is unclear which variables are the data: {found}. Save them as X and y.",
         )
@@ -120,7 +121,8 @@ def read_mat(content: bytes) -> Table:
             loaded[name].check_format()
             loaded[name] = loaded[name].toarray()
     X, *labels = map(loaded.get, names)
-    X, notes = X.reshape(shapes[names[0]]), [tr("读的变量：", "Variables read: ") + listing(names)]
+    X, notes = X.reshape(shapes[names[0]]), Notes()
+    notes.add(f"读的是变量 {listing(names)}。", f"Read from the variables {listing(names)}.")
     X = X.T if labels and len(X) != labels[0].size else X
     check_limits(rows=len(X), columns=X.shape[1])
     cells = pd.DataFrame(X, index=range(1, len(X) + 1))

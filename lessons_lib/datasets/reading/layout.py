@@ -10,7 +10,8 @@ from itertools import pairwise
 from statistics import mode
 
 from lessons_lib.datasets.reading.cells import MISSING, marks, number, spelling
-from lessons_lib.datasets.reading.table import Doubt, listing, quote
+from lessons_lib.datasets.reading.table import Doubt
+from lessons_lib.datasets.reading.words import Notes, listing, quote
 from lessons_lib.language import tr
 
 Row = list[str]
@@ -51,7 +52,7 @@ def may_be_header(rows: list[Row], i: int, numeric: set[int]) -> bool:
     words = [cell for j, cell in cells.items() if j in numeric and not marks(cell)]
     new_last = not recurs(rows, i, max(cells))
     if not numbers:
-        return bool(words) and (new_last or not any(re.match(r"-?\d", word) for word in words))
+        return bool(words) and (new_last or not any(re.match(r"\W?\d", word) for word in words))
     if new_last and (len(words) > len(numbers) or LIKELY_LABEL.fullmatch(rows[i][-1])):
         return True
     # Columns may be headed by evenly spaced numbers: pandas' 0, 1, 2, or years, or wavelengths.
@@ -89,15 +90,15 @@ def find_header(rows: list[Row], comments: Collection[int] = ()) -> tuple[int | 
     return header, next(data, len(rows))
 
 
-def header_notes(rows: list[Row], header: int | None, start: int) -> list[str]:
-    notes = []
-    if skipped := listing([i + 1 for i in range(start) if i != header and any(rows[i])]):
-        notes.append(
-            tr(f"跳过标题或说明：第 {skipped} 行。", f"Skipped as a title: row {skipped}.")
-        )
+def header_notes(rows: list[Row], header: int | None, start: int) -> Notes:
+    notes = Notes()
+    if which := listing([i + 1 for i in range(start) if i != header and any(rows[i])]):
+        notes.add(f"跳过标题或说明：第 {which} 行。", f"Skipped as a title: row {which}.")
     if header is None:
-        return [*notes, tr("没有表头，各列记作 col1、col2……", "No header: the columns are col1, …")]
-    return [*notes, tr(f"第 {header + 1} 行是表头。", f"Row {header + 1} is the header.")]
+        notes.add("没有表头，各列记作 col1、col2……", "No header: the columns are col1, col2, …")
+    else:
+        notes.add(f"第 {header + 1} 行是表头。", f"Row {header + 1} is the header.")
+    return notes
 
 
 def find_decimal(rows: list[Row]) -> str | None:

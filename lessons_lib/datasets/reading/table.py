@@ -1,21 +1,28 @@
-"""A file's cells before any of them is judged, the limits on their number, and the two errors."""
+"""What the reader passes around: options, a file's cells, their limits, and two errors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
+from lessons_lib.datasets.reading.words import Notes
 from lessons_lib.language import tr
 
 LIMITS = {"bytes": 100_000_000, "rows": 1_000_000, "columns": 5_000, "cells": 20_000_000}
 LIMITS["characters"] = 500_000  # in one line
 UNITS = ["字节", "行", "列", "个单元格", "个字符挤在一行里"]
+Key = str | int  # a column's name, or its position counted from 0
+Keys = Key | Iterable[Key]
 Answer = tuple[str, str, Any]  # its words, an option of read_dataset, and that option's value
 
 
 class DataError(ValueError):
     """A file cannot be used as it is. The message, in the lesson's language, says why."""
+
+    @classmethod
+    def saying(cls, zh: str, en: str) -> "DataError":
+        return cls(tr(zh, en))
 
 
 class Doubt(DataError):
@@ -31,19 +38,30 @@ class Doubt(DataError):
 
 
 @dataclass
+class Options:
+    """The options of `read_dataset`."""
+
+    label: Key | None = None
+    positive: object = None
+    drop: Keys = ()
+    encoding: str | None = None
+    keep: Keys = ()
+    missing: str | None = None
+    blank: Sequence[str] = ()
+    decimal: str | None = None
+    transpose: bool | None = None
+
+
+@dataclass
 class Table:
     """Cells as a format holds them. The index of `cells` is the file's row number, from 1."""
 
     cells: pd.DataFrame
     headings: list[str] | None  # None if there is no header
-    notes: list[str] = field(default_factory=list)
+    notes: Notes = field(default_factory=Notes)
     decimal: str | None = None  # the decimal mark, if it is known
     label: int | None = None  # set by formats that say which column is the label
     nominal: set[int] = field(default_factory=set)  # columns that the format declares categorical
-
-
-def refusal(zh: str, en: str) -> DataError:
-    return DataError(tr(zh, en))
 
 
 def check_limits(remark: str = "", **sizes: int) -> None:
@@ -52,20 +70,7 @@ def check_limits(remark: str = "", **sizes: int) -> None:
     for what, size in sizes.items():
         if size > (limit := LIMITS[what]):
             unit = UNITS[list(LIMITS).index(what)]
-            raise refusal(
+            raise DataError.saying(
                 f"数据太大：至少 {size:,} {unit}，上限是 {limit:,}。{remark}",
                 f"Too large: at least {size:,} {what}, and the limit is {limit:,}. {remark}",
             )
-
-
-def quote(text: str) -> str:
-    """A name or a cell for a message, cut short if it is long."""
-    text = text if len(text) <= 40 else text[:40] + "…"
-    return tr(f"“{text}”", f'"{text}"')
-
-
-def listing(items: Sequence[object], most: int = 20) -> str:
-    """The first few items, and how many there are if that is not all."""
-    shown = tr("、", ", ").join(map(str, items[:most]))
-    rest = tr(f"……（共 {len(items):,} 个）", f", … ({len(items):,} in all)")
-    return shown + rest if len(items) > most else shown

@@ -2,53 +2,63 @@
 
 from collections.abc import Callable, Iterable
 from html import escape, unescape
-from pathlib import Path
+from importlib.resources import files
 from re import sub
 from typing import Any
 
 import anywidget
 import traitlets
-from ipywidgets import DOMWidget
 
-from lessons_lib.datasets.table import LIMITS
+from lessons_lib.datasets.reading.table import LIMITS
 from lessons_lib.language import tr
+from lessons_lib.views import demo
+from lessons_lib.views.jupyter import KERNEL_JS
+
+Download = tuple[str, bytes]  # a file's name and content
 
 
 class Page(anywidget.AnyWidget):
-    """Shows `html`. When one of its named inputs changes, calls `act(name, value, *buffers)`."""
+    """Shows `html`. When one of its named inputs changes, calls `act(name, value, *buffers)`.
 
-    _esm = (Path(__file__).parent / "lesson12.js").read_text(encoding="utf-8")
-    _css = (Path(__file__).parent / "lesson12.css").read_text(encoding="utf-8")
+    `act` may return a file for the browser to download.
+    """
+
+    _esm = KERNEL_JS + files(__package__).joinpath("page.js").read_text(encoding="utf-8")
+    _css = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     html = traitlets.Unicode().tag(sync=True)
+    gone = traitlets.Unicode().tag(sync=True)  # what to say if the kernel was restarted
     most_bytes = traitlets.Int(LIMITS["bytes"]).tag(sync=True)
 
-    def __init__(self, content: str = "", act: Callable[..., None] | None = None) -> None:
-        super().__init__()
+    def __init__(
+        self, content: str = "", act: Callable[..., Download | None] | None = None
+    ) -> None:
+        super().__init__(gone=demo.words()["gone"])
         self.act = act
         self.show(content)
-        self.on_msg(lambda _, message, buffers: self._heard(message, buffers))
+        self.on_msg(self._reply)
 
     def show(self, content: str, controls: str = "") -> None:
         """`controls` go above the content, and only where a kernel runs."""
         self.content = content
-        working = tr("正在处理…", "Working…")
-        self.html = f'{controls}{content}<span class="hp-note">{working}</span>'
+        self.html = f'{controls}{content}<span class="hp-note">{tr("正在处理…", "Working…")}</span>'
 
-    def _heard(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
+    def _reply(self, _: Any, message: dict[str, Any], buffers: list[memoryview]) -> None:
+        request, download = message["request"], None
         try:
             if self.act:
-                self.act(message["name"], message["value"], *buffers)
+                download = self.act(request["name"], request["value"], *buffers)
         except Exception as error:  # Jupyter would hide it, since the browser made this call
             self.html = alert(f"{type(error).__name__}: {error}") + self.html
-        self.send({}, [b""])  # done
+        name, content = download or ("", b"")
+        self.send({"id": message["id"], "download": name}, [content])
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+    def _repr_mimebundle_(self, **options: Any) -> Any:
         """The live view, with the same content for wherever no kernel runs."""
         still = sub("<button.*?</button>", "", self.content).replace("<input ", "<input disabled ")
         words = sub("<.*?>", "", sub("</(p|tr|li)>", "\n", sub("</t[dh]>(?!</tr>)", " | ", still)))
-        bundle = DOMWidget._repr_mimebundle_(self, **kwargs)
-        bundle |= {"text/html": f"<div>{still}</div>", "text/plain": unescape(words).strip()}
-        return bundle, {"complete": self.act is None}  # with no controls, nothing is missing
+        live: Any = super()._repr_mimebundle_(**options)  # Colab needs its metadata
+        data = live[0] | {"text/html": f"<div>{still}</div>", "text/plain": unescape(words).strip()}
+        return data, live[1] | {"complete": self.act is None}  # with no inputs, nothing is missing
 
 
 def text(words: object) -> str:
@@ -77,15 +87,14 @@ def scrolling(table: str) -> str:
     return f'<div class="hp-scroll" style="overflow-x: auto; white-space: nowrap">{table}</div>'
 
 
-def button(name: str, words: str) -> str:
-    return f'<button type="button" name="{name}">{words}</button>'
+def button(name: str, words: str, value: object = "") -> str:
+    return f'<button type="button" name="{name}" value="{value}">{text(words)}</button>'
 
 
 def menu(name: str, label: str, options: Iterable[object], chosen: int | None) -> str:
     """A drop-down list, which reports the index of its option."""
     items = "" if chosen is not None else "<option selected disabled>…</option>"
     for i, option in enumerate(options):
-        items += (
-            f'<option value="{i}"{" selected" * (i == chosen)}>{escape(short(option))}</option>'
-        )
+        selected = " selected" if i == chosen else ""
+        items += f'<option value="{i}"{selected}>{escape(short(option))}</option>'
     return f'<label>{label} <select name="{name}">{items}</select></label>'

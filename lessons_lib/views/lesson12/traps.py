@@ -44,18 +44,18 @@ def leak() -> Demo:
             *classes(LEAK_X, LEAK_Y),
             Points(point, "diamond", 8, colour="accent", label=tr("测试点", "test point")),
         ]
-        said = tr(
+        caption = tr(
             f"标准差 s = {s}\n测试点使直线转了 {turn:.1f}°。",
             f"Standard deviations s = {s}\nThe test point has turned the line by {turn:.1f}°.",
         )
-        return Scene([plane(marks, Box(-1, 16, -3, 8))], said)
+        return Scene([plane(marks, Box(-1, 16, -3, 8))], caption)
 
     when = {
         tr("先缩放再划分", "scale, then split"): True,
         tr("先划分再缩放", "split, then scale"): False,
     }
     where = Slider(tr("测试点的位置", "test point at"), steps(2, 15, 1), 2)
-    return Demo(draw, everything=Choice("", when), place=where)
+    return Demo(draw, tr("泄漏", "A leak"), everything=Choice("", when), place=where)
 
 
 def _tries() -> Matrix:
@@ -96,16 +96,17 @@ def peeking() -> Demo:
             ylabel=tr("准确率 (%)", "accuracy (%)"),
             equal=False,
         )
-        said = tr(
+        caption = tr(
             f"试了 {tries} 次，最好的那个：\n在 40 行测试集上得 {test[last]:.1f}%，\n"
             f"在 2,000 行新数据上得 {fresh[last]:.1f}%。",
             f"The best of {tries} scores\n{test[last]:.1f}% on the 40 test rows,\n"
             f"and {fresh[last]:.1f}% on 2,000 new rows.",
         )
-        return Scene([panel], said)
+        return Scene([panel], caption)
 
     return Demo(
         draw,
+        tr("反复使用测试集", "Peeking at the test set"),
         tries=Slider(tr("尝试次数", "tries"), [int(k) for k in powers(1, 100) if k != 1.5], 10),
     )
 
@@ -118,12 +119,15 @@ def _rare(n: int, percent: float, seed: int) -> tuple[Matrix, Signs]:
     return X[rows], y[rows]
 
 
-def imbalance() -> Demo:
-    """As one class gets rare, accuracy rises while the model stops finding that class."""
+def imbalance(weighted: bool = False) -> Demo:
+    """As one class gets rare, accuracy rises while the model stops finding that class.
 
-    def draw(percent: float) -> Scene:
+    `weighted` starts with a rare class, and offers class weights as the cure.
+    """
+
+    def draw(percent: float, weights: str | None = None) -> Scene:
         (X, y), (X_test, y_test) = _rare(300, percent, 0), _rare(4000, percent, 1)
-        model = SVM(1.0, "linear").fit(X, y)
+        model = SVM(1.0, "linear", class_weight=weights).fit(X, y)
         predicted = model.predict(X_test)
         ours, baseline = scores(y_test, predicted), scores(y_test, -np.ones(len(y_test)))
         chart: list[Mark] = []
@@ -136,9 +140,11 @@ def imbalance() -> Demo:
             chart += [Text((x, h + 0.06), f"{h:.0%}", beside=False) for x, h in tops]
         kinds = ((0, tr("准确率", "accuracy")), (1, tr("平衡准确率", "balanced accuracy")))
         found, there = (predicted[y_test > 0] > 0).sum(), (y_test > 0).sum()
-        said = tr(
-            f"4,000 个测试点中有 {there:,} 个正类，SVM 找出了 {found:,} 个。",
-            f"Of 4,000 test points {there:,} are positive, and the SVM finds {found:,} of them.",
+        alarms = (predicted[y_test < 0] > 0).sum()
+        caption = tr(
+            f"4,000 个测试点中有 {there:,} 个正类，SVM 找出了 {found:,} 个，另误报 {alarms:,} 个。",
+            f"Of 4,000 test points {there:,} are positive, and the SVM finds {found:,} of them. "
+            f"False alarms: {alarms:,}.",
         )
         cloud = [*hyperplane(model.coef_[0], model.intercept_[0]), *classes(X, y, size=3.5)[::-1]]
         return Scene(
@@ -153,8 +159,13 @@ def imbalance() -> Demo:
                     yticks=PERCENTS,
                 ),
             ],
-            said,
+            caption,
         )
 
-    share = Slider(tr("正类占", "positives"), [2, 3, 5, 7, 10, 15, 20, 30, 40, 50], 50, "%")
-    return Demo(draw, percent=share)
+    percents = [2, 3, 5, 7, 10, 15, 20, 30, 40, 50]
+    controls: dict[str, Choice] = {
+        "percent": Slider(tr("正类占", "positives"), percents, 2 if weighted else 50, "%")
+    }
+    if weighted:
+        controls["weights"] = Choice("class_weight", {"None": None, '"balanced"': "balanced"})
+    return Demo(draw, tr("少见的正类", "A rare class"), **controls)
