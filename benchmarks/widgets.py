@@ -79,7 +79,7 @@ EXECUTE = """async code => { await jupyterapp.shell.currentWidget.sessionContext
 STOPWATCH = """widget => { window.lap = new Promise(done => {
     let start;
     const stop = new AbortController(), options = {capture: true, signal: stop.signal};
-    for (const kind of ["keydown", "click", "pointermove", "pointerdown"])
+    for (const kind of ["keydown", "click", "pointerrawupdate", "pointermove", "pointerdown"])
         addEventListener(kind, event => start = event.timeStamp, options);
     const watch = new MutationObserver(async changes => {
         const image = changes.flatMap(c => [...c.addedNodes])

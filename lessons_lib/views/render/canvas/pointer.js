@@ -39,6 +39,13 @@ class Pointer {
     if (this.held || this.selected) this.showGrip(p, at);
   }
 
+  drag(p, event) {
+    const { held } = this, place = `${event.clientX}, ${event.clientY}`;
+    if (held?.pointerId !== event.pointerId || held.place === place) return;
+    held.place = place;
+    this.act(held, this.locate(p, event).at);
+  }
+
   showGrip(p, [x, y]) {
     const { root, panels: { [p]: { canvas, sheet } } } = this.picture;
     const outer = root.getBoundingClientRect(), inner = canvas.getBoundingClientRect();
@@ -82,8 +89,10 @@ class Pointer {
       const handle = event.pointerType === "touch" && !this.held && this.nearest(p, event);
       if (handle && !draggable(handle)) this.act(handle, handle.at);
     };
+    // "pointermove" waits for the next screen frame. Where the raw event exists, it is half a frame sooner.
+    for (const kind of ["pointerrawupdate", "pointermove"]) canvas.addEventListener(kind, (event) => this.drag(p, event));
     canvas.onpointermove = (event) => {
-      if (this.held?.pointerId === event.pointerId) return this.act(this.held, this.locate(p, event).at);
+      if (this.held) return;
       const handle = this.nearest(p, event);
       canvas.style.cursor = !handle ? "" : draggable(handle) ? "grab" : "pointer";
     };
