@@ -237,16 +237,14 @@ class Demo:
         return {"films": films, "layers": table.layers, "more": more}
 
     def heading(self, with_step: bool = True) -> str:
-        """The title, or else the name of the function that made the demo, and the settings."""
-        maker = getattr(self.draw, "__qualname__", "demo").split(".")[0].strip("<>_")
-        lesson = [p for p in (self.draw.__module__ or "").split(".") if p.startswith("lesson")][1:]
+        """The title, or else the caption's first line, and the controls' settings."""
         settings = [
             f"{choice.label} = {list(choice.options)[self.places[name]]}"
             for name, choice in self.choices.items()
         ]
         if with_step and self.animation.count > 1:
             settings.append(tr(f"第 {self.now} 步", f"step {self.now}"))
-        title = self.title or " ".join([*lesson, maker.replace("_", " ")])
+        title = self.title or self.scene.caption.partition("\n")[0] or tr("图", "Picture")
         return f"{title} ({', '.join(settings)})" if settings else title
 
     def _file(self, kind: str) -> bytes:

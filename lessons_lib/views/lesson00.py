@@ -23,25 +23,26 @@ def meaning() -> Demo:
 
     def draw(w1: float, w2: float, b: float) -> Scene:
         w = np.array([w1, w2])
-        said = f"w = {vec(w)},  b = {num(b)}\n"
-        said += tr(f"原点的分数是 {num(b)}。\n", f"The origin scores {num(b)}.\n")
+        caption = f"w = {vec(w)},  b = {num(b)}\n"
+        caption += tr(f"原点的分数是 {num(b)}。\n", f"The origin scores {num(b)}.\n")
         marks = [*hyperplane(w, b), Points((0, 0), size=4), Text((0, 0), tr("原点", "origin"))]
         if w.any():
             marks += normal(feet(np.zeros((1, 2)), w, b)[0], w, corner=0.5)
         if w2:
             height = num(-b / w2, 2)
-            said += tr(f"直线与纵轴交于高度 {height}。", f"The crossing is at height {height}.")
+            caption += tr(f"直线与纵轴交于高度 {height}。", f"The crossing is at height {height}.")
         elif w1:
-            said += tr("直线是竖直的，没有纵截距。", "The line is vertical.")
+            caption += tr("直线是竖直的，没有纵截距。", "The line is vertical.")
         else:
-            said += tr("w = 0：处处分数相同，没有直线。", "With w = 0 there is no line.")
+            caption += tr("w = 0：处处分数相同，没有直线。", "With w = 0 there is no line.")
         crossing, name = [(0, -b / w2)] if w2 else [], tr("与纵轴的交点", "crossing")
         marks.append(Points(crossing, "diamond", colour="good", label=name))
         axes = segments([(0, -9), (-9, 0)], [(0, 9), (9, 0)], colour="muted", width=1)
-        return Scene([plane([axes, *marks], Box(-5, 5, -6.1, 6.1))], said)
+        return Scene([plane([axes, *marks], Box(-5, 5, -6.1, 6.1))], caption)
 
     return Demo(
         draw,
+        tr("w 和 b 的含义", "What w and b mean"),
         w1=Slider("w⁽¹⁾", steps(-3, 3, 1), 1),
         w2=Slider("w⁽²⁾", steps(-3, 3, 1), 2),
         b=Slider("b", steps(-5, 5, 1), -4),
@@ -52,21 +53,21 @@ def _verdict(w: Vector, b: float, more: list[Mark], opening: str = "") -> Scene:
     """The clouds and a line, with the mistakes ringed and counted."""
     wrong = SIGNS * (CLOUDS @ w + b) <= 0
     count, n = int(wrong.sum()), len(wrong)
-    said = f"{opening}w = {vec(w, 2)},  b = {num(b, 2)}\n"
-    said += tr(f"{n} 个点，分错 {count} 个。\n", f"Wrong: {count} of {n} points.\n")
+    caption = f"{opening}w = {vec(w, 2)},  b = {num(b, 2)}\n"
+    caption += tr(f"{n} 个点，分错 {count} 个。\n", f"Wrong: {count} of {n} points.\n")
     if not w.any():
-        said += tr("w = 0，还没有直线。", "With w = 0 there is no line yet.")
+        caption += tr("w = 0，还没有直线。", "With w = 0 there is no line yet.")
     elif count == n:
-        said += tr("位置对了，但 w 指反了。", "Right place, but w points the wrong way.")
+        caption += tr("位置对了，但 w 指反了。", "Right place, but w points the wrong way.")
     elif not count:
-        said += tr("分开了！", "Separated!")
+        caption += tr("分开了！", "Separated!")
     marks = [
         *hyperplane(w, b),
         *classes(CLOUDS, SIGNS, size=4.5),
         mistake_rings(CLOUDS[wrong], 8.5),
         *more,
     ]
-    return Scene([plane(marks, Box(-2, 5, -2.6, 4.2))], said.strip())
+    return Scene([plane(marks, Box(-2, 5, -2.6, 4.2))], caption.strip())
 
 
 def by_hand() -> Demo:
@@ -84,7 +85,12 @@ def by_hand() -> Demo:
         return _verdict(w, -w @ ends[0], marks)
 
     turn = Slider(tr("转动", "turn"), steps(0, 350, 10), 100, "°")
-    return Demo(draw, angle=turn, ends=Drag(ends_at, follows="angle"))
+    return Demo(
+        draw,
+        tr("手动分开两类点", "Separating two classes by hand"),
+        angle=turn,
+        ends=Drag(ends_at, follows="angle"),
+    )
 
 
 def by_itself() -> Demo:
@@ -96,4 +102,7 @@ def by_itself() -> Demo:
         arrow = bearing(w, b, (0, 2.6), 1, colour="accent", label=tr("w 的方向", "direction of w"))
         return _verdict(w, b, [arrow], tr(f"第 {k} 步\n", f"Step {k}\n"))
 
-    return Demo(lambda: Animation(len(states), scene, opening=1))
+    return Demo(
+        lambda: Animation(len(states), scene, opening=1),
+        tr("感知机自己找到直线", "The perceptron finds a line"),
+    )

@@ -50,7 +50,7 @@ def distance() -> Demo:
         w, b, x = c * np.array([0.6, 0.8]), -2 * c, point[0]
         f, norm, foot = round(w @ x + b, 9), abs(c), feet(point, [0.6, 0.8], -2)
         marks = hyperplane(w, b)
-        said = (
+        caption = (
             f"w = {vec(w)},  b = {num(b)},  ‖w‖ = {num(norm)}\nx = {vec(x)}\nw·x + b = {num(f)}\n"
         )
         if c:
@@ -58,14 +58,18 @@ def distance() -> Demo:
                 *normal(np.array([0.4, 2.2]), w, corner=0.2),
                 segments(point, foot, colour="good", width=3, label=tr("距离", "distance")),
             ]
-            said += tr("距离", "distance") + f" = |{num(f)}| / {num(norm)} = {num(abs(f) / norm)}"
+            caption += (
+                tr("距离", "distance") + f" = |{num(f)}| / {num(norm)} = {num(abs(f) / norm)}"
+            )
         else:
-            said += tr("w = 0：没有直线，也就谈不上距离。", "With w = 0 there is no line.")
+            caption += tr("w = 0：没有直线，也就谈不上距离。", "With w = 0 there is no line.")
         marks += [Points(point, size=7), Text(x, "x"), Handles("point", point)]
-        return Scene([plane(marks, Box(-1.5, 5.5, -0.5, 5))], said)
+        return Scene([plane(marks, Box(-1.5, 5.5, -0.5, 5))], caption)
 
     factor = Slider(tr("(w, b) 乘以", "(w, b) times"), steps(-2, 3, 0.5), 1)
-    return Demo(draw, c=factor, point=Drag([4, 2]))
+    return Demo(
+        draw, tr("点到超平面的距离", "Distance to a hyperplane"), c=factor, point=Drag([4, 2])
+    )
 
 
 def _wrong(X: Matrix, y: Signs, w: Vector, b: float) -> Any:
@@ -92,13 +96,19 @@ def loss() -> Demo:
             Points([b, L], colour="accent", size=6),
         ]
         terms = " + ".join(num(abs(EIGHT[i] @ w + b)) for i in wrong)
-        said = f"w = {vec(w)},  b = {num(b)};   "
-        said += tr(f"误分类点 {len(wrong)} 个，损失 L = ", f"mistakes: {len(wrong)};   loss L = ")
-        said += f"{terms} = {num(L)}" if len(wrong) > 1 else num(L)
+        caption = f"w = {vec(w)},  b = {num(b)};   "
+        caption += tr(
+            f"误分类点 {len(wrong)} 个，损失 L = ", f"mistakes: {len(wrong)};   loss L = "
+        )
+        caption += f"{terms} = {num(L)}" if len(wrong) > 1 else num(L)
         graph = Panel([*curves, *now], Box(-11.3, 2.3, -0.5, 10.5), xlabel="b", equal=False)
-        return Scene([plane(marks, EIGHT_BOX), graph], said)
+        return Scene([plane(marks, EIGHT_BOX), graph], caption)
 
-    return Demo(draw, b=Slider("b", steps(-11, 2, 0.25), -10))
+    return Demo(
+        draw,
+        tr("误分类个数与感知机损失", "Mistakes and the perceptron's loss"),
+        b=Slider("b", steps(-11, 2, 0.25), -10),
+    )
 
 
 @dataclass
@@ -154,26 +164,26 @@ class Run:
         X, y, (i, w, b) = self.X, self.y, self.states[k]
         wrong, L = len(_wrong(X, y, w, b)), num(perceptron_loss(X, y, w, b))
         if k == 0:
-            said = tr("初值：", "Start: ") + f"w = {vec(w)},  b = {num(b)}\n"
+            caption = tr("初值：", "Start: ") + f"w = {vec(w)},  b = {num(b)}\n"
         else:
             _, w0, b0 = self.states[k - 1]
             was, now = y[i] * (X[i] @ w0 + b0), y[i] * (X[i] @ w + b)
             L = f"{num(perceptron_loss(X, y, w0, b0))} → {L}"
             result = tr("，已分对", ", now right") if now > 0 else tr("，仍然分错", ", still wrong")
-            said = tr(f"第 {k} 次更新：", f"Update {k}: ") + (
+            caption = tr(f"第 {k} 次更新：", f"Update {k}: ") + (
                 f"x{sub(i + 1)} = {vec(X[i])}, y = {signed(y[i])};{gap}"
                 f"y(w·x + b): {num(was)} → {num(now)}{result}\n"
                 f"w = {vec(w0)} + {vec(w - w0)} = {vec(w)};{gap}"
                 f"b = {num(b0)} {'−' if b < b0 else '+'} {num(abs(b - b0))} = {num(b)}\n"
             )
-        said += tr(f"误分类点 {wrong} 个，损失 {L}。", f"Misclassified: {wrong}. Loss: {L}.")
+        caption += tr(f"误分类点 {wrong} 个，损失 {L}。", f"Misclassified: {wrong}. Loss: {L}.")
         if not w.any():
-            said += gap + tr(
+            caption += gap + tr(
                 f"没有直线，分数处处是 {num(b)}。", f"No line: every score is {num(b)}."
             )
         if not wrong:
-            said += gap + tr("全部分对，算法停止。", "No mistakes left, so it stops.")
-        return said
+            caption += gap + tr("全部分对，算法停止。", "No mistakes left, so it stops.")
+        return caption
 
     def _unfinished(self) -> str:
         if not is_separable(self.X, self.y):
@@ -188,12 +198,12 @@ class Run:
         last, middle = len(self.states) - 1, np.reshape(box, (2, 2)).mean(axis=1)
 
         def scene(k: int) -> Scene:
-            said, (_, w, b) = self.caption(k), self.states[k]
+            caption, (_, w, b) = self.caption(k), self.states[k]
             if k == last and len(_wrong(self.X, self.y, w, b)):
-                said += "   " + self._unfinished()
+                caption += "   " + self._unfinished()
             arrow = bearing(w, b, middle, 0.14 * (box.top - box.bottom))
             data = plane([*self.data_marks(k), arrow, *more], box, **axes)
-            return Scene([data, self.weight_panel(k, weights)], said)
+            return Scene([data, self.weight_panel(k, weights)], caption)
 
         return Animation(last + 1, scene, opening=min(2, last))
 
@@ -217,6 +227,7 @@ def updates(primal_steps: Steps) -> Demo:
     }
     return Demo(
         draw,
+        tr("感知机的更新", "The perceptron's updates"),
         eta=Slider("η", [0.125, 0.25, 0.5, 1], 1),
         start=Choice(tr("初值 w", "start w"), {"0": (0, 0, 0), "(−2, 1)": (-2, 1, 0)}),
         order=Choice(tr("选点", "pick"), orders),
@@ -230,7 +241,10 @@ def replay(X: Matrix, y: Signs, states: Iterable[Update], names: Sequence[str] =
     weights = Box.around([state.w for state in run.states], pad=0.3)
     axes: dict[str, Any] = dict(zip(("xlabel", "ylabel"), names, strict=False))
     box = Box.around([*X, (0, 0)], pad=0.3 if len(X) <= 12 else 0.1)
-    return Demo(lambda: run.animation(box, weights, **axes))
+    return Demo(
+        lambda: run.animation(box, weights, **axes),
+        tr("感知机的一次运行", "A run of the perceptron"),
+    )
 
 
 def choose(primal_steps: Steps) -> Demo:
@@ -245,15 +259,15 @@ def choose(primal_steps: Steps) -> Demo:
                 step = primal_steps(X, y, order=lambda wrong, i=i: i, w0=w.copy(), b0=b)
                 run.states += islice(step, 1)
         k, wrong = len(run.states) - 1, _wrong(X, y, *run.states[-1][1:])
-        said = run.caption(k, gap="\n")
+        caption = run.caption(k, gap="\n")
         if k:
             order = ", ".join(str(state.index + 1) for state in run.states[1:])
-            said += "\n" + tr("你选点的顺序：", "Your order: ") + order
+            caption += "\n" + tr("你选点的顺序：", "Your order: ") + order
         if len(wrong):
-            said += "\n" + tr("请点击一个带红圈的点。", "Click a point with a red ring.")
+            caption += "\n" + tr("请点击一个带红圈的点。", "Click a point with a red ring.")
         else:
-            said += "\n" + tr("按“复原”，换个顺序再来。", "Press Reset to try another order.")
+            caption += "\n" + tr("按“复原”，换个顺序再来。", "Press Reset to try another order.")
         marks = [*run.data_marks(k), Handles("clicks", X[wrong], wrong)]
-        return Scene([plane(marks, Box(-1, 5, -1, 4.5))], said)
+        return Scene([plane(marks, Box(-1, 5, -1, 4.5))], caption)
 
-    return Demo(draw, clicks=Clicks())
+    return Demo(draw, tr("例 2.1：自己选点", "Example 2.1, in your own order"), clicks=Clicks())

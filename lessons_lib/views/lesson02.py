@@ -88,15 +88,15 @@ def squeeze() -> Demo:
         def scene(frame: int) -> Scene:
             k, meet = ks[frame], (bound, bound * gamma)
             chain = (k * gamma, along[frame, 1], length[frame, 1], np.sqrt(k) * R)
-            said = tr(
+            caption = tr(
                 "k = {}：  下限 {}  ≤  投影 {}  ≤  长度 {}  ≤  上限 {}\n",
                 "k = {}:   floor {}  ≤  projection {}  ≤  length {}  ≤  ceiling {}\n",
             ).format(k, *(num(value, 2) for value in chain))
-            said += _tally(R, gamma, count)
+            caption += _tally(R, gamma, count)
             ending = Points(meet, size=5), Text(meet, f"k = {num(bound, 1)}")
             near = panel(frame, 1.06 * count, tr("实际的运行", "The run"))
             far = panel(frame, 1.25 * bound, tr("拉远了看", "From further back"), *ending)
-            return Scene([near, far], said)
+            return Scene([near, far], caption)
 
         return Animation(len(ks), scene, opening=-1)
 
@@ -105,7 +105,11 @@ def squeeze() -> Demo:
         tr("第 01 课的八个点", "lesson 01's eight"): film(EIGHT, SIGNS),
         tr("原始鸢尾花", "raw iris"): film(*datasets.iris()),
     }
-    return Demo(lambda data: data, data=Choice(tr("数据", "data"), sets))
+    return Demo(
+        lambda data: data,
+        tr("Novikoff 定理的不等式", "The inequalities of Novikoff's theorem"),
+        data=Choice(tr("数据", "data"), sets),
+    )
 
 
 def shift() -> Demo:
@@ -126,12 +130,16 @@ def shift() -> Demo:
             Points(origin, size=3.5),
             Text(origin, tr("原点", "origin")),
         ]
-        said = f"x₁ = {num(c - 1)},  x₂ = {num(c + 1)}\n"
-        said += _tally(R, gamma, len(list(primal_steps(X, y))), gap="\n")
+        caption = f"x₁ = {num(c - 1)},  x₂ = {num(c + 1)}\n"
+        caption += _tally(R, gamma, len(list(primal_steps(X, y))), gap="\n")
         label = tr("添上的坐标", "the added coordinate")
-        return Scene([Panel(marks, Box(-1.4, 6.4, -1, 2.6), xlabel="x", ylabel=label)], said)
+        return Scene([Panel(marks, Box(-1.4, 6.4, -1, 2.6), xlabel="x", ylabel=label)], caption)
 
-    return Demo(draw, c=Slider(tr("两点的中点", "midpoint"), steps(0, 5, 0.5), 2))
+    return Demo(
+        draw,
+        tr("平移与更新次数的上界", "Shifted points and the bound on updates"),
+        c=Slider(tr("两点的中点", "midpoint"), steps(0, 5, 0.5), 2),
+    )
 
 
 def strips(gap: float) -> tuple[Matrix, Signs]:
@@ -172,10 +180,14 @@ def narrow() -> Demo:
             xticks=tuple((np.log10(g), num(g)) for g in (0.03, 0.1, 0.3, 1)),
             yticks=tuple((e, str(10**e)) for e in range(6)),
         )
-        said = _tally(theory[k].R, theory[k].gamma, len(runs[k]))
-        return Scene([plane(marks, Box(-2, 3.5, -2, 3.4)), graph], said)
+        caption = _tally(theory[k].R, theory[k].gamma, len(runs[k]))
+        return Scene([plane(marks, Box(-2, 3.5, -2, 3.4)), graph], caption)
 
-    return Demo(draw, gap=Slider(tr("空隙", "gap"), GAPS, 1))
+    return Demo(
+        draw,
+        tr("空隙与更新次数", "The gap and the number of updates"),
+        gap=Slider(tr("空隙", "gap"), GAPS, 1),
+    )
 
 
 def _ledger(G: Matrix, y: Signs, state: DualUpdate, scores: Vector, moved: bool) -> Panel:
@@ -228,21 +240,23 @@ def dual(dual_steps: Callable[..., Iterable[DualUpdate]]) -> Demo:
                 *numbered(X),
             ]
             taken = f"x{sub(i + 1)}"
-            said = tr(f"第 {k} 次更新，选 {taken}。", f"Update {k} takes {taken}. ") * bool(k)
+            caption = tr(f"第 {k} 次更新，选 {taken}。", f"Update {k} takes {taken}. ") * bool(k)
             if not len(wrong):
-                said += tr("全部分对，算法停止。", "Every point is right, so both stop.")
+                caption += tr("全部分对，算法停止。", "Every point is right, so both stop.")
             elif not w_dual.any():
-                said += tr("w = 0，没有直线。", "With w = 0 there is no line.")
-            said += tr("\n对偶：", "\nDual: ") + f"α = {vec(alpha)},  b = {num(b)},  "
-            said += f"Σ αᵢyᵢxᵢ = {vec(w_dual)}"
-            said += tr("\n原始：", "\nPrimal: ") + f"w = {vec(w)},  b = {num(b_primal)}"
+                caption += tr("w = 0，没有直线。", "With w = 0 there is no line.")
+            caption += tr("\n对偶：", "\nDual: ") + f"α = {vec(alpha)},  b = {num(b)},  "
+            caption += f"Σ αᵢyᵢxᵢ = {vec(w_dual)}"
+            caption += tr("\n原始：", "\nPrimal: ") + f"w = {vec(w)},  b = {num(b_primal)}"
             box = Box(-3, 3.5, -2, 4) if five else Box(-1, 5, -1, 4)
-            return Scene([plane(marks, box), _ledger(G, y, duals[k], scores, k > 0)], said)
+            return Scene([plane(marks, box), _ledger(G, y, duals[k], scores, k > 0)], caption)
 
         return Animation(len(duals), scene, opening=min(3, len(duals) - 1))
 
     sets = {tr("例 2.2", "Example 2.2"): False, tr("五个点", "five points"): True}
-    return Demo(draw, five=Choice(tr("数据", "data"), sets))
+    return Demo(
+        draw, tr("感知机的对偶形式", "The dual perceptron"), five=Choice(tr("数据", "data"), sets)
+    )
 
 
 def _hull(points: Matrix, colour: str) -> list[Mark]:
@@ -275,16 +289,21 @@ def hulls() -> Demo:
         if apart:
             marks += [segments(p, q, colour="good", width=3), Points([p, q], size=3, colour="good")]
             marks += [Text(p, "p", colour="good"), Text(q, "q", colour="good")]
-            said = f"p = {vec(p, 2)},  q = {vec(q, 2)}\n" + tr(
+            caption = f"p = {vec(p, 2)},  q = {vec(q, 2)}\n" + tr(
                 f"两个凸包相距 {num(gap, 2)}。\n线性可分。",
                 f"The hulls are {num(gap, 2)} apart.\nLinearly separable.",
             )
         else:
-            said = tr(
+            caption = tr(
                 f"{vec(p, 2)} 同在两个凸包里。\n线性不可分。",
                 f"Both hulls hold {vec(p, 2)}.\nNot linearly separable.",
             )
-        return Scene([plane(marks, Box(-0.5, 7.5, -0.5, 5))], said)
+        return Scene([plane(marks, Box(-0.5, 7.5, -0.5, 5))], caption)
 
     push = Slider(tr("负类右移", "push class −1"), steps(0, 4, 0.25), 0)
-    return Demo(draw, push=push, X=Drag(placed, follows="push", step=0.25))
+    return Demo(
+        draw,
+        tr("两类点的凸包", "The convex hulls of two classes"),
+        push=push,
+        X=Drag(placed, follows="push", step=0.25),
+    )

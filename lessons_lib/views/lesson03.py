@@ -74,15 +74,19 @@ def clearance() -> Demo:
             *classes(X, y),
             *numbered(X),
         ]
-        said = f"w = {vec(w)},  b = {num(b)}\n" + tr("三个距离：", "Distances: ")
-        said += ", ".join(map(num, margins)) + "\n"
-        said += tr(
+        caption = f"w = {vec(w)},  b = {num(b)}\n" + tr("三个距离：", "Distances: ")
+        caption += ", ".join(map(num, margins)) + "\n"
+        caption += tr(
             f"各点偏移不到 {num(room)}，就不会分错。",
             f"Any point may stray by less than {num(room)} and still be right.",
         )
-        return Scene([plane(marks, Box(-0.5, 5.5, -0.3, 4.3))], said)
+        return Scene([plane(marks, Box(-0.5, 5.5, -0.3, 4.3))], caption)
 
-    return Demo(draw, line=Choice(tr("直线", "line"), ENDS, ENDS["C"]))
+    return Demo(
+        draw,
+        tr("间隔与扰动", "The margin and straying points"),
+        line=Choice(tr("直线", "line"), ENDS, ENDS["C"]),
+    )
 
 
 def by_hand() -> Demo:
@@ -106,18 +110,19 @@ def by_hand() -> Demo:
             *classes(X, y),
             mistake_rings(wrong),
         ]
-        said = tr("你的几何间隔", "Your") + f" γ = {num(gamma)}\n"
-        said += tr("SVM 的几何间隔", "The SVM's") + f" γ = {num(record)}\n"
+        caption = tr("你的几何间隔", "Your") + f" γ = {num(gamma)}\n"
+        caption += tr("SVM 的几何间隔", "The SVM's") + f" γ = {num(record)}\n"
         if gamma <= 0:
-            said += tr(f"误分类点 {len(wrong)} 个。", f"Misclassified: {len(wrong)}.")
+            caption += tr(f"误分类点 {len(wrong)} 个。", f"Misclassified: {len(wrong)}.")
         elif np.isclose(gamma, record):
-            said += tr("打平了：这就是 SVM 的直线。", "A tie: this is the SVM's line.")
+            caption += tr("打平了：这就是 SVM 的直线。", "A tie: this is the SVM's line.")
         else:
-            said += tr("绿线连着最近的点。", "Green marks the least distance.")
-        return Scene([plane(marks, Box(-3.5, 4, -2.9, 3.7))], said)
+            caption += tr("绿线连着最近的点。", "Green marks the least distance.")
+        return Scene([plane(marks, Box(-3.5, 4, -2.9, 3.7))], caption)
 
     return Demo(
         draw,
+        tr("手动寻找最大间隔", "Widening the margin by hand"),
         angle=Slider(tr("w 的方向", "angle of w"), steps(0, 90, 5), 55, "°"),
         b=Slider("b", steps(-1.4, 1, 0.2), 0),
         reveal=Choice("SVM", {tr("隐藏", "hide"): False, tr("显示", "show"): True}),
@@ -156,6 +161,7 @@ def rescaling() -> Demo:
 
     return Demo(
         draw,
+        tr("函数间隔与几何间隔", "Functional and geometric margins"),
         line=Choice(tr("直线", "line"), ENDS, ENDS["B"]),
         c=Slider(tr("(w, b) 乘以", "(w, b) times"), steps(0.2, 2, 0.1), 1),
     )
@@ -180,19 +186,25 @@ def shortest_w() -> Demo:
             Curve(circle, colour="accent", label=tr("½‖w‖² 的等值线", "contour of ½‖w‖²")),
             Curve(np.where(inside[:, None], circle, np.nan), colour="accent", width=6),
         ]
-        said = f"½‖w‖² = {num(cost)},  ‖w‖ = {num(r)}\n"
+        caption = f"½‖w‖² = {num(cost)},  ‖w‖ = {num(r)}\n"
         if inside.sum() == 1:
             w = circle[inside][0]
             marks += [Arrow((0, 0), w, width=3), Text(w, f"w = {vec(w)}")]
-            said += tr("恰好相切于 ", "The circle just touches, at ") + f"w = {vec(w)}"
+            caption += tr("恰好相切于 ", "The circle just touches, at ") + f"w = {vec(w)}"
         elif inside.any():
-            said += tr("粗弧上的 w 都可行，圆还能缩小。", "The thick arc is feasible. Go smaller.")
+            caption += tr(
+                "粗弧上的 w 都可行，圆还能缩小。", "The thick arc is feasible. Go smaller."
+            )
         else:
-            said += tr("这么短的 w 都不可行。", "No w as short as this is feasible.")
+            caption += tr("这么短的 w 都不可行。", "No w as short as this is feasible.")
         box = Box(-0.8, 1.6, -0.5, 1.4)
-        return Scene([Panel(marks, box, xlabel="w⁽¹⁾", ylabel="w⁽²⁾")], said)
+        return Scene([Panel(marks, box, xlabel="w⁽¹⁾", ylabel="w⁽²⁾")], caption)
 
-    return Demo(draw, cost=Slider("½‖w‖²", steps(0.05, 0.8, 0.05), 0.5))
+    return Demo(
+        draw,
+        tr("例 7.1：最短的 w", "Example 7.1, the shortest w"),
+        cost=Slider("½‖w‖²", steps(0.05, 0.8, 0.05), 0.5),
+    )
 
 
 def shuffles() -> Demo:
@@ -206,22 +218,26 @@ def shuffles() -> Demo:
     }
 
     def draw(count: int) -> Scene:
-        panels, said = [], []
+        panels, caption = [], []
         for name, lines in found.items():
             marks: list[Mark] = [Line(w, b, width=1.5, alpha=0.5) for w, b in lines[:count]]
             panels.append(plane([*marks, *classes(X, y, size=4)], box, title=name))
             gammas = [_margins(X, y, w, b).min() for w, b in lines[:count]]
             span = tr(" 至 ", " to ").join(dict.fromkeys([num(min(gammas)), num(max(gammas))]))
             distinct = len({vec(np.r_[w, b] / np.linalg.norm(w)) for w, b in lines[:count]})
-            said.append(
+            caption.append(
                 tr(
                     f"{name}：训练 {count} 次，得到 {distinct} 条直线，几何间隔 {span}。",
                     f"{name}. Runs: {count}. Different lines: {distinct}. γ: {span}.",
                 )
             )
-        return Scene(panels, "\n".join(said))
+        return Scene(panels, "\n".join(caption))
 
-    return Demo(draw, count=Slider(tr("训练次数", "orders tried"), range(1, 31), 12))
+    return Demo(
+        draw,
+        tr("许多感知机，一个 SVM", "Many perceptrons, one SVM"),
+        count=Slider(tr("训练次数", "orders tried"), range(1, 31), 12),
+    )
 
 
 def support() -> Demo:
@@ -234,19 +250,24 @@ def support() -> Demo:
         if removed == "rest" and held.any():
             kept, margin = held, Margin.of(hard_margin, X[held], SIGNS[held])
         gone = Points(X[~kept], "cross", 4, colour="muted", label=tr("已删去", "removed"))
-        said = margin.summary()
+        caption = margin.summary()
         if held.any():
-            said += "\n" + tr("支持向量：", "Support vectors: ") + point_names(held)
-            said += "\n" + tr(f"用 {kept.sum()} 个点训练。", f"Trained on {kept.sum()} points.")
+            caption += "\n" + tr("支持向量：", "Support vectors: ") + point_names(held)
+            caption += "\n" + tr(f"用 {kept.sum()} 个点训练。", f"Trained on {kept.sum()} points.")
         marks = [*margin.marks(X, SIGNS, kept), gone, Handles("X", X)]
-        return Scene([plane(marks, EIGHT_BOX)], said)
+        return Scene([plane(marks, EIGHT_BOX)], caption)
 
     options = {
         tr("不删", "none"): "none",
         tr("所有不带圈的点", "all without a ring"): "rest",
         "x₁": "first",
     }
-    return Demo(draw, removed=Choice(tr("删去", "remove"), options), X=Drag(EIGHT, step=0.25))
+    return Demo(
+        draw,
+        tr("支持向量", "Support vectors"),
+        removed=Choice(tr("删去", "remove"), options),
+        X=Drag(EIGHT, step=0.25),
+    )
 
 
 def intruder() -> Demo:
@@ -257,8 +278,12 @@ def intruder() -> Demo:
         X = np.r_[EIGHT, [(1.5, height)]]
         margin = Margin.of(hard_margin, X, y)
         old = Line(*before, colour="accent", dash=True, label=tr("没有 x₉ 时", "without x₉"))
-        said = f"x₉ = {vec(X[-1])}\n{margin.summary()}"
+        caption = f"x₉ = {vec(X[-1])}\n{margin.summary()}"
         halo = Points(X[-1], size=15, colour="accent", alpha=0.3)
-        return Scene([plane([old, halo, *margin.marks(X, y)], EIGHT_BOX)], said)
+        return Scene([plane([old, halo, *margin.marks(X, y)], EIGHT_BOX)], caption)
 
-    return Demo(draw, height=Slider(tr("x₉ 的高度", "height of x₉"), steps(0.5, 5, 0.25), 5))
+    return Demo(
+        draw,
+        tr("离群点与硬间隔", "An outlier and the hard margin"),
+        height=Slider(tr("x₉ 的高度", "height of x₉"), steps(0.5, 5, 0.25), 5),
+    )

@@ -85,7 +85,11 @@ def five_points(X: Matrix, y: Signs) -> Demo:
         return Scene([plane(marks, Box(-0.8, 6.2, -0.9, 5.6))], "\n".join(lines))
 
     options = {vec(w): w for w in [(1, 0), (1, 1), (1, 4), (0, 1)]}
-    return Demo(draw, w=Choice("w", options, (1, 1)))
+    return Demo(
+        draw,
+        tr("五个点的 Fisher 投影", "Fisher's projection of five points"),
+        w=Choice("w", options, (1, 1)),
+    )
 
 
 def _histograms(z: Vector, y: Signs, reach: float, tallest: float = 0) -> Panel:
@@ -142,15 +146,19 @@ def turn(data: Dataset, scatter: Scatter) -> Demo:
             graph,
         ]
         wrong = _mistakes(X @ w, y)
-        said = f"θ = {num(theta)}°,  w = {vec(w, 2)}.  J = (μ₁ − μ₂)² / (s₁² + s₂²) = "
-        said += f"{num(between)} / {num(within, 2)} = {J:.4f}\n"
-        said += tr(
+        caption = f"θ = {num(theta)}°,  w = {vec(w, 2)}.  J = (μ₁ − μ₂)² / (s₁² + s₂²) = "
+        caption += f"{num(between)} / {num(within, 2)} = {J:.4f}\n"
+        caption += tr(
             f"在两个投影中心的中点 c₀ 处切开，{len(y)} 个点分错 {wrong} 个。",
             f"A cut at c₀, midway between the projected centres, gets {wrong} of {len(y)} wrong.",
         )
-        return Scene(panels, said)
+        return Scene(panels, caption)
 
-    return Demo(draw, theta=Slider("θ", angles, 65, "°"))
+    return Demo(
+        draw,
+        tr("投影方向与 Fisher 准则", "The direction and Fisher's criterion"),
+        theta=Slider("θ", angles, 65, "°"),
+    )
 
 
 def rounding(data: Dataset) -> Demo:
@@ -175,14 +183,18 @@ def rounding(data: Dataset) -> Demo:
         ]
         ratio, wrong = num(np.sqrt(values[1] / values[0]), 1), _mistakes(Z @ w, y)
         J = num(fisher_criterion(w, S_w, S_B), 4)
-        said = tr(
+        caption = tr(
             f"长轴 / 短轴 = {ratio}。\n投影到中心连线上：\nJ = {J}，分错 {wrong} 个。",
             f"Long axis / short axis = {ratio}.\nOn the line between the centres:\n"
             f"J = {J}, with {wrong} wrong.",
         )
-        return Scene([plane(marks, Box.around(X, pad=0.06), xlabel="", ylabel="")], said)
+        return Scene([plane(marks, Box.around(X, pad=0.06), xlabel="", ylabel="")], caption)
 
-    return Demo(draw, percent=Slider(tr("变圆", "make round"), steps(0, 100, 5), 0, "%"))
+    return Demo(
+        draw,
+        tr("把类内散度变圆", "Making the within-class scatter round"),
+        percent=Slider(tr("变圆", "make round"), steps(0, 100, 5), 0, "%"),
+    )
 
 
 def _hyperplane(method: str, X: Matrix, y: Signs) -> tuple[Vector, float]:
@@ -223,13 +235,14 @@ def rivals(data: Dataset) -> Demo:
             *_arrow(start - (w @ start + b) * w, 0.7 * w),
         ]
         J, wrong = fisher_criterion(w, *scatter_matrices(X, y)), (y * (X @ w + b) <= 0).sum()
-        said = f"w = {vec(w, 2)}\nθ = {_degrees(w)}"
-        said += tr(f"（移动前 {_degrees(w0)}）", f" (before: {_degrees(w0)})")
-        said += f"\nJ = {num(J, 4)}\n" + tr(f"分错 {wrong} 个。", f"{wrong} wrong.")
-        return Scene([plane(marks, box, xlabel=xlabel, ylabel=ylabel)], said)
+        caption = f"w = {vec(w, 2)}\nθ = {_degrees(w)}"
+        caption += tr(f"（移动前 {_degrees(w0)}）", f" (before: {_degrees(w0)})")
+        caption += f"\nJ = {num(J, 4)}\n" + tr(f"分错 {wrong} 个。", f"{wrong} wrong.")
+        return Scene([plane(marks, box, xlabel=xlabel, ylabel=ylabel)], caption)
 
     return Demo(
         draw,
+        tr("四种投影方向", "Four directions to project on"),
         method=Choice(tr("方向", "direction"), methods),
         push=Slider(tr("萼片缩短", "shorter sepals"), pushes, 0, " cm"),
     )
@@ -241,8 +254,11 @@ def histograms(z: Matrix, y: Signs) -> Demo:
     panel = _histograms(shadows, y, 0.6 * np.ptp(shadows))
     legend = paper_classes(np.empty((0, 2)), y[:0])
     wrong = _mistakes(shadows, y)
-    said = tr(
+    caption = tr(
         f"在中点 c₀ 处切开，{len(y)} 个点分错 {wrong} 个。",
         f"Cutting at the midpoint c₀ gets {wrong} of {len(y)} wrong.",
     )
-    return Demo(lambda: Scene([replace(panel, marks=[*legend, *panel.marks])], said))
+    return Demo(
+        lambda: Scene([replace(panel, marks=[*legend, *panel.marks])], caption),
+        tr("投影的直方图", "Histograms of the projections"),
+    )

@@ -108,8 +108,8 @@ def _claims(table: DataFrame, saved: tuple[float, float]) -> list[tuple[str, str
 
     def speed(method: str, rival: str, claim: float = 0) -> tuple[str, str, str]:
         what = tr("速度：{}；对手：{}", "speed: {} against {}").format(_name(method), _name(rival))
-        said = f"{1 / (1 - claim):.1f}×" if claim else ""
-        return what, said, _spread(seconds[rival] / seconds[method], "{:.1f}×")
+        caption = f"{1 / (1 - claim):.1f}×" if claim else ""
+        return what, caption, _spread(seconds[rival] / seconds[method], "{:.1f}×")
 
     def loss(method: str, claim: str = "") -> tuple[str, str, str]:
         what = tr("准确率损失（百分点）：", "accuracy lost (percentage points): ") + _name(method)
@@ -174,12 +174,12 @@ def compare(tables: Mapping[str, DataFrame]) -> Demo:
             ),
         ]
         k, seen, seeds = part["batch"].iloc[0], part["seen"].iloc[0], part["seed"].nunique()
-        said = tr(
+        caption = tr(
             f"第 {k} 批，累计 {seen} 个点。横条是 {seeds} 个种子的平均，左右都是越短越好。",
             f"Batch {k}, with {seen} points seen. A bar is the mean over the seeds ({seeds}). "
             "Shorter is better on both sides.",
         )
-        return Scene(panels, said)
+        return Scene(panels, caption)
 
     numbers = list(range(1, 1 + max(table["batch"].max() for table in tables.values())))
     scenes = {
@@ -190,6 +190,7 @@ def compare(tables: Mapping[str, DataFrame]) -> Demo:
     }
     return Demo(
         lambda label, cost, batch: scenes[label, cost, batch],
+        tr("各方法的代价与误差", "Each method's cost and errors"),
         label=Choice(tr("数据", "data"), {label: label for label in tables}, list(tables)[-1]),
         cost=Choice(tr("代价", "cost"), costs),
         batch=Slider(tr("批次", "batch"), numbers, numbers[-1]),
@@ -224,12 +225,16 @@ def settings(grid: Mapping[tuple[float, float], DataFrame]) -> Demo:
             options: dict[str, Any] = {"xlabel": "γ", "ylabel": ylabel, "xticks": ticks}
             panels.append(Panel(marks, box, title=f"C = {num(C)}", equal=False, **options))
         ranges = zip(methods, values.min(axis=(0, 1)), values.max(axis=(0, 1)), strict=True)
-        said = [f"{_name(m)} {low:.1f}%–{high:.1f}%" for m, low, high in ranges]
-        return Scene(panels, tr("；", ";  ").join(said))
+        caption = [f"{_name(m)} {low:.1f}%–{high:.1f}%" for m, low, high in ranges]
+        return Scene(panels, tr("；", ";  ").join(caption))
 
     scenes = {column: scene(column) for column in names}
     columns = {name: column for column, name in names.items()}
-    return Demo(lambda column: scenes[column], column=Choice(tr("纵轴", "show"), columns))
+    return Demo(
+        lambda column: scenes[column],
+        tr("不同 C 和 γ 下的各方法", "The methods across C and γ"),
+        column=Choice(tr("纵轴", "show"), columns),
+    )
 
 
 def leak(musk: Dataset, predictions: Mapping[str, ArrayLike]) -> Demo:
@@ -237,7 +242,7 @@ def leak(musk: Dataset, predictions: Mapping[str, ArrayLike]) -> Demo:
     _, first, molecule, shapes = np.unique(np.asarray(musk.groups), True, True, True)
     names, majority = (tr("麝香分子", "musk"), tr("其他分子", "not musk")), np.mean(musk.y < 0)
     baseline = tr("一律答“不是麝香”的总准确率", "overall accuracy of always saying no")
-    panels, said = [], []
+    panels, caption = [], []
     for title, predicted in predictions.items():
         right = np.asarray(predicted) == musk.y
         xy = np.c_[np.log10(shapes), 100 * np.bincount(molecule, right) / shapes]
@@ -257,10 +262,12 @@ def leak(musk: Dataset, predictions: Mapping[str, ArrayLike]) -> Demo:
             )
         )
         found = right[musk.y > 0].mean()
-        said.append(
+        caption.append(
             tr(
                 f"{title}：总准确率 {right.mean():.1%}，麝香构象认出 {found:.1%}。",
                 f"{title}: {right.mean():.1%} right overall, and {found:.1%} of musk shapes found.",
             )
         )
-    return Demo(lambda: Scene(panels, "\n".join(said)))
+    return Demo(
+        lambda: Scene(panels, "\n".join(caption)), tr("划分方式与数据泄漏", "Splitting and leakage")
+    )

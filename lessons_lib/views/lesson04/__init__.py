@@ -66,18 +66,22 @@ def bowl_and_slope() -> Demo:
             Panel(bowl, Box(-0.6, 1.6, -1, 2), title=moves_w, xlabel="t", ylabel="L", equal=False),
             Panel(slope, Box(-7, 7, -1, 2), title=moves_b, xlabel="b", ylabel="L", equal=False),
         ]
-        said = f"α = {vec(alpha)},  v = {vec(v)},  Σαy = 0.25 − {num(third)} = {num(balance)}\n"
+        caption = f"α = {vec(alpha)},  v = {vec(v)},  Σαy = 0.25 − {num(third)} = {num(balance)}\n"
         if balance:
-            said += tr(
+            caption += tr(
                 "直线是斜的，顺着它走，L 要多低有多低：θᴅ(α) = −∞。",
                 "The line slopes, so L goes as low as you like: θᴅ(α) = −∞.",
             )
         else:
-            said += tr("直线是平的，b 不再影响 L：", "The line is level, so b does not matter: ")
-            said += f"θᴅ(α) = {num(L(v[0], 0))}"
-        return Scene(panels, said)
+            caption += tr("直线是平的，b 不再影响 L：", "The line is level, so b does not matter: ")
+            caption += f"θᴅ(α) = {num(L(v[0], 0))}"
+        return Scene(panels, caption)
 
-    return Demo(draw, third=Slider("α₃", steps(0, 0.5, 0.05), 0.1))
+    return Demo(
+        draw,
+        tr("SVM 的拉格朗日函数", "The SVM's Lagrangian"),
+        third=Slider("α₃", steps(0, 0.5, 0.05), 0.1),
+    )
 
 
 def _ellipses(hessian: Matrix, levels: list[float]) -> Matrix:
@@ -118,12 +122,12 @@ def contours() -> Demo:
             )
         else:
             verdict = tr("KKT 条件全部成立：最优。", "Every KKT condition holds: optimal.")
-        said = f"α = {vec(alpha)},  s = {num(s)},  w = {vec(w)},  b = {num(margin.b)}"
-        said += "" if w.any() else tr("（w = 0，没有直线）", " (w = 0: no line)")
-        said += f"\ny(w·x + b) = {', '.join(map(num, scores))}{tr('。', '.  ')}{verdict}"
+        caption = f"α = {vec(alpha)},  s = {num(s)},  w = {vec(w)},  b = {num(margin.b)}"
+        caption += "" if w.any() else tr("（w = 0，没有直线）", " (w = 0: no line)")
+        caption += f"\ny(w·x + b) = {', '.join(map(num, scores))}{tr('。', '.  ')}{verdict}"
         if not (box.left <= alpha[0] <= box.right and box.bottom <= alpha[1] <= box.top):
-            said += tr("（紫点在视野之外）", " (The purple point is out of view.)")
-        return Scene([left, plane(margin.marks(X, y), BOOK_BOX)], said)
+            caption += tr("（紫点在视野之外）", " (The purple point is out of view.)")
+        return Scene([left, plane(margin.marks(X, y), BOOK_BOX)], caption)
 
     views = {
         tr("全景", "wide"): Box(-0.4, 2, -1.35, 0.6),
@@ -131,6 +135,7 @@ def contours() -> Demo:
     }
     return Demo(
         draw,
+        tr("例 7.2：对偶问题", "Example 7.2, the dual problem"),
         candidate=Choice(tr("候选点", "candidate"), {"P": 0, "Q": 1, "R": 2}),
         box=Choice(tr("视野", "view"), views),
         at=Drag(lambda k: CANDIDATES[k], follows="candidate", step=0.025),
@@ -155,7 +160,7 @@ def multipliers(solve: Callable[[Matrix, Signs], Any]) -> Demo:
 
     def draw(data: str, X: Matrix) -> Scene:
         _, y, box, top = sets[data]
-        margin, said = Margin.of(solve, X, y), ""
+        margin, caption = Margin.of(solve, X, y), ""
         marks: list[Mark] = []
         if margin.alpha is not None:
             alpha, room = margin.alpha.round(7), y * (X @ margin.w + margin.b) - 1
@@ -168,11 +173,11 @@ def multipliers(solve: Callable[[Matrix, Signs], Any]) -> Demo:
                 )
             marks += classes(places, y, size=np.where(y > 0, 7, 4.5))
             terms = [f"α{sub(i + 1)} = {num(alpha[i])}" for i in np.flatnonzero(alpha)]
-            said = (
+            caption = (
                 "\n" + ",  ".join(terms) + tr("，其余为 0。", "; the rest are 0. ") * (0 in alpha)
             )
             if (idle := margin.on_margin(X, y) & (alpha == 0)).any():
-                said += tr("在间隔边界上而 α = 0：", "On a boundary with α = 0: ") + point_names(
+                caption += tr("在间隔边界上而 α = 0：", "On a boundary with α = 0: ") + point_names(
                     idle
                 )
         right = Panel(
@@ -186,10 +191,11 @@ def multipliers(solve: Callable[[Matrix, Signs], Any]) -> Demo:
             share=0.8,
         )
         left = plane([*margin.marks(X, y), Handles("X", X)], box)
-        return Scene([left, right], margin.summary(",  ") + said)
+        return Scene([left, right], margin.summary(",  ") + caption)
 
     return Demo(
         draw,
+        tr("每个点的乘子 α", "Each point's multiplier α"),
         data=Choice(tr("数据", "data"), {name: name for name in sets}),
         X=Drag(lambda name: sets[name][0], follows="data", step=0.25),
     )
@@ -207,14 +213,18 @@ def collision() -> Demo:
         if d:
             alpha = 2 / d**2
             marks.append(Points((alpha, -alpha), "diamond", 6, colour="good"))
-            said = f"α* = 2/δ² = {num(alpha)},  {margin.summary(',  ')}"
+            caption = f"α* = 2/δ² = {num(alpha)},  {margin.summary(',  ')}"
         else:
-            said = tr(
+            caption = tr(
                 "两点重合，线性不可分。目标函数只剩 −2α，一路下降，没有最小值。",
                 "The points coincide, so no line separates them. Only −2α is left: no minimum.",
             )
         title = tr("对偶目标 ½δ²α² − 2α", "the dual objective, ½δ²α² − 2α")
         right = Panel(marks, Box(0, 10, -10, 2), title=title, xlabel="α", equal=False)
-        return Scene([plane(margin.marks(X, y), Box(-1.4, 1.4, -0.9, 0.9)), right], said)
+        return Scene([plane(margin.marks(X, y), Box(-1.4, 1.4, -0.9, 0.9)), right], caption)
 
-    return Demo(draw, d=Slider(tr("距离 δ", "distance δ"), [0, *steps(0.5, 2, 0.1)], 1))
+    return Demo(
+        draw,
+        tr("两类点靠近时的对偶问题", "The dual as two classes meet"),
+        d=Slider(tr("距离 δ", "distance δ"), [0, *steps(0.5, 2, 0.1)], 1),
+    )

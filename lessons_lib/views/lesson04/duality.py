@@ -68,15 +68,21 @@ def wall() -> Demo:
     def draw(a: float) -> Scene:
         x = max(a, 0)
         tangent = Line((-x, 1), _f(x), colour="accent", label=tr("x* 处的切线", "tangent at x*"))
-        said = tr("约束：", "Constraint: ") + f"x ≥ {num(a)}\nx* = {num(x)},  p* = {num(_f(x))}\n"
-        said += tr(f"x* 处的导数是 {num(x)}。\n", f"The derivative at x* is {num(x)}.\n")
+        caption = (
+            tr("约束：", "Constraint: ") + f"x ≥ {num(a)}\nx* = {num(x)},  p* = {num(_f(x))}\n"
+        )
+        caption += tr(f"x* 处的导数是 {num(x)}。\n", f"The derivative at x* is {num(x)}.\n")
         if a > 0:
-            said += tr("墙挡住了去碗底的路。", "The wall bars the way to the bottom.")
+            caption += tr("墙挡住了去碗底的路。", "The wall bars the way to the bottom.")
         else:
-            said += tr("碗底可行，有墙没墙一个样。", "The bottom is feasible: no wall is felt.")
-        return Scene([_wall_at(a, tangent)], said)
+            caption += tr("碗底可行，有墙没墙一个样。", "The bottom is feasible: no wall is felt.")
+        return Scene([_wall_at(a, tangent)], caption)
 
-    return Demo(draw, a=Slider(tr("墙的位置 a", "wall at a"), steps(-2.5, 2.5, 0.25), A))
+    return Demo(
+        draw,
+        tr("有约束的最小值", "A minimum under a constraint"),
+        a=Slider(tr("墙的位置 a", "wall at a"), steps(-2.5, 2.5, 0.25), A),
+    )
 
 
 def _duality(alpha: float, bump: float, top: float) -> tuple[list[Panel], str, float, float]:
@@ -100,27 +106,31 @@ def _duality(alpha: float, bump: float, top: float) -> tuple[list[Panel], str, f
     right = Panel(marks, Box(-0.2, 4.2, *box[2:]), xlabel="α", equal=False)
     where = tr(" 和 ", " and ").join(num(round(x, 2)) for x in places)
     least = num(round(value, 3))
-    said = tr(
+    caption = tr(
         f"α = {num(alpha)}：L 在 x = {where} 处最低，θᴅ(α) = {least}。",
         f"α = {num(alpha)}: L is lowest at x = {where}, and θᴅ(α) = {least}.",
     )
     left = _graph([level, *_tilted(alpha, bump)], bump=bump, box=box)
-    return [left, right], said, p, d
+    return [left, right], caption, p, d
 
 
 def lagrangian() -> Demo:
     """A fine of α a unit moves the lowest point, whose height traces the dual function."""
 
     def draw(alpha: float) -> Scene:
-        panels, said, *_ = _duality(alpha, 0.0, top=4.2)
+        panels, caption, *_ = _duality(alpha, 0.0, top=4.2)
         verdict = {
             -1: tr("罚得太轻：最低点还在不可行的一侧。", "Too cheap: it still pays to trespass."),
             0: tr("不多不少：最低点正是 x*。", "Just right: the lowest point is x* itself."),
             1: tr("奖得太多：最低点越过了 x*。", "Too dear: the reward draws it past x*."),
         }
-        return Scene(panels, f"{said}\n{verdict[int(np.sign(alpha - A))]}")
+        return Scene(panels, f"{caption}\n{verdict[int(np.sign(alpha - A))]}")
 
-    return Demo(draw, alpha=Slider("α", PRICES, 1))
+    return Demo(
+        draw,
+        tr("拉格朗日函数与对偶函数", "The Lagrangian and the dual function"),
+        alpha=Slider("α", PRICES, 1),
+    )
 
 
 def fines() -> Demo:
@@ -136,14 +146,18 @@ def fines() -> Demo:
         top = np.maximum(_L(XS, 0), _L(XS, most))  # L is linear in α: an end is the largest
         label = tr("其中最高的", "the highest of them")
         envelope = Curve(np.c_[XS, top], colour="accent", width=6, alpha=0.55, label=label)
-        said = tr(f"在 0 ≤ α ≤ {most} 中取最大的 L：", f"The largest L for 0 ≤ α ≤ {most}:")
+        caption = tr(f"在 0 ≤ α ≤ {most} 中取最大的 L：", f"The largest L for 0 ≤ α ≤ {most}:")
         for x in (1, 1.9, 3):
             kind = tr("可行", "feasible") if x >= A else tr("不可行", "infeasible")
-            said += tr(f"\nx = {x}（{kind}）：", f"\nx = {x} ({kind}):  ")
-            said += num(max(_L(x, 0), _L(x, most)))
-        return Scene([_graph([*fan, envelope])], said)
+            caption += tr(f"\nx = {x}（{kind}）：", f"\nx = {x} ({kind}):  ")
+            caption += num(max(_L(x, 0), _L(x, most)))
+        return Scene([_graph([*fan, envelope])], caption)
 
-    return Demo(draw, most=Slider(tr("α 最大取到", "α up to"), prices, 3))
+    return Demo(
+        draw,
+        tr("极小极大问题", "The min-max problem"),
+        most=Slider(tr("α 最大取到", "α up to"), prices, 3),
+    )
 
 
 def two_gaps() -> Demo:
@@ -170,19 +184,29 @@ def two_gaps() -> Demo:
             lines += [tr("两段都是 0：x 和 α 都已最优。", "Both are 0: x and α are optimal.")]
         return Scene([_graph(marks)], "\n".join(lines))
 
-    return Demo(draw, x=Slider("x", steps(2, 4, 0.25), 3.5), alpha=Slider("α", PRICES, 1))
+    return Demo(
+        draw,
+        tr("弱对偶性", "Weak duality"),
+        x=Slider("x", steps(2, 4, 0.25), 3.5),
+        alpha=Slider("α", PRICES, 1),
+    )
 
 
 def duality_gap() -> Demo:
     """Strong duality holds for the bowl, and fails once the bowl has a bump."""
 
     def draw(bump: float, alpha: float) -> Scene:
-        panels, said, p, d = _duality(alpha, bump, top=6.2)
-        said += "\n" + tr("θᴅ 的峰顶", "The top of θᴅ is") + f" d* = {num(d)},  "
-        return Scene(panels, said + f"p* − d* = {num(p - d)}")
+        panels, caption, p, d = _duality(alpha, bump, top=6.2)
+        caption += "\n" + tr("θᴅ 的峰顶", "The top of θᴅ is") + f" d* = {num(d)},  "
+        return Scene(panels, caption + f"p* − d* = {num(p - d)}")
 
     shapes = {tr("凸", "convex"): 0.0, tr("带鼓包", "with a bump"): 2.0}
-    return Demo(draw, bump=Choice("f", shapes, 2.0), alpha=Slider("α", PRICES, 1.5))
+    return Demo(
+        draw,
+        tr("对偶间隙", "The duality gap"),
+        bump=Choice("f", shapes, 2.0),
+        alpha=Slider("α", PRICES, 1.5),
+    )
 
 
 def switch() -> Demo:
@@ -211,8 +235,12 @@ def switch() -> Demo:
             0: tr("碰到了墙，墙却不出力：两个因子都是 0。", "Touching, yet no push: both are 0."),
             1: tr("紧贴着墙，墙在出力。", "Against the wall, which pushes back."),
         }
-        said = f"x* = {num(x)},  α* = {num(alpha)},  "
-        said += f"α*(x* − a) = {num(alpha)} × {num(room)} = {num(alpha * room)}\n"
-        return Scene([left, right], said + state[int(np.sign(a))])
+        caption = f"x* = {num(x)},  α* = {num(alpha)},  "
+        caption += f"α*(x* − a) = {num(alpha)} × {num(room)} = {num(alpha * room)}\n"
+        return Scene([left, right], caption + state[int(np.sign(a))])
 
-    return Demo(draw, a=Slider(tr("墙的位置 a", "wall at a"), steps(-2.5, 2.5, 0.25), 1.5))
+    return Demo(
+        draw,
+        tr("互补松弛", "Complementary slackness"),
+        a=Slider(tr("墙的位置 a", "wall at a"), steps(-2.5, 2.5, 0.25), 1.5),
+    )

@@ -74,7 +74,12 @@ def slack() -> Demo:
         marks += [*levels, Handles("point", point)]
         return Scene([plane(marks, Box(-1, 5, -0.5, 3.7))], "\n".join(lines))
 
-    return Demo(draw, norm=Slider("‖w‖", steps(0.5, 4, 0.25), 1), point=Drag([2, 1.5]))
+    return Demo(
+        draw,
+        tr("松弛变量", "The slack variable"),
+        norm=Slider("‖w‖", steps(0.5, 4, 0.25), 1),
+        point=Drag([2, 1.5]),
+    )
 
 
 def penalty(soft_margin: Callable[[Matrix, Signs, float], tuple[Vector, float]]) -> Demo:
@@ -95,12 +100,16 @@ def penalty(soft_margin: Callable[[Matrix, Signs, float], tuple[Vector, float]])
                 Points([np.log10(C), curve[C]], colour=colour, size=6),
             ]
         half, total = fit.w @ fit.w / 2, totals[C]
-        said = f"½‖w‖² + C·Σξ = {num(half)} + {num(C)} × {num(total)} = {num(half + C * total)}\n"
-        said += tr("ξ > 0 的点有 {} 个。", "Points with ξ > 0: {}. ").format((fit.slack > 0).sum())
+        caption = (
+            f"½‖w‖² + C·Σξ = {num(half)} + {num(C)} × {num(total)} = {num(half + C * total)}\n"
+        )
+        caption += tr("ξ > 0 的点有 {} 个。", "Points with ξ > 0: {}. ").format(
+            (fit.slack > 0).sum()
+        )
         graph = Panel(marks, Box(-2.1, 1.6, -0.5, 12), xlabel="C", equal=False, xticks=ticks)
-        return Scene([plane(fit.marks(), BOX), graph], said + fit.summary())
+        return Scene([plane(fit.marks(), BOX), graph], caption + fit.summary())
 
-    return Demo(draw, C=Slider("C", values, 0.2))
+    return Demo(draw, tr("惩罚参数 C", "The penalty C"), C=Slider("C", values, 0.2))
 
 
 def outlier() -> Demo:
@@ -113,24 +122,31 @@ def outlier() -> Demo:
             fit = solve(X, y, C)
         except NotSeparableError:
             marks = SoftMargin(X, y, np.zeros(2), 0.0).marks()
-            said = tr(
+            caption = tr(
                 "现在线性不可分，硬间隔无解。\n请把 C 调成有限值。",
                 "No line separates these points, so\nthere is no hard margin. Lower C.",
             )
         else:
             marks, alpha = fit.marks(), np.asarray(fit.alpha)[-1]
-            said = tr("特异点：", "The outlier: ") + f"α = {num(alpha)}{' = C' * int(alpha == C)}"
-            said += f",  ξ = {num(fit.slack[-1])}\n{fit.summary()}\n"
-            said += tr("没有它时：\n", "Without it:\n") + clean.summary()
+            caption = (
+                tr("特异点：", "The outlier: ") + f"α = {num(alpha)}{' = C' * int(alpha == C)}"
+            )
+            caption += f",  ξ = {num(fit.slack[-1])}\n{fit.summary()}\n"
+            caption += tr("没有它时：\n", "Without it:\n") + clean.summary()
         marks += [
             Line(clean.w, clean.b, colour="good", label=tr("没有特异点时", "without the outlier")),
             Points(point, size=7, colour="plus"),
             Text(point[0], tr("特异点", "outlier")),
             Handles("point", point),
         ]
-        return Scene([plane(marks, BOX)], said)
+        return Scene([plane(marks, BOX)], caption)
 
-    return Demo(draw, C=Slider("C", [*powers(0.03, 30), np.inf], np.inf), point=Drag([-1.7, -0.2]))
+    return Demo(
+        draw,
+        tr("离群点与软间隔", "An outlier and the soft margin"),
+        C=Slider("C", [*powers(0.03, 30), np.inf], np.inf),
+        point=Drag([-1.7, -0.2]),
+    )
 
 
 def kinds() -> Demo:
@@ -163,16 +179,21 @@ def kinds() -> Demo:
             xticks=MARGIN_TICKS[2:],
             yticks=((0, "0"), (0.5, "C/2"), (1, "C")),
         )
-        said = tr(
+        caption = tr(
             "α = 0：{} 个；0 < α < C：{} 个；α = C：{} 个，其中误分类的 {} 个。\n选中的点：",
             "α = 0: {} points.  0 < α < C: {}.  α = C: {}, of which misclassified: {}.\nChosen: ",
         ).format((share == 0).sum(), free.sum(), bound.sum(), (fit.margin <= 0).sum())
-        said += f"α = {num(share[k] * C)},  y(w·x + b) = {num(fit.margin[k])},  "
-        said += f"ξ = {num(fit.slack[k])},  {_place(fit.margin[k])}"
+        caption += f"α = {num(share[k] * C)},  y(w·x + b) = {num(fit.margin[k])},  "
+        caption += f"ξ = {num(fit.slack[k])},  {_place(fit.margin[k])}"
         street = [*hyperplane(fit.w, fit.b, margins=True), *classes(TIGHT, SIGNS)]
-        return Scene([plane([*street, *ringed(TIGHT)], BOX), graph], said)
+        return Scene([plane([*street, *ringed(TIGHT)], BOX), graph], caption)
 
-    return Demo(draw, C=Slider("C", powers(0.03, 30), 0.2), k=Pick(4))
+    return Demo(
+        draw,
+        tr("软间隔的 KKT 条件", "The soft margin's KKT conditions"),
+        C=Slider("C", powers(0.03, 30), 0.2),
+        k=Pick(4),
+    )
 
 
 def offsets() -> Demo:
@@ -191,8 +212,8 @@ def offsets() -> Demo:
             Points(np.c_[flat, [least] * 2], size=4, colour="good", label=tr("最优的 b", "best b")),
             Points([b, fit.slack.sum()], "diamond", 5),
         ]
-        said = f"w = {vec(fit.w)},  b = {num(b)}.   Σξ = {' + '.join(map(num, fit.slack))}"
-        said += f" = {num(fit.slack.sum())}\n"
+        caption = f"w = {vec(fit.w)},  b = {num(b)}.   Σξ = {' + '.join(map(num, fit.slack))}"
+        caption += f" = {num(fit.slack.sum())}\n"
         if flat[0] < flat[1]:
             text = tr("从 {} 到 {} 的每个 b 都是最优的。", "Every b from {} to {} is optimal.")
         else:
@@ -201,10 +222,11 @@ def offsets() -> Demo:
             plane([*fit.marks(), *numbered(X)], Box(-2, 6, -2, 5)),
             Panel(graph, Box(-2.6, 0.6, -0.2, 4.4), xlabel="b", ylabel="Σξ", equal=False),
         ]
-        return Scene(panels, said + text.format(*map(num, flat)))
+        return Scene(panels, caption + text.format(*map(num, flat)))
 
     return Demo(
         draw,
+        tr("b 不唯一的情形", "When b is not unique"),
         C=Slider("C", [0.1, 0.15, 0.2, 0.25, 0.5, 1], 0.1),
         b=Slider("b", steps(-2.4, 0.4, 0.1), -0.3),
     )
@@ -239,14 +261,17 @@ def losses() -> Demo:
             "合页损失 {}，0-1 损失 {}，感知机损失 {}",
             "hinge loss {},  0-1 loss {},  perceptron loss {}",
         )
-        said = tr("选中的点：", "Chosen: ") + f"y(w·x + b) = {num(fit.margin[k])},  "
-        said += three.format(*(num(loss[k]) for loss in each))
-        said += tr("\n全部求和：", "\nAll points: ") + three.format(*(num(v.sum()) for v in each))
+        caption = tr("选中的点：", "Chosen: ") + f"y(w·x + b) = {num(fit.margin[k])},  "
+        caption += three.format(*(num(loss[k]) for loss in each))
+        caption += tr("\n全部求和：", "\nAll points: ") + three.format(
+            *(num(v.sum()) for v in each)
+        )
         marks = [*fit.marks(), _chosen(fit.X[k]), Handles("k", fit.X)]
-        return Scene([plane(marks, BOX), graph], said)
+        return Scene([plane(marks, BOX), graph], caption)
 
     return Demo(
         draw,
+        tr("合页损失", "The hinge loss"),
         C=Slider("C", [0.03, 0.1, 0.3, 1, 3], 0.3),
         t=Slider(tr("特异点 x⁽¹⁾", "outlier x⁽¹⁾"), steps(-3, 3, 0.25), -1),
         k=Pick(len(ROOMY)),
@@ -284,18 +309,21 @@ def descent(descend: Callable[..., Iterable[Any]]) -> Demo:
                 yticks=ticks,
             )
             state = tr("w = {},  b = {}，目标函数 {}", "w = {},  b = {},  objective {}")
-            said = tr(f"第 {k} 步：", f"Step {k}: ")
-            said += state.format(vec(w, 2), num(b, 2), num(objectives[k]))
-            said += tr("\n二次规划（λ = {}）：", "\nThe QP (λ = {}): ").format(num(lam))
-            said += state.format(vec(best.w, 2), num(best.b, 2), num(least))
+            caption = tr(f"第 {k} 步：", f"Step {k}: ")
+            caption += state.format(vec(w, 2), num(b, 2), num(objectives[k]))
+            caption += tr("\n二次规划（λ = {}）：", "\nThe QP (λ = {}): ").format(num(lam))
+            caption += state.format(vec(best.w, 2), num(best.b, 2), num(least))
             marks = [goal, *hyperplane(w, b, margins=True), *classes(TIGHT, SIGNS)]
-            return Scene([plane(marks, BOX), graph], said)
+            return Scene([plane(marks, BOX), graph], caption)
 
         return Animation(len(shown), scene, opening=-1)
 
     films = {(C, eta): film(C, eta) for C in prices for eta in lengths}
     return Demo(
-        lambda C, eta: films[C, eta], C=Slider("C", prices, 0.5), eta=Slider("η", lengths, 1)
+        lambda C, eta: films[C, eta],
+        tr("合页损失的次梯度下降", "Subgradient descent on the hinge loss"),
+        C=Slider("C", prices, 0.5),
+        eta=Slider("η", lengths, 1),
     )
 
 
@@ -306,10 +334,14 @@ def rings() -> Demo:
 
     def draw(C: float) -> Scene:
         fit = fits[C]
-        said = f"{fit.summary()}\n" + tr("支持向量：", "Support vectors: ")
-        said += f"{np.count_nonzero(np.asarray(fit.alpha))} / {len(y)}"
+        caption = f"{fit.summary()}\n" + tr("支持向量：", "Support vectors: ")
+        caption += f"{np.count_nonzero(np.asarray(fit.alpha))} / {len(y)}"
         wrong = Points(X[fit.margin <= 0], "ring", 9, colour="bad", label=tr("误分类点", "wrong"))
         marks = [*hyperplane(fit.w, fit.b, margins=True), wrong, *classes(X, y)]
-        return Scene([plane(marks, Box(-1.3, 1.3, -1.3, 1.3))], said)
+        return Scene([plane(marks, Box(-1.3, 1.3, -1.3, 1.3))], caption)
 
-    return Demo(draw, C=Slider("C", list(fits), 1))
+    return Demo(
+        draw,
+        tr("直线分不开的两个圆环", "Two rings that no line separates"),
+        C=Slider("C", list(fits), 1),
+    )

@@ -51,29 +51,34 @@ def spectrum() -> Demo:
             ]
         title = tr("它的特征值", "Its eigenvalues")
         right = Panel(marks, Box(-0.6, 3.6, -1, 4.2), title=title, equal=False, xticks=())
-        said = (
+        caption = (
             tr("数轴上的四个点：", "Points on a line: ")
             + ", ".join(num(x) for x in spacing * places)
             + "\n"
         )
         if values[0] < 0:
             c = (vectors[:, 0] * np.sign(vectors[0, 0])).round(2)
-            said += tr(
+            caption += tr(
                 f"取 c = {vec(c)}，cᵀGc = {num(c @ G @ c, 2)} < 0，所以它不是正定核。",
                 f"For c = {vec(c)}, cᵀGc = {num(c @ G @ c, 2)} < 0. This is no kernel.",
             )
         else:
-            said += tr(
+            caption += tr(
                 "没有负特征值：这四个点不是反例。", "No negative eigenvalue, so no counterexample."
             )
-        return Scene([left, right], said)
+        return Scene([left, right], caption)
 
     functions = {
         "exp(−|x−z|²)": lambda d: np.exp(-(d**2)),
         "exp(−|x−z|⁴)": lambda d: np.exp(-(d**4)),
     }
     spacing = Slider(tr("点的间距", "spacing"), steps(0.3, 1.2, 0.1), 0.5)
-    return Demo(draw, K=Choice("K(x, z)", functions), spacing=spacing)
+    return Demo(
+        draw,
+        tr("Gram 矩阵的特征值", "The eigenvalues of a Gram matrix"),
+        K=Choice("K(x, z)", functions),
+        spacing=spacing,
+    )
 
 
 def gaussian_svm(sigma: float, C: float) -> SVM:
@@ -109,13 +114,17 @@ def bumps() -> Demo:
             Points((0.15, between), "diamond", 6, colour="good", label=tr("新点", "new point")),
         ]
         verdict = tr("正类", "positive") if between > 0 else tr("负类", "negative")
-        said = tr(
+        caption = tr(
             "支持向量 {} 个，b = {}。\n两个正实例之间的新点：\nf(0.15) = {}，判为{}。",
             "Support vectors: {}.  b = {}\nBetween two positive points:\nf(0.15) = {}, so {}.",
         ).format(len(support), num(b, 2), num(between, 2), verdict)
-        return Scene([Panel(marks, Box(-4, 4, -2.1, 2.1), xlabel="x", equal=False)], said)
+        return Scene([Panel(marks, Box(-4, 4, -2.1, 2.1), xlabel="x", equal=False)], caption)
 
-    return Demo(draw, sigma=Slider("σ", [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1], 1))
+    return Demo(
+        draw,
+        tr("高斯核的叠加", "A sum of Gaussian bumps"),
+        sigma=Slider("σ", [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1], 1),
+    )
 
 
 def _support(points: Matrix, size: float) -> Mark:
@@ -158,13 +167,18 @@ def _tuning(svm: Callable[[float, float], SVM], setting: Slider, ticks: Sequence
             xticks=tuple((values.index(v), num(v)) for v in ticks),
             share=0.42,
         )
-        said = f"{setting.label} = {num(value)},  C = {num(C)}" + tr(
+        caption = f"{setting.label} = {num(value)},  C = {num(C)}" + tr(
             "：训练误差 {}%，测试误差 {}%，支持向量 {} 个",
             ":  training error {}%,  test error {}%,  {} support vectors",
         ).format(*map(num, errors[value, C]), len(support))
-        return Scene([plane(marks, box, share=0.58), graph], said)
+        return Scene([plane(marks, box, share=0.58), graph], caption)
 
-    return Demo(draw, value=setting, C=Slider("C", PENALTIES, 10))
+    return Demo(
+        draw,
+        tr("核的参数与误差", "A kernel's setting and the errors"),
+        value=setting,
+        C=Slider("C", PENALTIES, 10),
+    )
 
 
 def gaussian() -> Demo:
@@ -192,14 +206,16 @@ def subsequences(features: Callable[[str, int, float], Mapping[str, float]]) -> 
             bars(j - 0.36, j, unit_u, colour="accent", alpha=0.85, label="φ(cat)"),
             bars(j, j + 0.36, unit_v, colour="good", alpha=0.6, label="φ(t)"),
         ]
-        said = tr("单位化之前：\n", "Before scaling:\n")
-        said += "".join(f"{names[i]}:  {num(u[i], 4)} × {num(v[i], 4)}\n" for i in shared)
-        said += f"k₂(cat, {t}) = {num(u @ v, 4)}\n\n" + tr("单位化之后：\n", "After scaling:\n")
-        said += tr("余弦相似度 = ", "cosine = ") + num(unit_u @ unit_v, 2)
+        caption = tr("单位化之前：\n", "Before scaling:\n")
+        caption += "".join(f"{names[i]}:  {num(u[i], 4)} × {num(v[i], 4)}\n" for i in shared)
+        caption += f"k₂(cat, {t}) = {num(u @ v, 4)}\n\n" + tr("单位化之后：\n", "After scaling:\n")
+        caption += tr("余弦相似度 = ", "cosine = ") + num(unit_u @ unit_v, 2)
         box, label = Box(-0.6, 5.6, 0, 0.8), tr("子串 u", "subsequence u")
         ticks = tuple(enumerate(names))
         panel = Panel(marks, box, xlabel=label, ylabel="φ / ‖φ‖", equal=False, xticks=ticks)
-        return Scene([panel], said)
+        return Scene([panel], caption)
 
     words = Choice("t", {word: word for word in ("cart", "act", "cat", "dog")})
-    return Demo(draw, t=words, lam=Slider("λ", steps(0.1, 1, 0.1), 0.5))
+    return Demo(
+        draw, tr("字符串核", "The string kernel"), t=words, lam=Slider("λ", steps(0.1, 1, 0.1), 0.5)
+    )

@@ -138,20 +138,23 @@ def lift(phi: Callable[[Matrix], Matrix], turn: float = -30) -> Demo:
             *side(near),
         ]
         if done:
-            said = f"w = {vec(w.round(1))},  b = {num(b, 1)}" + tr(
+            caption = f"w = {vec(w.round(1))},  b = {num(b, 1)}" + tr(
                 f"。{len(Z)} 个点中，这个平面分错了 {wrong} 个。",
                 f".  This plane gets {wrong} of {len(Z)} points wrong.",
             )
         elif share:
-            said = tr(f"从 (x, 0) 到 φ(x)，走了 {share:g}%。", f"{share:g}% of the way to φ(x).")
+            caption = tr(f"从 (x, 0) 到 φ(x)，走了 {share:g}%。", f"{share:g}% of the way to φ(x).")
         else:
-            said = tr("点都还在平面上，分不开。", "The points still lie flat, and are inseparable.")
+            caption = tr(
+                "点都还在平面上，分不开。", "The points still lie flat, and are inseparable."
+            )
         title = tr("特征空间", "Feature space")
         space = Panel(marks, window, title=title, xticks=(), yticks=(), share=SPACE)
-        return Scene([flat, space], said)
+        return Scene([flat, space], caption)
 
     return Demo(
         draw,
+        tr("映射到特征空间", "Lifting into feature space"),
         share=Slider(tr("抬起", "lift"), steps(0, 100, 10), 100, "%"),
         turn=Slider(tr("转动", "turn"), steps(-90, 90, 15), turn, "°"),
         tilt=Slider(tr("俯视", "tilt"), [0, 5, 10, 15, 30, 45, 60, 75, 90], 10, "°"),

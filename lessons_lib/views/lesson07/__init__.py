@@ -44,21 +44,23 @@ def replay(X: Matrix, y: Signs, C: float, steps: Iterable[Step]) -> Demo:
         marks = square(old / C, sign, s.L / C, s.H / C)
         if k:
             marks += move(old / C, along(old, sign, s.unclipped) / C, alpha[pair] / C)
-            said = tr(f"第 {k} 步：", f"Step {k}: ")
-            said += "".join(f"E{sub(i + 1)} = {num(s.E[i])},  " for i in pair)
-            said += f"η = {num(s.eta)},  [L, H] = [{num(s.L)}, {num(s.H)}],  "
-            said += f"{names[1]}: {num(old[1])} → {num(s.unclipped)}"
+            caption = tr(f"第 {k} 步：", f"Step {k}: ")
+            caption += "".join(f"E{sub(i + 1)} = {num(s.E[i])},  " for i in pair)
+            caption += f"η = {num(s.eta)},  [L, H] = [{num(s.L)}, {num(s.H)}],  "
+            caption += f"{names[1]}: {num(old[1])} → {num(s.unclipped)}"
             if not s.L <= s.unclipped <= s.H:
-                said += tr("，剪辑为 ", ", clipped to ") + num(s.clipped)
+                caption += tr("，剪辑为 ", ", clipped to ") + num(s.clipped)
         else:
             marks += move(old / C, np.empty(0), np.empty(0))
-            said = tr("初值：", "Start: ") + f"E = {vec(s.E)}"
+            caption = tr("初值：", "Start: ") + f"E = {vec(s.E)}"
         w = (alpha * y) @ X
-        said += f"\nα = {vec(alpha)},  w = {vec(w)},  b = {num(b)},  W = {num(W)}"
+        caption += f"\nα = {vec(alpha)},  w = {vec(w)},  b = {num(b)},  W = {num(W)}"
         data = [*hyperplane(w, b, margins=True), _pair(X[pair]), *classes(X, y), *numbered(X)]
-        return Scene([plane(data, box), pair_panel(marks, names, C)], said)
+        return Scene([plane(data, box), pair_panel(marks, names, C)], caption)
 
-    return Demo(lambda: Animation(len(run) + 1, scene, opening=1))
+    return Demo(
+        lambda: Animation(len(run) + 1, scene, opening=1), tr("SMO 的每一步", "SMO step by step")
+    )
 
 
 def _errors(y: Signs, alpha: Vector, E: Vector, pair: list[int]) -> Panel:
@@ -115,7 +117,10 @@ def choice(choose: Chooser) -> Demo:
         lines += [tr("KKT 间隙：", "KKT gap: ") + num(kkt_gap(y, alpha, E, 1.0), 2)]
         return Scene([_errors(y, alpha, E, pair)], "\n".join(lines))
 
-    return Demo(lambda: Animation(len(run) + 1, scene, opening=min(1, len(run))))
+    return Demo(
+        lambda: Animation(len(run) + 1, scene, opening=min(1, len(run))),
+        tr("SMO 的变量选择", "How SMO chooses a pair"),
+    )
 
 
 def _gap_path(run: list[Step]) -> Matrix:
@@ -157,22 +162,26 @@ def whole_run(choose: Chooser, update: PairUpdate) -> Demo:
                 Points(X[alpha > 0], "ring", 9, colour="good", label="α > 0"),
             ]
             gaps = [Curve(path[: k + 1], colour="accent"), Points(path[k], colour="accent")]
-            said = tr(f"第 {k} 步：", f"Step {k}: ") + f"W = {num(W[k], 4)}"
-            said += f" (ΔW = {W[k] - W[k - 1]:.6f})".replace("-", "−") * bool(k)
-            said += f",  Σαy = {num(round(alpha @ y, 9))}\n"
-            said += tr("KKT 间隙 ", "KKT gap ") + num(gap)
+            caption = tr(f"第 {k} 步：", f"Step {k}: ") + f"W = {num(W[k], 4)}"
+            caption += f" (ΔW = {W[k] - W[k - 1]:.6f})".replace("-", "−") * bool(k)
+            caption += f",  Σαy = {num(round(alpha @ y, 9))}\n"
+            caption += tr("KKT 间隙 ", "KKT gap ") + num(gap)
             if gap <= TOL:
-                said += tr("，不超过 ε，停止。", ", within ε: stop.")
+                caption += tr("，不超过 ε，停止。", ", within ε: stop.")
             elif k == len(run):
-                said += tr(
+                caption += tr(
                     "，还没有收敛，动画到此为止。", ": not there yet, but the animation ends here."
                 )
-            return Scene([plane(data, MOONS_BOX), _gap_panel(gaps, len(run))], said)
+            return Scene([plane(data, MOONS_BOX), _gap_panel(gaps, len(run))], caption)
 
         return Animation(len(run) + 1, scene, opening=-1)
 
     films = {C: film(C) for C in [0.1, 0.3, 1, 3]}
-    return Demo(lambda C: films[C], C=Slider("C", list(films), 1))
+    return Demo(
+        lambda C: films[C],
+        tr("高斯核下的 SMO", "SMO with a Gaussian kernel"),
+        C=Slider("C", list(films), 1),
+    )
 
 
 def race(book: Chooser, ours: Chooser) -> Demo:
@@ -194,4 +203,8 @@ def race(book: Chooser, ours: Chooser) -> Demo:
         return Scene([_gap_panel(marks, longest)], "\n".join(lines))
 
     scenes = {C: scene(C) for C in [0.1, 0.3, 1, 3, 10]}
-    return Demo(lambda C: scenes[C], C=Slider("C", list(scenes), 1))
+    return Demo(
+        lambda C: scenes[C],
+        tr("两种变量选择方法", "Two ways to choose a pair"),
+        C=Slider("C", list(scenes), 1),
+    )

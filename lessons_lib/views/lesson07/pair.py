@@ -101,6 +101,7 @@ def segment() -> Demo:
 
     return Demo(
         draw,
+        tr("两个变量的可行线段", "The feasible segment of a pair"),
         sign=_labels(),
         follows=Choice("α₁", {tr("不动", "stays"): False, tr("跟着动", "follows"): True}),
         alpha2=Slider(tr("新的 α₂", "new α₂"), steps(0, 1, 0.05), 0.5),
@@ -132,15 +133,16 @@ def parabola(update: PairUpdate) -> Demo:
             *move(old, along(old, sign, unclipped), np.array([new1, new2])),
             Handles("point", old),
         ]
-        said = tr("未经剪辑：", "Unclipped: ") + f"α₂ + y₂(E₁ − E₂)/η = {num(old[1])} + "
-        said += f"({num(sign)})({num(difference)})/{num(eta)} = {num(unclipped)}.   "
-        said += f"[L, H] = [{num(L)}, {num(H)}]\n(α₁, α₂): {vec(old)} → {vec([new1, new2])}.   "
-        said += f"ΔW = {num(on_curve(new2)[0, 1])}"
+        caption = tr("未经剪辑：", "Unclipped: ") + f"α₂ + y₂(E₁ − E₂)/η = {num(old[1])} + "
+        caption += f"({num(sign)})({num(difference)})/{num(eta)} = {num(unclipped)}.   "
+        caption += f"[L, H] = [{num(L)}, {num(H)}]\n(α₁, α₂): {vec(old)} → {vec([new1, new2])}.   "
+        caption += f"ΔW = {num(on_curve(new2)[0, 1])}"
         curve = Panel(graph, Box(LOW, HIGH, -0.55, 0.55), xlabel="α₂", ylabel="ΔW", equal=False)
-        return Scene([pair_panel(marks), curve], said)
+        return Scene([pair_panel(marks), curve], caption)
 
     return Demo(
         draw,
+        tr("两个变量的更新与剪辑", "Updating and clipping a pair"),
         sign=_labels(),
         difference=Slider("E₁ − E₂", steps(-0.8, 0.8, 0.1), -0.7),
         eta=Slider("η", [1, 1.5, 2, 4, 8], 1),

@@ -181,7 +181,11 @@ def fisher_rule(fisher_band: Rule) -> Demo:
         left = study.plane(lam, strip(study.trials[lam].band, w, float(-w @ m1)), line)
         return Scene([left, _graph(study.curves, lam)], study.caption(lam))
 
-    return Demo(draw, lam=Slider("λ", LAMBDAS, 0.25))
+    return Demo(
+        draw,
+        tr("沿 Fisher 方向预选", "Preselection along Fisher's direction"),
+        lam=Slider("λ", LAMBDAS, 0.25),
+    )
 
 
 def survivors(centres_band: Rule, start: str = "touching") -> Demo:
@@ -204,13 +208,18 @@ def survivors(centres_band: Rule, start: str = "touching") -> Demo:
         box = Box.around(xy, pad=0.06)._replace(bottom=-0.12 * top, top=1.12 * top)
         region = [study.positions.region(*band, colour="accent")] if band[0] < band[1] else []
         case = tr("有间隙", "a gap") if D1 <= D2 else tr("有重叠", "an overlap")
-        said = f"D = {D:.2f},  D₁ = {D1:.2f} {'≤' if D1 <= D2 else '>'} D₂ = {D2:.2f}"
-        said += tr(f"，{case}。保留带：", f": {case}. The band is ")
-        said += f"{band[0]:.2f} ≤ d ≤ {band[1]:.2f}" + tr("。\n", ".\n")
+        caption = f"D = {D:.2f},  D₁ = {D1:.2f} {'≤' if D1 <= D2 else '>'} D₂ = {D2:.2f}"
+        caption += tr(f"，{case}。保留带：", f": {case}. The band is ")
+        caption += f"{band[0]:.2f} ≤ d ≤ {band[1]:.2f}" + tr("。\n", ".\n")
         panels = [study.plane(lam, *region), figure_1(figure, study.line, box, equal=False)]
-        return Scene(panels, said + study.caption(lam))
+        return Scene(panels, caption + study.caption(lam))
 
-    return Demo(draw, lam=Slider("λ", LAMBDAS, 0.5), example=_examples(start))
+    return Demo(
+        draw,
+        tr("沿中心连线预选", "Preselection along the line of centres"),
+        lam=Slider("λ", LAMBDAS, 0.5),
+        example=_examples(start),
+    )
 
 
 def price(centres_band: Rule) -> Demo:
@@ -221,7 +230,12 @@ def price(centres_band: Rule) -> Demo:
         study = studies()[example]
         return Scene([_graph(study.curves, lam)], study.caption(lam))
 
-    return Demo(draw, lam=Slider("λ", LAMBDAS, 0.5), example=_examples("touching"))
+    return Demo(
+        draw,
+        tr("λ、保留的点与正确率", "λ, the points kept and the accuracy"),
+        lam=Slider("λ", LAMBDAS, 0.5),
+        example=_examples("touching"),
+    )
 
 
 def _thinned(xy: Matrix, among: Mask, box: Box, cells: tuple[int, int]) -> Indices:
@@ -259,18 +273,23 @@ def large(y: Signs, centres_line: Projection, fisher_line: Projection, support: 
 
     def draw(lam: float, rule: str) -> Scene:
         (d, h, D), keep = lines[rule], masks[rule][LAMBDAS.index(lam)]
-        said = f"D = {D:.3f}"
+        caption = f"D = {D:.3f}"
         if rule == "fisher":
             band, title = boundary.fisher_band(D, lam), tr("沿 Fisher 方向", "on Fisher's line")
             look: dict[str, Any] = {"title": title, "names": ("μ₁", "μ₂")}  # m₂ is off this line
         else:
             band, look = boundary.centres_band(d, y, D, lam), {}
-            said += ",  D₁ = {:.3f},  D₂ = {:.3f}".format(*class_edges(d, y, D))
+            caption += ",  D₁ = {:.3f},  D₂ = {:.3f}".format(*class_edges(d, y, D))
         marks = [strip(band), *_crowd(np.c_[d, h], y, keep, support, boxes[rule])]
-        said += tr("。保留带：", ". The band is ") + f"{band[0]:.4f} ≤ d ≤ {band[1]:.4f}"
+        caption += tr("。保留带：", ". The band is ") + f"{band[0]:.4f} ≤ d ≤ {band[1]:.4f}"
         figure = figure_1(marks, lines[rule], boxes[rule], equal=False, share=2, **look)
-        said += tr("。\n", ".\n") + _counts(lam, keep, support)
-        return Scene([figure, _graph(curves[rule], lam)], said)
+        caption += tr("。\n", ".\n") + _counts(lam, keep, support)
+        return Scene([figure, _graph(curves[rule], lam)], caption)
 
     rules = {tr("中心连线", "centres"): "centres", "Fisher": "fisher"}
-    return Demo(draw, lam=Slider("λ", LAMBDAS, 0.5), rule=Choice(tr("规则", "rule"), rules))
+    return Demo(
+        draw,
+        tr("高维数据上的预选", "Preselection in many dimensions"),
+        lam=Slider("λ", LAMBDAS, 0.5),
+        rule=Choice(tr("规则", "rule"), rules),
+    )

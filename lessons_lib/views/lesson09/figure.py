@@ -107,11 +107,11 @@ def _sums(y: Signs, distances: Any, line: Projection, i: int) -> str:
     d1, d2, D = num(distances[0][i]), num(distances[1][i]), num(line.D)
     own, other = (f"d₁ = {d1}", f"d₂ = {d2}")[:: -int(y[i])]
     g, d, h = 1 + (y[i] > 0), num(line.position[i]), num(line.height[i])
-    said = tr(
+    caption = tr(
         f"第 {g} 类的点：自中心距离 {own}，互中心距离 {other}；中心距离 D = {D}。",
         f"Class {g}: self-centre distance {own}, mutual-centre distance {other}; D = {D}.",
     )
-    return f"{said}\nd = ({d1}² − {d2}² + {D}²) / (2 × {D}) ≈ {d},   h = √(d₁² − d²) ≈ {h}"
+    return f"{caption}\nd = ({d1}² − {d2}² + {D}²) / (2 × {D}) ≈ {d},   h = √(d₁² − d²) ≈ {h}"
 
 
 def linear_triangle(distances_of: Callable[..., Any], place: Callable[..., Projection]) -> Demo:
@@ -127,7 +127,11 @@ def linear_triangle(distances_of: Callable[..., Any], place: Callable[..., Proje
         return Scene(_picked(X, y, line, i, left, [], box), _sums(y, distances, line, i))
 
     between = abs(line.position - line.D / 2) < line.D / 3
-    return Demo(draw, i=Pick(int((line.height * between).argmax())))
+    return Demo(
+        draw,
+        tr("线性核下点的位置", "Placing a point with a linear kernel"),
+        i=Pick(int((line.height * between).argmax())),
+    )
 
 
 def gaussian_triangle(distances_of: Callable[..., Any], place: Callable[..., Projection]) -> Demo:
@@ -153,4 +157,9 @@ def gaussian_triangle(distances_of: Callable[..., Any], place: Callable[..., Pro
         panels = _picked(X, y, line, i, left, right, Box(-0.45, 1.05, -0.14, 1.1))
         return Scene(panels, _sums(y, distances, line, i))
 
-    return Demo(draw, sigma=Slider("σ", steps(0.2, 1.2, 0.1), 0.5), i=Pick(int(y.argmin())))
+    return Demo(
+        draw,
+        tr("高斯核下点的位置", "Placing a point with a Gaussian kernel"),
+        sigma=Slider("σ", steps(0.2, 1.2, 0.1), 0.5),
+        i=Pick(int(y.argmin())),
+    )

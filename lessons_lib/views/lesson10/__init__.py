@@ -54,7 +54,7 @@ def _margins(name: str, model: Model, rows: Indices) -> str:
     )
 
 
-def _step(model: Model, held: Indices, seen: int, said: str, found: Indices = NOBODY) -> Scene:
+def _step(model: Model, held: Indices, seen: int, caption: str, found: Indices = NOBODY) -> Scene:
     """One model, among the points that have arrived. Those not `held` have been discarded."""
     gone = np.setdiff1d(np.arange(seen), held)
     marks = [
@@ -68,7 +68,7 @@ def _step(model: Model, held: Indices, seen: int, said: str, found: Indices = NO
             for i, x in enumerate(FIVE[:seen])
         ),
     ]
-    return Scene([plane(marks, Box(-2, 7, -2, 6))], said)
+    return Scene([plane(marks, Box(-2, 7, -2, 6))], caption)
 
 
 def _walk(absorb: Absorb, arrivals: Sequence[Sequence[int]]) -> Iterator[Scene]:
@@ -80,8 +80,8 @@ def _walk(absorb: Absorb, arrivals: Sequence[Sequence[int]]) -> Iterator[Scene]:
         return trained[-1]
 
     M0 = train(FIRST)
-    said = tr("步骤 1：训练 M₀", "Step 1: train M₀") + f"\nT₀ = {_set(M0.T)}\n{_said(M0)}"
-    yield _step(M0, M0.T, 3, f"{said}\nV₀ = {_set(M0.V)}")
+    caption = tr("步骤 1：训练 M₀", "Step 1: train M₀") + f"\nT₀ = {_set(M0.T)}\n{_said(M0)}"
+    yield _step(M0, M0.T, 3, f"{caption}\nV₀ = {_set(M0.V)}")
     for T1 in map(np.array, arrivals):
         trained.clear()
         M, E0 = absorb(FIVE, SIGNS, M0, T1, train)
@@ -89,28 +89,30 @@ def _walk(absorb: Absorb, arrivals: Sequence[Sequence[int]]) -> Iterator[Scene]:
         E1, seen = T1[SIGNS[T1] * M0.f(FIVE[T1]) < 1], T1[-1] + 1
         step = partial(_step, held=np.r_[M0.T, T1], seen=seen)
 
-        said = tr("步骤 2：新的一批", "Step 2: a new batch") + f"\nT₁ = {_set(T1)}\n"
+        caption = tr("步骤 2：新的一批", "Step 2: a new batch") + f"\nT₁ = {_set(T1)}\n"
         if M1:
-            yield step(M1, said=f"{said}M₁: {_said(M1)}\nV₁ = {_set(M1.V)}")
+            yield step(M1, caption=f"{caption}M₁: {_said(M1)}\nV₁ = {_set(M1.V)}")
         else:
-            said += tr("只有一类，训练不出 M₁。", "One class, so there is no M₁.")
-            yield step(M0, said=f"{said}\nV₁ = E₀ = ∅")
-        said = tr("步骤 3：用 M₀ 检查新点", "Step 3: M₀ tests the new points")
-        yield step(M0, said=f"{said}\n{_margins('f₀', M0, T1)}\nE₁ = {_set(E1)}", found=E1)
+            caption += tr("只有一类，训练不出 M₁。", "One class, so there is no M₁.")
+            yield step(M0, caption=f"{caption}\nV₁ = E₀ = ∅")
+        caption = tr("步骤 3：用 M₀ 检查新点", "Step 3: M₀ tests the new points")
+        yield step(M0, caption=f"{caption}\n{_margins('f₀', M0, T1)}\nE₁ = {_set(E1)}", found=E1)
         if M1 and M is not M0:
-            said = tr("步骤 4：用 M₁ 检查旧点", "Step 4: M₁ tests the old points")
-            yield step(M1, said=f"{said}\n{_margins('f₁', M1, M0.T)}\nE₀ = {_set(E0)}", found=E0)
+            caption = tr("步骤 4：用 M₁ 检查旧点", "Step 4: M₁ tests the old points")
+            yield step(
+                M1, caption=f"{caption}\n{_margins('f₁', M1, M0.T)}\nE₀ = {_set(E0)}", found=E0
+            )
 
         if M is M0:
-            said = tr("没有新信息，保留 M₀", "Nothing new: M₀ stays")
+            caption = tr("没有新信息，保留 M₀", "Nothing new: M₀ stays")
         else:
-            said = tr("步骤 4：合并，再训练", "Step 4: merge and train")
+            caption = tr("步骤 4：合并，再训练", "Step 4: merge and train")
         everyone = _train(FIVE, SIGNS, np.arange(seen))
         if _said(everyone) == _said(M):
             verdict = tr("与全部重训的结果相同。", "Full retraining agrees.")
         else:
             verdict = tr("全部重训却得到：\n", "But full retraining gives\n") + _said(everyone)
-        yield _step(M, M.T, seen, f"{said}\nT₀ = {_set(M.T)}\n{_said(M)}\n{verdict}")
+        yield _step(M, M.T, seen, f"{caption}\nT₀ = {_set(M.T)}\n{_said(M)}\n{verdict}")
         M0 = M
 
 
@@ -123,7 +125,11 @@ def five_steps(absorb: Absorb) -> Demo:
         scenes = walks()[arrivals]
         return Animation(len(scenes), scenes.__getitem__, opening=3)
 
-    return Demo(draw, arrivals=Choice(tr("x₄ 和 x₅", "x₄ and x₅"), ways))
+    return Demo(
+        draw,
+        tr("FP-ISVM 的五个步骤", "The five steps of FP-ISVM"),
+        arrivals=Choice(tr("x₄ 和 x₅", "x₄ and x₅"), ways),
+    )
 
 
 def new_point() -> Demo:
@@ -148,7 +154,7 @@ def new_point() -> Demo:
         else:
             verdict = tr("误分类，违反 KKT 条件。", "Misclassified, and violates KKT.")
         moved = _said(new) != _said(old)
-        said = [
+        caption = [
             f"x₄ = {vec(point)},  y·f₀(x₄) = {num(margin)}",
             verdict,
             tr("重训后：", "Retrained:") if moved else tr("重训后不变：", "Retrained, unchanged:"),
@@ -163,10 +169,11 @@ def new_point() -> Demo:
             *numbered(X),
             Handles("point", point),
         ]
-        return Scene([plane(marks, Box(-1.5, 6.5, -3, 3.5))], "\n".join(said))
+        return Scene([plane(marks, Box(-1.5, 6.5, -3, 3.5))], "\n".join(caption))
 
     return Demo(
         draw,
+        tr("新样本与 KKT 条件", "A new point and the KKT conditions"),
         height=Slider(tr("x₄ 的高度", "height of x₄"), steps(-2.5, 1.5, 0.25), -2),
         label=Choice(tr("x₄ 的类别", "class of x₄"), {"−1": -1, "+1": 1}),
         point=Drag(lambda height: [4, height], follows="height", step=0.25),

@@ -232,6 +232,7 @@ def batches(model: IncrementalSVM, start: str = "clouds") -> Demo:
             replay(name, lam)
     return Demo(
         draw,
+        tr("逐批学习", "Learning batch by batch"),
         name=Choice(tr("数据", "data"), names, start),
         lam=Slider("λ", widths, model.lam),
         followed=Pick(late_riser, follows="name"),
@@ -254,7 +255,7 @@ def orders(model: IncrementalSVM) -> Demo:
     }
 
     def draw(lam: float) -> Scene:
-        panels, said = [], []
+        panels, caption = [], []
         for exact in (False, True):
             label = tr("一种顺序的最终分界线", "the final boundary of one order")
             marks = classes(data.X, data.y, size=3.5) + [
@@ -265,7 +266,7 @@ def orders(model: IncrementalSVM) -> Demo:
             low, *_, high = sorted(fit.accuracy for fit in fits[exact, lam])
             spread = tr(f"从 {low:.1%} 到 {high:.1%}。", f"from {low:.1%} to {high:.1%}.")
             spread = tr(f"都是 {low:.1%}。", f"always {low:.1%}.") if low == high else spread
-            said.append(_title(exact) + tr("：测试准确率", ": test accuracy ") + spread)
-        return Scene(panels, "\n".join(said))
+            caption.append(_title(exact) + tr("：测试准确率", ": test accuracy ") + spread)
+        return Scene(panels, "\n".join(caption))
 
-    return Demo(draw, lam=Slider("λ", widths, 0.5))
+    return Demo(draw, tr("样本到达的顺序", "The order of arrival"), lam=Slider("λ", widths, 0.5))
