@@ -28,7 +28,7 @@ HEADER = (
     "Written by: python -m tools.lock"
 )
 COMPILE = [sys.executable, "-m", "uv", "pip", "compile", "--only-binary=:all:"]
-COMPILE += ["--no-header", "--no-annotate", "--quiet"]
+COMPILE += ["--no-python-downloads", "--no-header", "--no-annotate", "--quiet"]
 
 
 def pins(text: str) -> list[str]:

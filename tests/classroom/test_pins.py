@@ -1,5 +1,6 @@
 """The pins: what they hold, and that they need no compiler."""
 
+import os
 import tomllib
 
 import pytest
@@ -50,6 +51,7 @@ def test_the_pins_name_no_place(file):
 
 
 @pytest.mark.slow
+@pytest.mark.skipif("PIP_NO_INDEX" in os.environ, reason="there is no index to ask")
 def test_the_newest_python_has_a_wheel_of_every_pin():
     """Asks the index about one machine. `python -m tools.lock --check` asks about them all."""
     machine = "x86_64-pc-windows-msvc"
