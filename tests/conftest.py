@@ -28,6 +28,14 @@ def browser():
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(error))
 
 
+@pytest.fixture
+def lesson_run():
+    """`with lesson_run("05", "en") as run:` gives a lesson's one shared run."""
+    from tests.lesson_runs import lesson_run
+
+    return lesson_run
+
+
 @pytest.hookimpl(tryfirst=True)  # before `-m` chooses
 def pytest_collection_modifyitems(items):
     for item in items:

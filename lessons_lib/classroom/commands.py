@@ -1,5 +1,6 @@
 """The commands `lab`, `copy` and `kernel`."""
 
+import os
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from lessons_lib.language import LANGUAGES, tr
 
 def full_path(text: str) -> Path:
     """An argument's path, with `~` expanded: cmd.exe leaves that to the program."""
-    return Path(text).expanduser().resolve()
+    return Path(os.path.realpath(os.path.expanduser(text)))
 
 
 def port(text: str) -> int:
