@@ -10,10 +10,11 @@ import locale
 import sys
 
 from lessons_lib.classroom import commands as lesson_commands
+from lessons_lib.classroom.homework import commands as homework_commands
 from lessons_lib.classroom.pages import commands as page_commands
 from lessons_lib.language import set_language, tr
 
-AREAS = [lesson_commands, page_commands]
+AREAS = [lesson_commands, page_commands, homework_commands]
 
 
 def make_parser() -> argparse.ArgumentParser:

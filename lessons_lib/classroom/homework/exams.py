@@ -1,0 +1,132 @@
+"""Exam papers A, B and so on, each with a separate file of answers and a marking scheme."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from string import ascii_uppercase
+
+from lessons_lib.classroom.homework.files import Writer, progress
+from lessons_lib.classroom.homework.handouts import table
+from lessons_lib.classroom.homework.key import choose_topics, open_key
+from lessons_lib.classroom.homework.phone import heading
+from lessons_lib.classroom.homework.report import HomeworkError, Report, some, speaking
+from lessons_lib.language import tr
+from lessons_lib.worked import Question
+from lessons_lib.worked.saving import escape_markdown, save_markdown
+
+USUAL_TOPICS = ("perceptron", "dual", "margin", "smo", "fisher")
+BLANK = escape_markdown("_" * 16)
+
+
+def exam(
+    folder: str | Path,
+    versions: int = 2,
+    topics: Sequence[str] | None = None,
+    language: str | None = None,
+    seed: int | None = None,
+    word: bool = True,
+) -> Report:
+    """Write paper-A and teacher/answers-A, and so on, as HTML and, if `word`, as docx.
+
+    A paper that the folder already has keeps its questions: it may have been printed.
+    """
+    if not 1 <= versions <= len(ascii_uppercase):
+        raise HomeworkError("试卷份数应在 1 到 26 之间。", "There can be 1 to 26 papers.")
+    folder, letters = Path(folder).expanduser(), ascii_uppercase[:versions]
+    key_path = folder / "teacher" / "exam.json"
+    key = open_key(key_path, folder / "paper-A.html", language)
+    with speaking(key.language):
+        topics = choose_topics(key, topics, USUAL_TOPICS)
+        old = [letter for letter in letters if letter in key.questions]
+        key.add([letter for letter in letters if letter not in old], topics, seed)
+        documents = {}
+        for letter in letters:
+            questions = key.questions[letter]
+            documents[folder / f"paper-{letter}"] = paper(letter, questions)
+            documents[key_path.with_name(f"answers-{letter}")] = answers(letter, questions)
+        with Writer(folder) as writer:
+            key.save(key_path)
+            write_documents(writer, documents, ".html")
+            try:
+                write_documents(writer, documents if word else {}, ".docx")
+            except OSError as error:  # most likely, Word's converter could not be fetched
+                raise HomeworkError(
+                    f"HTML 试卷已写入 {folder}，但没能生成 Word 文件：{error}",
+                    f"The HTML papers are in {folder}, but Word files could not be made: {error}",
+                ) from error
+        names = some([f"paper-{letter}" for letter in letters])
+        papers, teacher = folder.as_posix(), key_path.parent.as_posix()
+        report = [
+            tr(f"试卷在 {papers}：{names}", f"Papers are in {papers}: {names}"),
+            tr(f"答案和评分标准在 {teacher}", f"Answers and marking schemes are in {teacher}"),
+        ]
+        if old:
+            report.append(
+                tr(
+                    f"{some(old)} 卷的题目和上次一样。要新题，请换一个文件夹。",
+                    f"These have the same questions as before: {some(old)}. "
+                    "For new ones, use another folder.",
+                )
+            )
+        return Report([*report, *writer.notes()])
+
+
+def write_documents(writer: Writer, documents: dict[Path, tuple[str, str]], suffix: str) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        made = Path(scratch, "document" + suffix)
+        for stem, (title, markdown) in progress(list(documents.items()), suffix):
+            save_markdown(f"# {title}\n\n{markdown}", made, title)
+            writer.write(stem.with_suffix(suffix), made.read_bytes())
+
+
+def paper(letter: str, questions: Sequence[Question]) -> tuple[str, str]:
+    """A title, and the Markdown below it."""
+    count, out_of = len(questions), sum(part.marks for q in questions for part in q.parts)
+    paragraphs = [
+        tr(
+            f"姓名 {BLANK}　学号 {BLANK}　班级 {BLANK}",
+            f"Name {BLANK} Number {BLANK} Class {BLANK}",
+        ),
+        tr(
+            f"共 {count} 题，满分 {out_of} 分。"
+            "请在答题纸上写出计算过程，把结果填入各题的表中，可用分数。",
+            f"Questions: {count}. Marks: {out_of}. Show your working on separate sheets, and put "
+            "the results in each question's table. Fractions are welcome.",
+        ),
+    ]
+    for k, question in enumerate(questions, 1):
+        header = [tr("求", "Find"), tr("分值", "Marks"), tr("结果", "Result")]
+        rows = [[part.label, part.marks, "_" * 32] for part in question.parts]
+        paragraphs += [f"## {heading(k, question)}", question.prompt, table(header, rows)]
+    title = tr(f"线性分类器试卷（{letter} 卷）", f"Linear classifiers: paper {letter}")
+    return title, "\n\n".join(paragraphs)
+
+
+def answers(letter: str, questions: Sequence[Question]) -> tuple[str, str]:
+    paragraphs = [
+        tr(
+            "各项分别给分；相等的分数或小数都算对。"
+            "“常见错误”列出每种错误会得到的结果，便于认出错因、酌情给过程分。",
+            "Each part is marked by itself, and an equal fraction or decimal is right. The results "
+            "of the usual mistakes are listed, so that you can know them and give marks for method.",
+        )
+    ]
+    for k, question in enumerate(questions, 1):
+        header = [tr("评分点", "Part"), tr("答案", "Answer"), tr("分值", "Marks")]
+        rows = [[part.label, part.shown, part.marks] for part in question.parts]
+        paragraphs += [f"## {heading(k, question)}", question.prompt]
+        paragraphs += [tr("### 评分标准", "### Marking scheme"), table(header, rows)]
+        if mistakes := mistake_lines(question):
+            paragraphs += [tr("### 常见错误", "### Usual mistakes"), "\n".join(mistakes)]
+        paragraphs.append(question.solution.markdown)
+    title = tr(f"{letter} 卷答案与评分标准", f"Paper {letter}: answers and marking scheme")
+    return title, "\n\n".join(paragraphs)
+
+
+def mistake_lines(question: Question) -> list[str]:
+    lines = []
+    for mistake in question.mistakes:
+        changed = [p for p in question.parts if mistake.values.get(p.key, p.value) != p.value]
+        results = [f"{p.label}: {', '.join(map(str, mistake.values[p.key]))}" for p in changed]
+        lines.append("- " + escape_markdown(f"{mistake.sentence} ({'; '.join(results)})"))
+    return lines

@@ -1,0 +1,133 @@
+"""Writing the teacher's files: each one whole, and never over her own changes."""
+
+import hashlib
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from typing import Self, TypeVar
+
+from tqdm import tqdm
+
+from lessons_lib.language import tr
+
+T = TypeVar("T")
+DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)$")  # not file names on Windows
+
+
+def progress(items: Sequence[T], doing: str) -> Iterable[T]:
+    """The items, with a bar if they are many and have taken a noticeable time."""
+    if len(items) < 20:
+        return items
+    form = "{desc} {n}/{total} {bar:20} {remaining}"
+    return tqdm(items, doing, bar_format=form, file=sys.stdout, ascii=True, delay=0.3, leave=False)
+
+
+def teacher_folder(folder: Path) -> Path:
+    """Make the folder of names and answers, such that git does not publish it with the page."""
+    teacher = folder / "teacher"
+    teacher.mkdir(parents=True, exist_ok=True)
+    if not (teacher / ".gitignore").exists():
+        write_whole(teacher / ".gitignore", b"*\n")
+    return teacher
+
+
+def page_name(number: str, name: str) -> str:
+    """A file name for one student that every system allows. Numbers have no _ or +."""
+    stem = "_".join([number.replace("/", "+"), *re.findall(r"\w+", name[:24])])
+    return f"{stem}_.html" if DEVICE.match(stem) else f"{stem}.html"
+
+
+def write_whole(path: Path, content: bytes, durable: bool = False) -> None:
+    """An interruption leaves the old file or the new one. If `durable`, so does a power cut."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def is_open(path: Path) -> bool:
+    """Has Excel, Word, WPS or LibreOffice left its sign that the file is being edited?"""
+    name = path.name
+    signs = [f"~${name}", f"~${name[1:]}", f"~${name[2:]}", f".~{name}", f".~lock.{name}#"]
+    return any(path.with_name(sign).exists() for sign in signs)
+
+
+def copies(path: Path) -> Iterator[Path]:
+    yield path
+    yield from (path.with_stem(f"{path.stem} ({copy})") for copy in count(2))
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:20]
+
+
+class Writer:
+    """Writes under a folder. It replaces only files that are still as it wrote them, which it
+    knows from their digests in teacher/written.json. Without that record it replaces nothing."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.record = teacher_folder(folder) / "written.json"
+        self.spared: dict[Path, Path] = {}  # a file left alone, and the one written in its place
+        try:
+            stored = json.loads(self.record.read_bytes())
+            self.digests, self.marked = dict(stored["digests"]), list(stored["marked"])
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            self.digests, self.marked = {}, []  # `marked`: who has marks in the last spreadsheet
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        stored = {"format": 1, "digests": self.digests, "marked": self.marked}
+        write_whole(self.record, json.dumps(stored).encode())
+
+    def name(self, path: Path) -> str:
+        return path.relative_to(self.folder).as_posix()
+
+    def is_untouched(self, path: Path) -> bool:
+        try:
+            as_written = digest(path.read_bytes()) == self.digests.get(self.name(path))
+        except OSError:
+            return False
+        return as_written and not is_open(path)
+
+    def places_for(self, wanted: Path) -> Iterator[Path]:
+        """Those of NAME, NAME (2), NAME (3) and so on that may be written."""
+        return (path for path in copies(wanted) if not path.exists() or self.is_untouched(path))
+
+    def write(self, wanted: Path, content: bytes) -> Path:
+        """Write `wanted` or, if that must be left alone, a numbered copy. Say which."""
+        for path in self.places_for(wanted):
+            try:
+                write_whole(path, content)
+                break
+            except PermissionError:  # Windows locks a file that is open
+                if not path.exists():
+                    raise
+        self.digests[self.name(path)] = digest(content)
+        if path != wanted:
+            self.spared[wanted] = path
+        return path
+
+    def notes(self) -> list[str]:
+        """Which files were left alone."""
+        pairs = [(self.name(kept), new.name) for kept, new in self.spared.items()]
+        return [
+            tr(
+                f"{kept} 改动过或正开着，没有覆盖；新的是 {new}。",
+                f"{kept} has been edited or is open, so it was kept. The new one is {new}.",
+            )
+            for kept, new in pairs
+        ]

@@ -1,0 +1,40 @@
+"""What a command tells the teacher, in a terminal or in a notebook."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from lessons_lib.language import set_language, tr
+
+
+class Report(list[str]):
+    """Lines, which print and display as plain text."""
+
+    def __repr__(self) -> str:
+        return "\n".join(self)
+
+
+class HomeworkError(ValueError):
+    """Says what the teacher should change. A notebook shows it with no traceback."""
+
+    def __init__(self, zh: str, en: str) -> None:
+        super().__init__(tr(zh, en))
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def some(items: Sequence[object], most: int = 8) -> str:
+    shown = tr("、", ", ").join(map(str, items[:most]))
+    rest = tr(f"……（共 {len(items)} 个）", f", … ({len(items)} in all)")
+    return shown + rest if len(items) > most else shown
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """A homework keeps the language in which it was set, whatever the computer's."""
+    before = tr("zh", "en")
+    set_language(language)
+    try:
+        yield
+    finally:
+        set_language(before)

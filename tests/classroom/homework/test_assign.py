@@ -1,0 +1,107 @@
+import json
+import re
+
+import pytest
+
+from lessons_lib.classroom.cli import main
+from lessons_lib.classroom.homework import key as key_module
+from lessons_lib.classroom.homework.assigning import assign
+from lessons_lib.classroom.homework.example import example_roster
+from lessons_lib.classroom.homework.key import read_key
+from lessons_lib.language import tr
+
+
+def stored(folder):
+    return json.loads((folder / "teacher" / "key.json").read_bytes())
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_page_holds_no_name_or_number_and_does_not_depend_on_the_answers(folder, key, tmp_path):
+    page = (folder / "homework.html").read_text(encoding="utf-8")
+    assert not re.search(r"23000\d|Student 0", page) and len(page) < 25_000
+    for questions in key.stored["students"].values():
+        for question in questions:
+            del question["mistakes"], question["parts"]
+            question["answer"]["b"] = "987654"
+    key.save(folder / "teacher" / "key.json")
+    assign(example_roster(tmp_path, 4), folder)
+    assert (folder / "homework.html").read_text(encoding="utf-8") == page
+
+
+def test_late_students_change_no_one_else(folder, tmp_path):
+    before = stored(folder)["students"]
+    (late := tmp_path / "late.csv").write_text("学号,姓名\n0220001,学生甲\n", encoding="utf-8")
+    assert "Added: 0220001" in str(assign(late, folder))
+    after = stored(folder)["students"]
+    assert list(after) == [*before, "0220001"] and all(after[n] == before[n] for n in before)
+
+    late.write_text("学号\n0220001\n230004\n0230003\n0230002\n", encoding="utf-8")
+    assert "questions are kept: 0230001" in str(assign(late, folder))
+    assert stored(folder)["students"] == after
+    assert list(stored(folder)["students"])[:2] == ["0220001", "0230004"]
+    assert stored(folder)["names"]["0220001"] == "学生甲"
+
+
+def test_running_again_changes_nothing(folder, tmp_path):
+    before = contents(folder)
+    assign(example_roster(tmp_path, 4), folder)
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "put that file back"),
+        ('{"format": 1, "stud', "damaged"),
+        ('{"format": 1, "students": {"1": [{}]}}', "damaged"),
+        ("[]", "damaged"),
+        ('{"format": 2}', "upgrade"),
+    ],
+)
+def test_a_lost_or_damaged_key_is_never_replaced(folder, tmp_path, content, cause):
+    path = folder / "teacher" / "key.json"
+    path.write_text(content) if content else path.unlink()
+    before = contents(folder)
+    with pytest.raises(ValueError, match=cause):
+        assign(example_roster(tmp_path), folder)
+    assert contents(folder) == before
+
+
+def test_a_full_disk_leaves_the_old_key(folder, tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError("No space left on device")
+
+    before = contents(folder)
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        assign(example_roster(tmp_path, 5), folder)
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize(("topic", "cause"), [("smo", "another folder"), ("svn", "Choose from")])
+def test_topics_are_checked(folder, tmp_path, topic, cause):
+    with pytest.raises(ValueError, match=cause):
+        assign(example_roster(tmp_path), folder, [topic])
+
+
+def test_running_out_of_points_is_refused(tmp_path, monkeypatch):
+    only = key_module.question("perceptron", 0)
+    monkeypatch.setattr(key_module, "question", lambda topic, seed: only)
+    with pytest.raises(ValueError, match="not enough different"):
+        assign(example_roster(tmp_path), tmp_path / "out", ["perceptron"])
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_command_keeps_a_homeworks_language_and_sets_new_questions_each_time(tmp_path):
+    roster = str(example_roster(tmp_path, 2))
+    for name in "ab":
+        main(["assign", roster, str(tmp_path / name), "--topics", "smo", "fisher", "--lang", "zh"])
+    main(["assign", roster, str(tmp_path / "a")])
+    assert "学号" in (tmp_path / "a" / "homework.html").read_text(encoding="utf-8")
+    assert tr("zh", "en") == "en"
+    first, second = (read_key(tmp_path / name / "teacher" / "key.json") for name in "ab")
+    assert [question.method for question in first.sample] == ["smo", "fisher"]
+    assert first.fingerprint("0230001") != second.fingerprint("0230001")

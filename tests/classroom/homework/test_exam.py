@@ -1,0 +1,51 @@
+import zipfile
+
+import pytest
+
+from lessons_lib.classroom.cli import main
+from lessons_lib.classroom.homework.exams import exam
+from lessons_lib.classroom.homework.key import read_key
+from lessons_lib.worked.saving import save_markdown
+
+
+def word_text(path):
+    with zipfile.ZipFile(path) as archive:
+        return archive.read("word/document.xml").decode()
+
+
+@pytest.mark.slow
+def test_papers_have_separate_answers_and_keep_their_questions(tmp_path):
+    main(["exam", str(tmp_path), "--topics", "perceptron", "margin", "--lang", "zh"])
+    key = read_key(tmp_path / "teacher" / "exam.json")
+    assert len({q.points_key for letter in "AB" for q in key.questions[letter]}) == 4
+    for letter in "AB":
+        paper = word_text(tmp_path / f"paper-{letter}.docx")
+        answers = word_text(tmp_path / "teacher" / f"answers-{letter}.docx")
+        assert "<m:oMath>" in paper and "评分标准" not in paper and "评分标准" in answers
+        shown = [part.shown for question in key.questions[letter] for part in question.parts]
+        assert all(value in answers for value in shown) and max(shown, key=len) not in paper
+
+    page = (tmp_path / "paper-B.html").read_bytes()
+    (tmp_path / "paper-A.docx").write_bytes(b"with the school's heading")
+    assert "paper-A (2).docx" in str(exam(tmp_path, 3))
+    assert (tmp_path / "paper-A.docx").read_bytes() == b"with the school's heading"
+    assert (tmp_path / "paper-B.html").read_bytes() == page
+    assert (tmp_path / "teacher" / "answers-C.html").exists()
+
+
+def test_with_no_converter_the_pages_are_still_written(tmp_path, monkeypatch):
+    def offline(markdown, path, title):
+        if path.suffix == ".docx":
+            raise OSError("no network")
+        save_markdown(markdown, path, title)
+
+    monkeypatch.setattr("lessons_lib.classroom.homework.exams.save_markdown", offline)
+    with pytest.raises(ValueError, match="HTML papers are in .* no network"):
+        exam(tmp_path, topics=["perceptron"])
+    assert len(list(tmp_path.rglob("*.html"))) == 4
+
+
+@pytest.mark.parametrize("versions", [0, -1, 27])
+def test_the_number_of_papers_is_limited(tmp_path, versions):
+    with pytest.raises(ValueError, match="1 to 26"):
+        exam(tmp_path, versions)

@@ -1,0 +1,230 @@
+import io
+import json
+import zipfile
+
+import pytest
+from openpyxl import Workbook, load_workbook
+
+from lessons_lib.classroom.homework import files, inbox
+from lessons_lib.classroom.homework.answer_text import write_text
+from lessons_lib.classroom.homework.assigning import assign
+from lessons_lib.classroom.homework.example import example_answers, example_roster, text_of
+from lessons_lib.classroom.homework.key import read_key
+from lessons_lib.classroom.homework.marking import mark
+from lessons_lib.classroom.homework.senders import Students
+from lessons_lib.worked import TOPICS
+
+A, B, C, D = "0230001", "0230002", "0230003", "0230004"
+
+
+def zipped(members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+@pytest.fixture
+def marks(folder, tmp_path, sheets):
+    """Marks these files. Gives the totals, and each problem's students, kind and place."""
+
+    def marks(handed_in):
+        (tmp_path / "in").mkdir(exist_ok=True)
+        for name, content in handed_in.items():
+            content = content.encode() if isinstance(content, str) else content
+            (tmp_path / "in" / name).write_bytes(content)
+        mark(folder, tmp_path / "in")
+        book = sheets(folder / "teacher" / "marks.xlsx")
+        return [row[3] for row in book["Marks"]], [(r[0], r[2], r[4]) for r in book["To check"]]
+
+    return marks
+
+
+def test_text_word_and_utf16_files(marks, key):
+    b = text_of(key, B)
+    word = zipped(
+        {"word/document.xml": f'<w:t>{b[:30]}</w:t><w:t xml:space="x">{b[30:]}</w:t>', "a": ""}
+    )
+    handed_in = {
+        "a.txt": f"老师好：{text_of(key, A)}".encode("gbk"),
+        "b.docx": word,
+        "c.txt": text_of(key, C).encode("utf-16"),
+        ".DS_Store": "x",
+    }
+    assert marks(handed_in) == ([30, 30, 30, None], [])
+
+
+def test_a_chat_log_of_several_texts(marks, key):
+    log = "".join(f"12:0{i} 同学, 说\n{text_of(key, n)}\n\n" for i, n in enumerate([A, B, D]))
+    assert marks({"log.txt": log}) == ([30, 30, None, 30], [])
+
+
+def test_zips_within_zips_with_gbk_names(marks, key):
+    inner = zipped({f"homework-{A}.txt": text_of(key, A)})
+    outer = zipped({f"{A}-####.zip": inner, f"{B}-####.zip": inner, "__MACOSX/._x": "x"})
+    totals, problems = marks({"all.zip": outer.replace(b"####", "学生".encode("gbk"))})
+    assert totals == [30, None, None, None]
+    place = f"all.zip/{B}-学生.zip/homework-{A}.txt"
+    assert problems == [(f"{B}, {A}", "another student's text", place)]
+
+
+def test_what_cannot_be_read_is_listed_by_name(marks, key, monkeypatch):
+    monkeypatch.setattr(inbox, "MOST_MEGABYTES", 1)
+    monkeypatch.setattr(inbox, "MOST_FILES", 8)
+    deep = zipped({"x.txt": text_of(key, D)})
+    for _ in range(5):
+        deep = zipped({"deeper.zip": deep})
+    locked = bytearray(zipped({"x.txt": text_of(key, D)}))
+    locked[locked.index(b"PK\1\2") + 8] |= 1
+    bad = {
+        f"{B}.jpg": "x",
+        "Student 03.rar": "x",
+        "broken.zip": "x",
+        "broken.xlsx": "PK\3\4",
+        "deep.zip": deep,
+        "locked.zip": bytes(locked),
+        "large.zip": zipped({"x.txt": "0" * 2_000_000}),
+        "many.zip": zipped({f"{i}.txt": text_of(key, A) for i in range(9)}),
+        "empty.txt": "",
+    }
+    totals, problems = marks(bad)
+    unread = {place.split("/")[0]: n for n, kind, place in problems if kind == "no answer text"}
+    assert totals == [30, None, None, None]
+    assert unread == dict.fromkeys(bad) | {f"{B}.jpg": B, "Student 03.rar": C}
+
+
+def test_a_platforms_table_with_lost_zeros_and_rich_text(marks, key):
+    book, b = Workbook(), text_of(key, B)
+    for row in (
+        ["第 1 次作业"],
+        ["姓名", "学号/工号", "提交时间", "第 1 题", "补充"],
+        ["Student 01", int(A), "2027-01-02", f"<p>{text_of(key, A)}</p>"],
+        ["Student 02", None, "2027-01-02", "见右", f"{b[:50]}\r\n{b[50:]}"],
+        ["Student 03", int(C), "2027-01-02", text_of(key, C)[30:]],
+        ["Student 04", int(D), "未交"],
+    ):
+        book.active.append(row)
+    book.save(file := io.BytesIO())
+    assert marks({"t.xlsx": file.getvalue()}) == (
+        [30, 30, None, None],
+        [(C, "no answer text", "t.xlsx Sheet row 5")],
+    )
+
+
+@pytest.mark.parametrize("header", ["姓名,答案\n", "昵称,答案\n", ""])
+def test_a_table_of_names_shows_a_copy(marks, key, header):
+    table = f"{header}Student 01,{text_of(key, A)}\nStudent 02,{text_of(key, A)}\n"
+    totals, [(who, kind, _)] = marks({"t.csv": table})
+    assert (totals[:2], who, kind) == ([30, None], f"{B}, {A}", "another student's text")
+
+
+def test_texts_that_do_not_belong_here(marks, key):
+    totals, problems = marks(
+        {
+            "1.txt": write_text("ABCDEF", A, ["1"], 0),
+            "2.txt": write_text("ABCDEF", "999", ["1"], 0),
+            "3.txt": text_of(key, C).replace("HP1", "HP2"),
+        }
+    )
+    assert totals == [None] * 4
+    assert [(who, kind) for who, kind, _ in problems] == [
+        (None, "unknown number"),
+        (A, "another homework"),
+        (C, "unknown format"),
+    ]
+
+
+def test_whom_a_file_name_means():
+    students = Students(
+        ["00001", "00002", "00003"], {"00001": "学生", "00002": "学生乙", "00003": "Lin"}
+    )
+    assert students.in_path(["作业-学生乙.txt"]).numbers == ("00002",)
+    assert students.in_path(["hw00001_学生乙"]).numbers == ("00001",)
+    assert students.in_path(["Linear (1).txt"]) is None
+
+
+def test_a_key_with_only_the_documented_fields(marks, folder):
+    question = {
+        "method": "perceptron",
+        "X": [["3", "3"], ["1", "1"]],
+        "y": [1, -1],
+        "settings": {"eta": "1"},
+        "answer": {"updates": [0, 1, 1, 1, 0, 1, 1], "w": ["1", "1"], "b": "-3"},
+    }
+    path = folder / "teacher" / "key.json"
+    path.write_text(json.dumps({"format": 1, "students": {"0230117": [question]}}))
+    assert read_key(path).fingerprint("0230117") == "D56402"
+    text = "HP1-D56402-0230117-X2C2C0X1C2C2C2C1C2C2X1C1XM3-Z6B35A1F0-DCE502-END"
+    assert marks({"a.txt": text}) == ([10], [])
+
+
+def test_every_topic_is_marked_alike_when_the_key_is_cut_to_those_fields(tmp_path, sheets):
+    assign(example_roster(tmp_path, 5), tmp_path, TOPICS, seed=2)
+    answers, path = example_answers(tmp_path), tmp_path / "teacher" / "key.json"
+    mark(tmp_path, answers)
+    whole = [row[2:] for row in sheets(path.with_name("marks.xlsx"))["Marks"]]
+    assert [row[1] == 10 * len(TOPICS) for row in whole] == [True, True, True, False, False]
+    students = {
+        number: [{f: q[f] for f in ("method", "X", "y", "settings", "answer")} for q in questions]
+        for number, questions in read_key(path).stored["students"].items()
+    }
+    path.write_text(json.dumps({"format": 1, "students": students}))
+    mark(tmp_path, answers)
+    assert [row[2:] for row in sheets(path.with_name("marks.xlsx"))["Marks"]] == whole
+
+
+def test_nothing_is_written_when_nothing_is_found(folder, tmp_path):
+    for answers, cause in (folder, "No answer text"), (tmp_path / "typo", "There is no"):
+        with pytest.raises(ValueError, match=cause):
+            mark(folder, answers)
+    with pytest.raises(ValueError, match="Name the folder"):
+        mark(tmp_path, folder)
+    assert not (folder / "teacher" / "marks.xlsx").exists()
+
+
+def test_marking_again_replaces_only_what_is_untouched(folder):
+    answers, teacher = example_answers(folder), folder / "teacher"
+    mark(folder, answers)
+    assert "check" not in str(mark(folder, folder, answers))
+    assert [path.name for path in teacher.glob("marks*")] == ["marks.xlsx"]
+
+    book = load_workbook(teacher / "marks.xlsx")
+    book.active["D2"] = 29
+    book.save(teacher / "marks.xlsx")
+    (page := teacher / "feedback" / f"{A}_Student_01.html").write_text("Well done")
+    edited = (teacher / "marks.xlsx").read_bytes()
+    for _ in range(2):
+        assert "The new one is marks (2).xlsx" in str(mark(folder, answers))
+    assert (teacher / "marks.xlsx").read_bytes() == edited and page.read_text() == "Well done"
+
+
+@pytest.mark.parametrize("sign", ["~$marks.xlsx", ".~lock.marks.xlsx#", "locked", "no record"])
+def test_an_open_spreadsheet_is_left_alone(folder, monkeypatch, sign):
+    answers, sheet = example_answers(folder), folder / "teacher" / "marks.xlsx"
+    mark(folder, answers)
+    before, write_whole = sheet.stat().st_mtime_ns, files.write_whole
+
+    def as_on_windows(path, content):
+        if path == sheet:
+            raise PermissionError
+        write_whole(path, content)
+
+    if sign == "locked":
+        monkeypatch.setattr(files, "write_whole", as_on_windows)
+    elif sign == "no record":
+        sheet.with_name("written.json").unlink()
+    else:
+        sheet.with_name(sign).touch()
+    assert "marks (2).xlsx" in str(mark(folder, answers))
+    assert sheet.stat().st_mtime_ns == before
+
+
+def test_marking_late_work_alone_loses_no_earlier_mark(folder, key, tmp_path, sheets):
+    for number in A, B:
+        (late := tmp_path / "late.txt").write_text(text_of(key, number))
+        report = mark(folder, late)
+    assert f"have none now: {A}" in str(report)
+    assert sheets(folder / "teacher" / "marks-earlier.xlsx")["Marks"][0][3] == 30
+    pages = sorted((folder / "teacher" / "feedback").iterdir())
+    assert ["30 / 30" in p.read_text(encoding="utf-8") for p in pages] == [True, True, False, False]

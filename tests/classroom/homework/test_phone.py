@@ -1,0 +1,72 @@
+"""The page in a browser, at a phone's size."""
+
+import pytest
+
+from lessons_lib.classroom.homework.answer_text import find_texts, write_text
+
+pytestmark = pytest.mark.slow
+A, B = "0230001", "0230002"
+
+
+def test_a_mistyped_number_is_told_so_and_a_draft_survives(phone, folder, key):
+    page = phone(folder, "230001")
+    page.wait_for_selector("#unknown")
+    page.fill("#number", " ０２３ 0001")
+    page.press("#number", "Enter")
+    page.wait_for_selector("#work")
+    assert page.locator(".prompt").all_text_contents() == [q.plain_prompt for q in key.sample]
+    assert page.evaluate("document.documentElement.scrollWidth <= 360")
+
+    typed = "（1/3，−2） <b>😀"
+    page.locator("#work input").first.fill(typed)
+    text = page.input_value("#text")
+    [found] = find_texts(text)
+    assert found.boxes[0] == typed
+    assert text == write_text(key.fingerprint(A), A, found.boxes, found.time)
+    page.reload()
+    page.wait_for_selector("#work")
+    assert page.input_value("#text") == text
+
+    page.click("#copy")
+    page.wait_for_selector("#copied")
+    page.locator("#work input").last.press("Control+V")
+    assert text[:40] in page.locator("#work input").last.input_value()
+    page.wait_for_selector("#stale")
+
+
+def test_two_students_share_a_phone(phone, folder):
+    page = phone(folder, A)
+    box = page.locator("#work input").first
+
+    def change_to(number):
+        page.fill("#number", number)
+        page.press("#number", "Enter")
+        page.wait_for_selector("#work")
+
+    box.fill("1, 2")
+    page.click("#leave")
+    page.reload()
+    change_to(B)
+    assert box.input_value() == ""
+    box.fill("3")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.click("#erase")
+    change_to(A)
+    assert box.input_value() == "1, 2"
+    page.click("#leave")
+    change_to(B)
+    assert box.input_value() == ""
+
+
+def test_a_browser_with_no_storage_says_so_and_works(phone, folder):
+    forbid = "Object.defineProperty(window, 'localStorage', {get() { throw Error() }})"
+    page = phone(folder, A, before=forbid)
+    page.locator("#work input").first.fill("7")
+    assert page.is_visible("#no-draft") and find_texts(page.input_value("#text"))[0].boxes[0] == "7"
+
+
+def test_a_preview_that_runs_no_script_says_what_to_do(browser, folder):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto((folder / "homework.html").as_uri())
+        assert page.is_visible("#no-script") and not page.is_visible("#door")
