@@ -97,8 +97,10 @@ def kernel_fisher_positions(F: Matrix, y: Signs) -> tuple[Vector, Vector]:
     """
     F = F - F.mean(axis=0)
     S = F.T @ F
-    c = np.linalg.solve(S + 1e-5 * (S.diagonal().mean() or 1) * np.eye(len(S)), y @ F)
-    m1, m2 = class_centres(z := F @ c, y)
+    c = np.linalg.solve(
+        S + 1e-5 * (S.diagonal().mean() or 1) * np.eye(len(S)), y.astype(F.dtype) @ F
+    )
+    m1, m2 = class_centres(z := F @ c.astype(F.dtype), y)
     return ((z - m1) / (m2 - m1), c / (m2 - m1)) if m2 - m1 > 1e-12 else (0 * z, 0 * c)
 
 
@@ -112,7 +114,7 @@ def project_on_kernel_fisher(X: Matrix, y: Signs, kernel: Kernel) -> Projection:
     d, c = kernel_fisher_positions(F, y)
     if not np.isfinite(d).all():
         raise ValueError("The kernel's values overflow. Standardise the features.")
-    k1 = F[:, one].mean(axis=1)
+    k1 = F @ one / one.sum()
     squares = (kernel.diagonal(X) - 2 * k1 + k1[L[one]].mean()) * (c @ F[L] @ c)
     along = d - d[L[one]].mean()
     return Projection(d, np.sqrt((squares - along**2).clip(min=0)), float(c.any()))

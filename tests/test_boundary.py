@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
@@ -12,7 +13,13 @@ from sklearn.utils.estimator_checks import check_estimator
 from lessons_lib import BoundarySelector, boundary, datasets
 from lessons_lib.kernels import Kernel
 
-RULES = [{"rule": "fisher"}, {"kernel": "linear"}, {"kernel": "poly", "coef0": 1}, {}]
+RULES = [
+    {"rule": "fisher"},
+    {"rule": "kernel_fisher"},
+    {"kernel": "linear"},
+    {"kernel": "poly", "coef0": 1},
+    {},
+]
 # Both have their centres at 0 and 10.
 GAP = [-5, 0, 2, 3], [6, 8, 10, 16]
 OVERLAP = [-8, 0, 1, 7], [4, 9, 10, 17]
@@ -172,6 +179,35 @@ def test_a_refused_fit_names_its_cause_and_keeps_the_last(change, X, y, cause):
     assert len(selector.mask_) == 5 and selector.classes_.tolist() == [-1, 1]
 
 
-@pytest.mark.parametrize("rule", ["centres", "fisher"])
+@pytest.mark.parametrize("rule", boundary.RULES)
 def test_scikit_learns_conventions(rule):
     check_estimator(BoundarySelector(rule=rule), on_skip=None)
+
+
+@pytest.mark.parametrize("kernel", [Kernel("rbf", 2), Kernel("poly", 1, 2, 1), Kernel("linear")])
+def test_our_line_is_fishers_for_the_landmarks_kernel_values(kernel):
+    X, y = datasets.moons(60, noise=0.25)
+    line = boundary.project_on_kernel_fisher(X, y, kernel)
+    F = kernel(X, X[boundary.landmarks(y)])
+    z = LinearDiscriminantAnalysis(tol=1e-6).fit(F, y).decision_function(F)
+    m1, m2 = z[y < 0].mean(), z[y > 0].mean()
+    assert line.D == 1 and line.position == pytest.approx((z - m1) / (m2 - m1), abs=0.02)
+
+
+def test_our_heights_are_distances_in_feature_space():
+    X, y = datasets.moons(60, noise=0.25)
+    d, height, _ = boundary.project_on_kernel_fisher(X, y, Kernel("poly", degree=2))
+    phi, L = quadratic_features(X), boundary.landmarks(y)
+    w = np.linalg.lstsq(phi - phi.mean(axis=0), d - d.mean())[0]
+    distance = np.linalg.norm(np.cross(phi - phi[L[y[L] < 0]].mean(axis=0), w), axis=1)
+    assert height == pytest.approx(distance)
+
+
+def test_our_rule_keeps_the_band_the_wrong_side_the_landmarks_and_a_share_of_the_rest():
+    X, y = datasets.clouds(4000, gap=3)
+    selector = BoundarySelector(0.3, "kernel_fisher").fit(X, y)
+    d, keep = selector.position_, selector.mask_
+    sure = np.where(y < 0, d >= 0.35, d <= 0.65)
+    sure[boundary.landmarks(y)] = True
+    assert keep[sure].all() and len(boundary.landmarks(y)) == 128
+    assert keep[~sure].mean() == pytest.approx(3 * np.mean((d > 0.5) != (y > 0)), abs=0.03)

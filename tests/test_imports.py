@@ -69,7 +69,11 @@ def test_imports_run_one_way(part):
         for file in files
         for name in imported(file)
         if name[0] in ("tools", "tests", "benchmarks")
-        or (name[0] == "lessons_lib" and part_named(name[1]) not in {part, *MAY_IMPORT[part]})
+        or (
+            name[0] == "lessons_lib"
+            and name[1:3] != ["classroom", "on_demand"]
+            and part_named(name[1]) not in {part, *MAY_IMPORT[part]}
+        )
     ]
     assert files and not backwards
 

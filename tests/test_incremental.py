@@ -15,6 +15,7 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from lessons_lib import SVM, BoundarySelector, IncrementalSVM, datasets
+from lessons_lib.experiment import MUSK_BATCHES, run_experiment, totals
 from lessons_lib.fast.solver import Solver
 from lessons_lib.kernels import KERNELS
 from lessons_lib.separability import NotSeparableError
@@ -379,3 +380,12 @@ def test_the_problem_cannot_change_between_batches():
 @modes
 def test_scikit_learns_conventions(exact):
     check_estimator(IncrementalSVM(exact=exact), on_skip=None)
+
+
+def test_our_rule_keeps_musks_accuracy_where_the_papers_does_not():
+    methods = {
+        name: IncrementalSVM(exact=False, rule=name) for name in ("centres", "kernel_fisher")
+    }
+    table = run_experiment(datasets.musk(), MUSK_BATCHES, methods | {"all": SVM()}, seeds=[0])
+    papers, ours, best = totals(table)["accuracy"]
+    assert ours > best - 0.005 and papers < best - 0.05

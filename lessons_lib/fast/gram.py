@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,11 +24,29 @@ Rows = Indices | slice
 class TiledKernel(Kernel):
     """The book's kernels, computed by a `Gram`."""
 
+    dtype: ClassVar[type] = np.float64
+
     def __call__(self, X: ArrayLike, Z: ArrayLike) -> Matrix:
-        return Gram(self, X, Z).block()
+        return Gram(self, X, Z, self.dtype).block()
 
     def apply(self, X: ArrayLike, Z: ArrayLike, weights: ArrayLike) -> Vector:
-        return Gram(self, X, Z).times(np.asarray(weights, dtype=np.float64))
+        return Gram(self, X, Z, self.dtype).times(np.asarray(weights, dtype=np.float64))
+
+
+class RoughKernel(TiledKernel):
+    """The Gaussian in float32: enough for choosing rows, though not for a model's own f(x)."""
+
+    dtype = np.float32
+
+
+def rough(kernel: Kernel, X: Matrix) -> Kernel:
+    """The quickest kernel that gives these rows about four digits, if they are many."""
+    if kernel.name != "rbf" or len(X) <= 2 * TILE:
+        return kernel
+    typical = X[:: len(X) // 64]
+    with np.errstate(all="ignore"):
+        near = kernel.gamma * typical.var(axis=0).sum() < 100
+    return RoughKernel(**vars(kernel)) if near else kernel
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ class Solver:
         """Set `alpha`, `b` and the KKT `gap`, which is above tol only if the solver gave up.
 
         Rounding may hide a further `noise` of gap.
-        A start from α = 0 takes the rows `first` as its first working set.
+        The rows `first`, which a start from α = 0 needs, are the first working set.
         """
         with own_threads():
             if self.gram.dtype is np.float32:
@@ -86,6 +86,12 @@ class Solver:
                 self._descend(1e-3, None)
                 self._verify()
         return self
+
+    def sketch(self, tol: float, first: Indices | None) -> None:
+        """Set `alpha` and `b` to about tol, without checking them in float64."""
+        with own_threads():
+            self._descend(tol, first)
+        self._look(ALL)
 
     def _descend(self, tol: float, working: Indices | None) -> bool:
         """Run rounds until the gap over all points is within tol. Did it get there?"""
@@ -108,7 +114,7 @@ class Solver:
                 violators = int(np.count_nonzero(slack < 0))
                 working = self._choose(awake, violators)
             else:
-                gap, violators = 2.0, len(y)  # at α = 0
+                gap, violators = 2.0, len(y)  # as at α = 0
             # While many points have yet to join, an exact answer for this set would be wasted.
             rough = violators > 20 and len(working) < len(y)
             if not self._round(working, awake, 0.95 * max(tol, 0.05 * gap if rough else 0)):

@@ -215,22 +215,28 @@ class IncrementalSVM(KernelMachine):
             self.kernel_, self._centred(X), y, self._bounds(y), self.tol, self._checked_gap
         )
         if self.__sklearn_is_fitted__():
-            old, V0 = len(y) - len(new), np.searchsorted(ids, self.support_)
-            b = self.intercept_[0] + (0 if self._origin is None else self.coef_[0] @ self._origin)
+            old = len(y) - len(new)
             T0, T1 = np.arange(old), old + self._select(X[old:], y[old:])
-            M0 = train(T0) if stale else train.resume(T0, V0, abs(self.dual_coef_[0]), b)
+            M0 = train(T0) if stale else train.model(T0, *self._last_solution(ids[T0]))
             rows: Any = np.arange(len(y))  # these models take row numbers in place of points
             M, E0 = absorb(rows, y, M0, T1, train)
             readmitted = np.setdiff1d(E0, M0.V)
         else:
             T1, readmitted = self._select(X, y), NOBODY
             M = train(T1)
-        if (f := M.f).gap is not None:
-            self._publish(X[M.T], y[M.T], f.alpha[M.T], f.b, f.gap)
+        for solution in (solution for model, solution in train.solutions if model is M):
+            self._publish(X[M.T], y[M.T], *solution)
             self.support_ = ids[M.T][self.support_]
         self._X, self._y, self._ids = map(Growing, (X[M.T], y[M.T], ids[M.T]))
         dropped, support = np.delete(ids, M.T), np.sort(self.support_)
         return Batch(new, ids[T1], dropped, ids[readmitted], ids[train.trained], support)
+
+    def _last_solution(self, ids: Indices) -> tuple[Vector, float]:
+        """The α of these rows of the stream, and b as the solver has it, for centred points."""
+        alpha = np.zeros(len(ids))
+        alpha[np.searchsorted(ids, self.support_)] = abs(self.dual_coef_[0])
+        shift = 0 if self._origin is None else self.coef_[0] @ self._origin
+        return alpha, self.intercept_[0] + shift
 
 
 def _alike(y: Signs) -> bool:

@@ -1,34 +1,32 @@
-"""The trainings of one batch of FP-ISVM, by the fast solver. `fp_isvm.absorb` takes the steps."""
+"""The trainings of one batch of FP-ISVM, by the fast solver. `fp_isvm.absorb` takes the steps.
+
+Here a model's `f` is asked by row number, and only to choose rows, so it may be rough.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from lessons_lib.checks import Indices, Matrix, Signs, Vector
+from lessons_lib.fast.gram import TILE, rough
 from lessons_lib.fast.solver import Solver, spread_sample
 from lessons_lib.fp_isvm import Model
 from lessons_lib.kernels import Kernel
 
+ONE_SET = 2048  # Most preselected rows matter, so this many are solved as one working set.
 
-@dataclass
-class Decision:
-    """f(x) of the rows X, asked for by row number. `gap` is None if it was not trained now."""
 
-    kernel: Kernel
-    X: Matrix
-    y: Signs
+class Solution(NamedTuple):
+    """What a full training found, for its own rows."""
+
     alpha: Vector
     b: float
-    gap: float | None = None
-
-    def __call__(self, rows: Indices) -> Vector:
-        V = np.flatnonzero(self.alpha)
-        return self.kernel.apply(self.X[rows], self.X[V], self.alpha[V] * self.y[V]) + self.b
+    gap: float
 
 
 class Trainer:
-    """Trains SVMs on some of the rows X, each from the α in hand if it has the rows for that."""
+    """Trains SVMs on some of the rows X. The first model that it makes is M₀."""
 
     def __init__(
         self,
@@ -39,24 +37,30 @@ class Trainer:
         tol: float,
         checked_gap: Callable[[Solver], float],
     ):
-        self.kernel, self.X, self.y, self.C, self.tol = kernel, X, y, C, tol
-        self.checked_gap, self.trained = checked_gap, np.zeros(len(y), bool)
-        self.first: Model | None = None
-
-    def resume(self, T: Indices, V: Indices, alpha: Vector, b: float) -> Model:
-        """The model that the last batch left."""
-        return self._model(T, V, alpha, b, None)
+        self.kernel, self.X, self.y, self.C = kernel, X, y, C
+        self.tol, self.checked_gap = tol, checked_gap
+        self.alpha0 = np.zeros(len(y))  # M₀'s
+        self.trained = np.zeros(len(y), bool)
+        self.solutions: list[tuple[Model, Solution]] = []
 
     def __call__(self, T: Indices) -> Model:
-        y, M0 = self.y[T], self.first
-        warm = (M0.f.alpha[T], y[:0], 0.0) if M0 and np.isin(M0.V, T).all() else None
+        y, alpha0 = self.y[T], self.alpha0[T]
+        warm = (alpha0, y[:0], 0.0) if alpha0.any() else None
         solver = Solver(self.kernel, self.X[T], y, self.C[T], warm)
-        solver.solve(self.tol, None if warm else spread_sample(y))
-        self.trained[T], V = True, np.flatnonzero(solver.alpha)
-        return self._model(T, T[V], solver.alpha[V], solver.b, self.checked_gap(solver))
+        first = np.arange(len(T)) if len(T) <= ONE_SET else None if warm else spread_sample(y)
+        self.trained[T] = True
+        if self.alpha0.any() and not warm and len(T) > TILE and not solver.hard:
+            solver.sketch(min(100 * self.tol, 1), first)  # this is M₁, which only chooses rows
+            return self.model(T, solver.alpha, solver.b)
+        solver.solve(self.tol, first)
+        M = self.model(T, solver.alpha, solver.b)
+        self.solutions.append((M, Solution(solver.alpha, solver.b, self.checked_gap(solver))))
+        return M
 
-    def _model(self, T: Indices, V: Indices, alpha: Vector, b: float, gap: float | None) -> Model:
-        f = Decision(self.kernel, self.X, self.y, np.zeros(len(self.y)), b, gap)
-        f.alpha[V] = alpha
-        self.first = self.first or Model(T, V, f)
-        return Model(T, V, f)
+    def model(self, T: Indices, alpha: Vector, b: float) -> Model:
+        """The SVM with these α for the rows T."""
+        V, kernel = T[alpha > 0], rough(self.kernel, self.X)
+        Z, weights = self.X[V], alpha[alpha > 0] * self.y[V]
+        if not self.alpha0.any():
+            self.alpha0[T] = alpha
+        return Model(T, V, lambda rows: kernel.apply(self.X[rows], Z, weights) + b)
