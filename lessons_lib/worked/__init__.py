@@ -1,8 +1,9 @@
 """Any small example, worked exactly, and hand-sized questions by the hundred.
 
-exact, board      fractions and linear equations; printed arithmetic that checks itself
-methods           `solve`, over perceptron, margin (with optimum), smo, fisher and preselect
+exact, board      fractions and linear equations; printed arithmetic that checks itself (wrapping)
+methods           `solve`, over perceptron, margin (optimum, widest), smo, fisher and preselect
 pictures, saving  a solution's scenes; its .md, .html and .docx files
+sheet             the widget of lesson 13
 questions         `question`, over topics/, parts, mistakes and practice
 
 All but a saved file and its picture need NumPy alone.

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.language import tr
+from lessons_lib.worked.wrapping import LINE, width, wrapped
 
 SUM, PRODUCT, FRACTION, ATOM = range(4)  # how tightly a term holds together
 RELATIONS = {"<": operator.lt, r"\le": operator.le, ">": operator.gt, r"\ge": operator.ge}
@@ -29,7 +30,7 @@ def tex(value: Any) -> str:
         rows = r" \\ ".join(" & ".join(map(tex, row)) for row in value)
         return rf"\begin{{pmatrix}}{rows}\end{{pmatrix}}"
     if isinstance(value, np.ndarray | list | tuple):
-        return tex(value[0]) if len(value) == 1 else bracketed(r",\ ".join(map(tex, value)))
+        return tex(value[0]) if len(value) == 1 else bracketed(",".join(map(tex, value)))
     if value.denominator == 1:
         return str(value)
     sign = "-" if value < 0 else ""
@@ -100,7 +101,7 @@ def signed_total(signs: Iterable[Any], terms: Iterable[Term]) -> Term:
 def extreme(which: Any, *terms: Any) -> Term:
     """`min` or `max` of some terms."""
     listed = [term(t) for t in terms]
-    inside = bracketed(r",\ ".join(t.tex for t in listed))
+    inside = bracketed(",".join(t.tex for t in listed))
     return Term(rf"\{which.__name__}{inside}", which(t.value for t in listed))
 
 
@@ -178,14 +179,20 @@ class Board:
         self.blocks.append(tr(zh, en))
 
     def show(self, *formulas: str) -> None:
-        """Formulas side by side, on a line of their own."""
-        self.blocks.append("$$" + r",\qquad ".join(formulas) + "$$")
+        """Formulas on a line of their own: side by side, if there is room."""
+        if sum(width(formula) + 4 for formula in formulas) <= LINE:
+            formulas = (r",\qquad ".join(formulas),)
+        self.blocks += [f"$${wrapped(formula)}$$" for formula in formulas]
 
     def system(self, equations: Sequence[str]) -> None:
         lines = r" \\ ".join(equations)
-        self.show(rf"\begin{{cases}}{lines}\end{{cases}}" if len(equations) > 1 else lines)
+        if len(equations) > 1 and max(map(width, equations)) <= LINE:
+            self.blocks.append(rf"$$\begin{{cases}}{lines}\end{{cases}}$$")
+        else:
+            self.blocks += [f"$${wrapped(equation)}$$" for equation in equations]
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+        """Word gives the columns one width and cuts a formula that is wider: keep them short."""
         lines = [header, [":-:"] * len(header), *rows]
         self.blocks.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
 
@@ -204,7 +211,7 @@ def plain(markdown: str) -> str:
 
     def formula(found: re.Match[str]) -> str:
         text = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", found[1])
-        text = re.sub(r"\\left|\\right", "", text).replace("\\ ", " ")
+        text = re.sub(r"\\left|\\right", "", text).replace(",", ", ")
         text = re.sub(r"\\([a-z]+) ?", lambda name: SYMBOLS[name[1]], text)
         text = re.sub(r"_\{(\d+)\}|_([\di])", lambda m: (m[1] or m[2]).translate(LOW), text)
         text = re.sub(r"\^\{(-?\d+)\}|\^(\d)", lambda m: (m[1] or m[2]).translate(HIGH), text)

@@ -156,13 +156,15 @@ class Fisher(Solution):
         board.show(equal("w", self.w), worked_out("S_ww", product))
 
     def write_table(self, board: Board) -> None:
+        board.say("各点的投影是", "The points project to")
         rows = []
         for i, x in enumerate(self.X):
             z = term(self.w) @ x
             margin = self.y[i] * (z.value - self.threshold)
             relation = ">" if z.value > self.threshold else "<" if margin else "="
             verdict = tr("分对", "right") if margin > 0 else tr("分错", "wrong")
-            formulas = worked_out(at("z", i), z), f"{at('z', i)}{relation}c_0"
+            board.show(worked_out(at("z", i), z))
+            formulas = equal(at("z", i), z.value), f"{at('z', i)}{relation}c_0"
             rows.append([
                 *(f"${formula}$" for formula in formulas),
                 "2" if self.y[i] > 0 else "1",

@@ -33,10 +33,12 @@ from lessons_lib.worked.solution import (
     Solution,
     gram,
     need_both_classes,
+    one_of,
     penalty,
     power_of,
     write_gram,
 )
+from lessons_lib.worked.widest import write_primal
 
 MOST_EXPANDED = 5  # points, for the objective to be written term by term
 SCORE = r"g(x)=\sum_j\alpha_jy_jK(x_j,x)+b"
@@ -46,12 +48,26 @@ class Margin(Solution):
     method = "margin"
 
     def __init__(
-        self, X: Exact, y: Exact, C: Any = None, kernel: str = "linear", degree: Any = None
+        self,
+        X: Exact,
+        y: Exact,
+        C: Any = None,
+        kernel: str = "linear",
+        degree: Any = None,
+        form: str = "dual",
     ) -> None:
         super().__init__(X, y)
         need_both_classes(y)
         self.C, self.power = penalty(C), power_of(kernel, degree)
         self.soft = isfinite(self.C)
+        self.primal = one_of("form", form, ("dual", "primal")) == "primal"
+        if self.primal and (self.soft or self.power):
+            raise ValueError(
+                tr(
+                    'form="primal" 只用于线性核的硬间隔。',
+                    'form="primal" is for the hard margin with the linear kernel.',
+                )
+            )
         zh, en = ("软", "soft") if self.soft else ("硬", "hard")
         self.titles = f"{zh}间隔支持向量机", f"The {en}-margin SVM"
         self.K = gram(X, self.power)
@@ -73,6 +89,13 @@ class Margin(Solution):
             self.answer["w"] = list((self.alpha * y) @ X)
 
     def write(self, board: Board) -> None:
+        if self.primal:
+            write_primal(board, self)
+        else:
+            self.write_dual(board)
+        self.write_result(board)
+
+    def write_dual(self, board: Board) -> None:
         self.write_problem(board)
         self.write_guess(board)
         if self.free:
@@ -88,7 +111,6 @@ class Margin(Solution):
             self.write_range_of_b(board)
         board.heading("检验 KKT 条件", "The KKT check")
         write_kkt_check(board, self.K, self.y, self.alpha, self.b, self.C)
-        self.write_result(board)
 
     def write_problem(self, board: Board) -> None:
         n, y = len(self.y), self.y
@@ -104,8 +126,8 @@ class Margin(Solution):
             squares = [(Q[i, i] / 2, f"{names[i]}^2") for i in range(n)]
             products = [(Q[i, j], names[i] + names[j]) for i, j in combinations(range(n), 2)]
             objective = combination([*squares, *products, *((-1, name) for name in names)])
-            # In running text, a long sum can break at the end of a line.
-            board.say(f"代入数值，$W={objective}$。", f"In numbers, $W={objective}$.")
+            board.say("代入数值，就是", "In numbers,")
+            board.show(f"W={objective}")
         board.say("约束条件是", "The constraints are")
         balance = combination((y[i], alpha_at(i)) for i in range(n)) + "=0"
         if self.soft:
@@ -225,7 +247,7 @@ class Margin(Solution):
                 worked_out(r"\|w\|^2", squared),
                 rf"\frac{{2}}{{\|w\|}}=\frac{{2}}{{\sqrt{{{tex(squared.value)}}}}}",
             )
-        if self.other_alpha is not None:
+        if self.other_alpha is not None and not self.primal:
             other = tex(self.other_alpha)
             board.say(
                 rf"**$\alpha$ 不唯一**：间隔边界上的点可以用别的方式分担。"
@@ -256,7 +278,9 @@ def write_kkt_check(board: Board, K: Exact, y: Exact, alpha: Exact, b: Any, C: A
         )
     rows = []
     for i in range(len(y)):
-        margin = term(y[i]) * (kernel_sum(K, y, alpha, i) + b)
+        score = kernel_sum(K, y, alpha, i) + b
+        board.show(worked_out(f"g({at('x', i)})", score))
+        margin = term(y[i] * score.value)
         relation = r"\ge" if alpha[i] == 0 else r"\le" if alpha[i] == C else "="
         row = [
             equal(alpha_at(i), alpha[i]) + ("=C" if alpha[i] == C else ""),
@@ -280,6 +304,7 @@ def write_svm(board: Board, X: Exact, y: Exact, alpha: Exact, b: Any, power: int
     kernels = (f"{bracketed(score_formula(x, 1))}^{{{power}}}" for x in X)
     score = combination([*zip(alpha * y, kernels, strict=True), (b, "")])
     board.say(
-        rf"决策函数是 $f(x)=\mathrm{{sign}}\left(g(x)\right)$，其中 $g(x)={score}$。",
-        rf"The decision function is $f(x)=\mathrm{{sign}}\left(g(x)\right)$, with $g(x)={score}$.",
+        r"决策函数是 $f(x)=\mathrm{sign}(g(x))$，其中",
+        r"The decision function is $f(x)=\mathrm{sign}(g(x))$, where",
     )
+    board.show(f"g(x)={score}")

@@ -23,7 +23,8 @@ def solve(X: Any, y: Any, method: str, **settings: Any) -> Solution:
 
         perceptron  eta=1, order="first" (or "cyclic", "random", a list of rows), w0, b0
         dual        eta, order
-        margin      C=None (the hard margin), kernel="linear" or "poly", degree=2
+        margin      C=None (the hard margin), kernel="linear" or "poly", degree=2,
+                    form="dual" (or "primal", for a linear hard margin)
         smo         C, kernel, degree, pairs (a list, "book" or "second_order"), steps
         fisher
         preselect   lam=0.5, rule="centres" or "fisher", kernel, degree

@@ -77,6 +77,10 @@ WORDS = {
             "must come to exactly 1.",
         ),
     ),
+    "margin.unscaled": (
+        ("没有定好比例", "直线是对的，但还要把 w 和 b 同乘一个数，使支持向量的函数间隔恰好是 1。"),
+        ("Not scaled", "The line is right. Scale w and b so that the least y(w·x + b) is 1."),
+    ),
     "margin.flipped": (
         ("正负两侧反了", "直线是对的，但 w 应指向正实例的一侧。"),
         ("Sides swapped", "The line is right, but w must point to the positive class."),

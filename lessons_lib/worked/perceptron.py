@@ -25,7 +25,7 @@ from lessons_lib.worked.board import (
 )
 from lessons_lib.worked.exact import Exact, as_fractions, fraction, fractions, zeros
 from lessons_lib.worked.optimum import optimum
-from lessons_lib.worked.solution import Solution, are_rows, gram, one_of, refusal
+from lessons_lib.worked.solution import Solution, are_rows, gram, in_text, one_of, refusal
 
 SHORT_RUN = 12  # updates; a longer run is written in full only at its start
 IN_FULL = 4
@@ -168,7 +168,7 @@ class Run(Solution):
         def row(k: int) -> list[str]:
             point = f"${at('x', self.updates[k - 1])}$" if k else ""
             values = self.weights[k], self.biases[k], self.margins(k)
-            return [str(k), point, *(f"${tex(value)}$" for value in values)]
+            return [str(k), point, *map(in_text, values)]
 
         count = len(self.updates)
         if count <= SHORT_RUN:
@@ -177,12 +177,12 @@ class Run(Solution):
             rows = [*map(row, range(TABLE_START + 1)), ["⋮"] * 5]
             rows += map(row, range(count + 1 - TABLE_END, count + 1))
         board.say(
-            "列成表。最后一列是更新之后各点的函数间隔，不大于 0 的就是误分类点。",
-            "In a table. The last column gives each point's functional margin after the update; "
+            "列成表。最后一列是更新之后各点的 $y_i(w\\cdot x_i+b)$，不大于 0 的就是误分类点。",
+            "In a table. The last column gives each $y_i(w\\cdot x_i+b)$ after the update; "
             "0 or less is a mistake.",
         )
         names = [tr("次数", "update"), tr("所选的点", "point"), f"${self.weights_name}$", "$b$"]
-        board.table([*names, r"$y_i(w\cdot x_i+b)$"], rows)
+        board.table([*names, tr("各点的函数间隔", "functional margins")], rows)
 
 
 def write_model(board: Board, w: Exact, b: Fraction) -> None:

@@ -26,11 +26,11 @@ from lessons_lib.views.shapes import (
 from lessons_lib.views.shapes.perceptron import MOST_FRAMES, mistake_rings
 from lessons_lib.views.shapes.projection import centres, paper_classes, projection_line
 from lessons_lib.views.text import sub
-from lessons_lib.worked.solution import as_text, kernel_of
+from lessons_lib.worked.solution import in_text, kernel_of
 
 
 def _exactly(**values: Any) -> str:
-    return ",  ".join(f"{name} = {as_text(v)}".replace("-", "−") for name, v in values.items())
+    return ",  ".join(f"{name} = {in_text(v)}" for name, v in values.items())
 
 
 def in_plane(rows: Any) -> Any:

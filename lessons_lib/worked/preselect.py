@@ -124,14 +124,9 @@ class Preselect(Solution):
             "Class 1 is the negative class, and class 2 the positive. A point's inner product "
             "$k_g$ with the centre of class $g$ is the mean of its kernel values with that class:",
         )
-        rows = [
-            [
-                f"${worked_out(f'k_{g}({name})', self.mean(self.K[i], label))}$"
-                for g, label in CLASSES
-            ]
-            for i, name in enumerate(at("x", i) for i in range(len(self.y)))
-        ]
-        board.table([tr(f"第 {g} 类", f"class {g}") for g, _ in CLASSES], rows)
+        for i, row in enumerate(self.K):
+            name = at("x", i)
+            board.show(*(worked_out(f"k_{g}({name})", self.mean(row, c)) for g, c in CLASSES))
         board.say(
             "再按类平均，得到中心之间的内积：", "Their means are the centres' inner products:"
         )
@@ -212,4 +207,7 @@ class Preselect(Solution):
                         "kept: its class has none in the band, and it is nearest the midpoint",
                     )
             rows.append([f"${equal(name, t)}$", f"${place}$", fate])
-        board.table([tr("位置", "position"), tr("与保留带比较", "against the band"), ""], rows)
+        board.table(
+            [tr("位置", "position"), tr("与保留带比较", "against the band"), tr("去留", "fate")],
+            rows,
+        )

@@ -108,6 +108,8 @@ class Question:
             method = "kernel"
         elif method == "margin" and settings.get("C") is not None:
             method = "soft"
+        elif settings.get("form") == "primal":
+            method = "widest"
         topic = one_of("topic", data.get("topic", method), TOPICS)
         X, y = tuple(map(value_of, data["X"])), tuple(data["y"])
         if "parts" not in data:  # the format's least: only the answer is stored

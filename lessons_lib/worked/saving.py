@@ -68,7 +68,7 @@ def _write_word(markdown: str, path: Path) -> None:
         "docx",
         format="commonmark+pipe_tables+tex_math_dollars-raw_html",
         outputfile=str(path),
-        extra_args=["--sandbox", f"--metadata=lang:{tr('zh-CN', 'en')}"],
+        extra_args=["--sandbox", "--quiet", f"--metadata=lang:{tr('zh-CN', 'en')}"],
     )
 
 

@@ -136,9 +136,10 @@ class Smo(Solution):
         if len(self.run) > len(self.given):
             zh, en = ("此后", "After those: ") if self.given else ("", "")
             board.say(zh + RULE_SENTENCES[self.rule][0], en + RULE_SENTENCES[self.rule][1])
+        board.heading("迭代", "The steps")
         for k, step in enumerate(self.run):
             both = tr(" 和 ", " and ").join(f"${alpha_at(row)}$" for row in (step.i, step.j))
-            board.heading(f"第 {k + 1} 步：{both}", f"Step {k + 1}: {both}")
+            board.say(f"#### 第 {k + 1} 步：{both}", f"#### Step {k + 1}: {both}")
             b = self.run[k - 1].b if k else 0
             self.write_errors(board, step, b)
             self.write_pair(board, step)
@@ -167,13 +168,13 @@ class Smo(Solution):
         if alike and isinf(C):
             low, high = ["0"], [f"{second}+{first}", old2 + old1, s.H]
         elif alike:
-            low = [rf"\max(0,\ {second}+{first}-C)", extreme(max, 0, old2 + old1 - C), s.L]
-            high = [rf"\min(C,\ {second}+{first})", extreme(min, C, old2 + old1), s.H]
+            low = [rf"\max(0,{second}+{first}-C)", extreme(max, 0, old2 + old1 - C), s.L]
+            high = [rf"\min(C,{second}+{first})", extreme(min, C, old2 + old1), s.H]
         else:
-            low = [rf"\max(0,\ {second}-{first})", extreme(max, 0, old2 - old1), s.L]
+            low = [rf"\max(0,{second}-{first})", extreme(max, 0, old2 - old1), s.L]
             high = [r"\infty"]
             if isfinite(C):
-                high = [rf"\min(C,\ C+{second}-{first})", extreme(min, C, term(C) + old2 - old1)]
+                high = [rf"\min(C,C+{second}-{first})", extreme(min, C, term(C) + old2 - old1)]
                 high.append(s.H)
         board.show(equal("L", *low))
         board.show(equal("H", *high))
@@ -232,8 +233,7 @@ class Smo(Solution):
                 "boundary, with a new error of 0:",
             )
             symbols, numbers = self.candidate(s, b, free[0])
-            board.show(r"b^{\mathrm{new}}=" + symbols)
-            board.show(equal(r"b^{\mathrm{new}}", numbers, s.b))
+            board.show(equal(r"b^{\mathrm{new}}", symbols, numbers, s.b))
         else:
             board.say(
                 f"改变量是 {changes}。两个变量都在界上。"

@@ -65,7 +65,7 @@ class Solution:
         save_markdown(text, path, self.title)
 
     def __repr__(self) -> str:
-        values = (f"{name} = {as_text(value)}" for name, value in self.answer.items())
+        values = (f"{name} = {in_text(value)}" for name, value in self.answer.items())
         return f"{self.title}: " + "; ".join(values)
 
     def _repr_markdown_(self) -> str:
@@ -76,10 +76,11 @@ class Solution:
         return f"{text}\n{image(self.picture())}\n" if "png" in available() else text
 
 
-def as_text(value: Any) -> str:
+def in_text(value: Any) -> str:
+    """Numbers and vectors with no TeX, as (1/2, −3)."""
     if isinstance(value, list | tuple | np.ndarray):
-        return f"({', '.join(map(as_text, value))})"
-    return str(value)
+        return f"({', '.join(map(in_text, value))})"
+    return str(value).replace("-", "−")
 
 
 def data_sentence(X: Any, y: Any) -> str:

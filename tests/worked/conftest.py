@@ -122,6 +122,8 @@ class Reader:
         self.fixed = solution.method in ("margin", "fisher", "preselect")
         if solution.method == "margin":  # its equations come before their solution
             self.known = {r"\alpha": np.array(solution.answer["alpha"]), "b": solution.answer["b"]}
+            if solution.primal:
+                self.known["w"] = np.array(solution.answer["w"]).squeeze()[()]
         elif self.fixed:
             self.known = {"w": solution.w.squeeze()[()]}
 
@@ -149,6 +151,8 @@ class Reader:
             if name == "D_1":
                 return max([0, *(place for place, label in t if label < 0 and place <= 1)])
             return min([1, *(place for place, label in t if label > 0 and place >= 0)])
+        if found := re.fullmatch(r"w\^\{\((\d)\)\}", name):
+            return np.atleast_1d(self.known["w"])[int(found[1]) - 1]
         if name in self.known:
             return self.known[name]
         found = re.fullmatch(r"(.+?)_\{?([\dij,]+)\}?", name)
@@ -169,7 +173,7 @@ class Reader:
         if found := re.fullmatch(r"m_(\d)\\cdot m_(\d)", text):
             block = self.K[np.ix_(*(self.y == 2 * int(g) - 3 for g in found.groups()))]
             return block.sum() / block.size
-        expression = Expression(text.replace(r"\|w\|^2", r"w\cdot w"), self)
+        expression = Expression(re.sub(r"\\\|(.+?)\\\|\^2", r"((\1)\\cdot(\1))", text), self)
         value = expression.sum()
         assert not expression.tokens, text
         return value
@@ -239,7 +243,8 @@ def in_tex(x):
 
 def formulas(markdown):
     for block, inline in re.findall(r"\$\$(.+?)\$\$|\$(.+?)\$", markdown):
-        text = re.sub(r"\\left(?!arrow)|\\right|(?<!\\)\\ ", "", block or inline)
+        text = re.sub(r"\\(begin|end)\{aligned\}&?| \\\\ &\\quad ", "", block or inline)
+        text = re.sub(r"\\left(?!arrow)|\\right|\\Big[lr]", "", text)
         text = re.sub(r"\\frac\{(D_\d)\}\{D\}", r"\1", text).replace("D^2", "D_0")
         text = re.sub(
             r"\\frac\{2\}\{\\\|w\\\|\}=\\frac\{2\}\{\\sqrt\{(.*)\}\}", r"\\|w\\|^2=\1", text

@@ -52,8 +52,8 @@ def test_their_workings_are_true(topic, drawn, proofread):
 
 
 def test_a_seed_gives_the_same_question_everywhere(drawn):
-    points = [(q.stored()["X"], q.y, q.settings) for qs in drawn.values() for q in qs]
-    assert hashlib.sha256(json.dumps(points).encode()).hexdigest()[:12] == "6985307e34d1"
+    points = [(q.stored()["X"], q.y, q.settings) for topic in sorted(TOPICS) for q in drawn[topic]]
+    assert hashlib.sha256(json.dumps(points).encode()).hexdigest()[:12] == "a1004b2c4a94"
     assert question("dual", np.int64(3)) == drawn["dual"][3] != question("dual", "0230117")
 
 

@@ -47,6 +47,15 @@ def test_a_page_typesets_every_formula(topic):
     assert not re.search(r"[$\\]|\*\*|<script|//", page)
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_long_formulas_are_broken_and_stay_true(method, proofread):
+    X = [(k, k * k % 11 + 12 * (k % 2) - 3) for k in range(12)]
+    settings = {"C": "1/300"} if method in ("margin", "smo") else {}
+    s = solve(X, [-1, 1] * 6, method, **settings)
+    assert proofread(s).checked and "<math" in printable(s.markdown, "")
+    assert ("aligned" in s.markdown) or method in ("perceptron", "smo", "preselect")
+
+
 def test_files_hold_the_working_and_its_picture(tmp_path):
     s, folder = solve(*BOOK, "margin"), tmp_path / "第 7 章"
     s.save(folder / "例.md")
@@ -97,12 +106,12 @@ def test_numpy_is_enough():
 import sys
 blocked = "sklearn scipy numba pandas joblib clarabel matplotlib PIL math_core ipywidgets anywidget"
 sys.modules.update(dict.fromkeys(blocked.split()))
-from lessons_lib.views import lesson13
+from lessons_lib.worked.sheet import Sheet
 from lessons_lib.worked import TOPICS, question
 for topic in TOPICS:
     q = question(topic, 0)
     assert q.solution._repr_markdown_() and q.check()._repr_markdown_()
     assert q.solution.steps().error is None
-assert lesson13.sheet([(3, 3), (1, 1)], [1, -1]).error is None
+assert Sheet([(3, 3), (1, 1)], [1, -1]).error is None
 """
     subprocess.run([sys.executable, "-c", program], check=True, timeout=300)

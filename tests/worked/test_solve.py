@@ -1,6 +1,8 @@
 """`solve` against the book, the KKT conditions and the estimators, and its refusals."""
 
 import random
+import re
+from ast import literal_eval
 from decimal import Decimal
 from fractions import Fraction as F
 from math import inf
@@ -56,6 +58,18 @@ def test_decimals_tie_as_they_do_by_hand(method):
         [F("0.11"), F("-0.23")],
         F("0.1"),
     )
+
+
+@pytest.mark.parametrize(("method", "last"), [("perceptron", "(1, 1)"), ("dual", "(2, 0, 5)")])
+def test_the_table_of_a_run(method, last):
+    markdown = solve(*BOOK, method).markdown.replace("−", "-")
+    rows = [line.split(" | ") for line in markdown.splitlines() if re.match(r"\| \d", line)]
+    assert [row[3] for row in rows] == ["0", "1", "0", "-1", "-2", "-1", "-2", "-3"]
+    assert [row[1][4:5] for row in rows] == ["", *"1333133"] and rows[-1][2] == last
+    X, y = map(np.array, BOOK)
+    for _, _, weights, b, margins in rows:
+        w = literal_eval(weights) if method == "perceptron" else (literal_eval(weights) * y) @ X
+        assert literal_eval(margins.rstrip("|")) == tuple(y * (X @ w + int(b)))
 
 
 def test_a_long_run_is_shortened():
@@ -252,7 +266,7 @@ def settings_for(method, rng, d):
     return {
         "perceptron": run | rng.choice(({}, {"w0": [-1] * d, "b0": "1/3"})),
         "dual": run,
-        "margin": svm,
+        "margin": rng.choice((svm, svm, svm, {"form": "primal"})),
         "smo": svm | rng.choice(({}, {}, {"pairs": [(0, 1), (1, 0)], "steps": 4})),
         "fisher": {},
         "preselect": {"lam": rng.choice((0, "1/3", 1))} | rng.choice((kernel, {"rule": "fisher"})),
@@ -280,7 +294,7 @@ def test_every_printed_relation_is_true(method, proofread):
 @pytest.mark.parametrize(
     ("method", "true", "false"),
     [
-        ("perceptron", r"(3,\ 3)-(1,\ 1)", r"(3,\ 3)+(1,\ 1)"),
+        ("perceptron", r"(3,3)-(1,1)", r"(3,3)+(1,1)"),
         ("dual", r"\times 18", r"\times 19"),
         ("margin", r"18\alpha_{1}-6", r"18\alpha_{1}-7"),
         ("margin", r"9\alpha_{1}^2", r"8\alpha_{1}^2"),

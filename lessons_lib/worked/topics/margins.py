@@ -1,7 +1,9 @@
 """Questions on the SVM: a hard margin, a soft one, and a polynomial kernel."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
+from math import gcd, lcm
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from lessons_lib.worked.board import equal
 from lessons_lib.worked.parts import Part, counted_from_1
 from lessons_lib.worked.topics.topic import Dice, Draft, Topic, Values, distinct, neat
 
+SUPPORT = Part("support", "set", 2, ("支持向量", "the support vectors"))
 W = Part("w", "numbers", 3, ("w", "w"))
 B = Part("b", "number", 2, ("b", "b"))
 ALPHA = Part("alpha", "numbers", 3, ("α（每个点一个）", "α, one for each point"))
@@ -31,7 +34,8 @@ class Hard(Topic):
 
     method = "margin"
     titles = ("硬间隔支持向量机", "The hard margin")
-    parts = (Part("support", "set", 2, ("支持向量", "the support vectors")), ALPHA, W, B)
+    parts: tuple[Part, ...] = (SUPPORT, ALPHA, W, B)
+    settings: dict[str, Any] = {}
 
     def draft(self, dice: Dice) -> Draft | None:
         X, label = dice.points(3, 0, 4), dice.pick((1, -1))
@@ -45,7 +49,7 @@ class Hard(Topic):
             return None
         w = np.array([u2, -u1], dtype=object) * Fraction(2 * label, across)
         found = _with_bystander(dice, X, [label, label, -label], w, label - X[0] @ w)
-        return found and (*found, {})
+        return found and (*found, self.settings)
 
     def suits(self, s: Any) -> bool:
         return abs(s.b) <= 10
@@ -81,6 +85,31 @@ class Hard(Topic):
             "w.no_labels": {"w": s.alpha @ X},
             "points.from_zero": {"support": s.answer["support"]},
         }
+
+
+class Widest(Hard):
+    """The same points for a student who has not met the dual."""
+
+    titles = ("最大间隔", "The widest margin")
+    parts = (replace(SUPPORT, marks=3), replace(W, marks=4), replace(B, marks=3))
+    settings = {"form": "primal"}
+
+    def task(self, question: Any) -> str:
+        return tr(
+            "先画图找出支持向量，再求最大间隔分离超平面的 $w$ 和 $b$，使支持向量的函数间隔为 1。",
+            "Find the support vectors from a sketch. Then find $w$ and $b$ of the hyperplane with "
+            "the widest margin, scaled so that a support vector's functional margin is 1.",
+        )
+
+    def slips(self, s: Any) -> dict[str, Values]:
+        slips = super().slips(s)
+        named = {
+            id: slips[id] for id in ("margin.nearest_pair", "margin.flipped", "points.from_zero")
+        }
+        w = np.array(s.answer["w"])
+        # She gives the line in its least whole numbers.
+        scale = Fraction(lcm(*(x.denominator for x in w)), gcd(*(x.numerator for x in w)))
+        return named | {"margin.unscaled": {"w": scale * w, "b": scale * s.b}}
 
 
 class Soft(Topic):
@@ -183,10 +212,10 @@ class Polynomial(Topic):
 
     def task(self, question: Any) -> str:
         return tr(
-            r"用核函数 $K(x,\ z)=(x\cdot z+1)^2$ 训练硬间隔支持向量机，"
+            r"用核函数 $K(x,z)=(x\cdot z+1)^2$ 训练硬间隔支持向量机，"
             "已知支持向量是 $x_1$ 和 $x_2$。"
             r"求 $\alpha$ 和 $b$，再求另外两点的分数 $g(x_3)$ 和 $g(x_4)$（取符号之前的值）。",
-            r"A hard-margin SVM with the kernel $K(x,\ z)=(x\cdot z+1)^2$ has the support vectors "
+            r"A hard-margin SVM with the kernel $K(x,z)=(x\cdot z+1)^2$ has the support vectors "
             r"$x_1$ and $x_2$. Find $\alpha$ and $b$, and then the other points' scores $g(x_3)$ "
             "and $g(x_4)$, before their signs are taken.",
         )

@@ -1,4 +1,4 @@
-"""Lesson 13: her own points, to drag, add and remove, under each method's stepped picture."""
+"""One's own points, to drag, add and remove, under each method's stepped picture."""
 
 from dataclasses import replace
 from typing import Any
@@ -12,9 +12,10 @@ from lessons_lib.views.controls import Choice, Drag
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.scene import Animation, Band, Box, Handles, Mark, Scene, Text
 from lessons_lib.views.shapes import classes, fitted_box, numbered, plane
-from lessons_lib.worked import Solution, solve
 from lessons_lib.worked.exact import MOST_POINTS, labelled_points
+from lessons_lib.worked.methods import solve
 from lessons_lib.worked.pictures import animation, in_plane
+from lessons_lib.worked.solution import Solution
 
 TRAY = 0.14  # of the panel's width
 
@@ -131,8 +132,3 @@ def _grid(size: float, typed: Any) -> float:
     """The step of a drag: whole numbers for small whole points, and else a power of ten to suit."""
     step = 10.0 ** np.floor(np.log10(size / 2))
     return max(step, 1.0) if all(x.denominator == 1 for x in typed.flat) else step
-
-
-def sheet(X: Any, y: Any) -> Sheet:
-    """Her points, with a choice of method."""
-    return Sheet(X, y)

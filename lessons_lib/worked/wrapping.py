@@ -1,0 +1,54 @@
+"""Long formulas in several lines. Neither paper nor Word scrolls, so the rest would be lost."""
+
+import re
+from collections.abc import Iterable
+
+LINE = 62  # about how many digits fit across a page
+
+
+def width(formula: str) -> int:
+    """Roughly how many digits wide a formula is set."""
+    text = re.sub(r"\\(left|right|mathrm|mathsf)(?![a-z])", "", formula)
+    text = re.sub(r"[_^](\{([^{}]|\{[^{}]*\})*\}|\w)", ".", text)
+    text = re.sub(r"[-+=<>&]|\\(times|cdot|leftarrow|le|ge)(?![a-z])", "..", text)
+    while fraction := re.search(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", text):
+        text = text.replace(fraction[0], max(fraction.groups(), key=len) + ".")
+    matrix = r"\\begin\{pmatrix\}(.*?)\\end\{pmatrix\}"
+    text = re.sub(matrix, lambda found: max(found[1].split(r"\\"), key=len) + "..", text)
+    return len(re.sub(r"\\[A-Za-z]+", ".", text).translate(str.maketrans("", "", "{} ")))
+
+
+def _cut_before(signs: str, formula: str) -> list[str]:
+    """The pieces that begin at one of these signs, outside any braces or matrix."""
+    pieces, depth = [""], 0
+    for token in re.findall(r"\\begin|\\end|.", formula):
+        depth += (token in ("{", r"\begin")) - (token in ("}", r"\end"))
+        if token in signs and not depth and pieces[-1][-1:] not in "=(,":
+            pieces.append("")
+        pieces[-1] += token
+    return pieces
+
+
+def _packed(pieces: Iterable[str]) -> list[str]:
+    lines: list[str] = []
+    for piece in pieces:
+        if lines and width(lines[-1] + piece) <= LINE:
+            lines[-1] += piece
+        else:
+            lines.append(piece)
+    return lines
+
+
+def wrapped(formula: str) -> str:
+    """The formula, broken if need be before an equals sign, or else before a term."""
+    if width(formula) <= LINE:
+        return formula
+    pieces = []
+    for side in _cut_before("=", formula):
+        if width(side) <= LINE:
+            pieces.append(side)
+        else:  # \left and \right would have to stay on one line
+            side = side.replace(r"\left(", r"\Bigl(").replace(r"\right)", r"\Bigr)")
+            pieces += _cut_before("+-", side)
+    lines = r" \\ &\quad ".join(_packed(pieces))
+    return rf"\begin{{aligned}}&{lines}\end{{aligned}}"
