@@ -11,11 +11,18 @@ from pathlib import Path
 from string import punctuation
 from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from lessons_lib.language import tr
+from lessons_lib.worked.wrapping import cut_before
 
 SUFFIXES = (".md", ".html", ".docx")
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+MARK_AFTER_FORMULA = re.compile("</math></span>([，。、；：）,.;:)]+)")  # may not begin a line
+A4 = (
+    '<w:pgSz w:w="11906" w:h="16838"/><w:pgMar w:top="1304" w:right="1134" w:bottom="1304" '
+    'w:left="1134" w:header="720" w:footer="720" w:gutter="0"/>'
+)
 HERE = Path(__file__).parent
 
 
@@ -38,7 +45,11 @@ def _renderer() -> Any:
     converter = LatexToMathML()
 
     def mathml(formula: str, options: dict[str, Any]) -> str:
-        return converter.convert_with_local_state(formula, displaystyle=options["display_mode"])
+        # MathML never breaks a line, so a chain is set in pieces, between which a phone can.
+        display = options["display_mode"]
+        pieces = cut_before(("=", r"\qquad"), formula) if display else [formula]
+        pieces = [f"{{}}{piece}" if piece.startswith("=") else piece for piece in pieces]
+        return "".join(converter.convert_with_local_state(p, displaystyle=display) for p in pieces)
 
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     return markdown.use(dollarmath_plugin, allow_labels=False, renderer=mathml)
@@ -46,13 +57,14 @@ def _renderer() -> Any:
 
 def printable(markdown: str, title: str) -> str:
     """A whole page. HTML in the Markdown is shown as text."""
+    body = MARK_AFTER_FORMULA.sub(r"</math>\1</span>", _renderer().render(markdown))
     return (
         f'<!doctype html>\n<html lang="{tr("zh-CN", "en")}">\n<meta charset="utf-8">\n'
         f"<title>{escape(title)}</title>\n"
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">\n'
         f"<style>{(HERE / 'printable.css').read_text(encoding='utf-8')}</style>\n"
-        f"<main>\n{_renderer().render(markdown)}</main>\n"
+        f"<main>\n{body}</main>\n"
     )
 
 
@@ -70,6 +82,19 @@ def _write_word(markdown: str, path: Path) -> None:
         outputfile=str(path),
         extra_args=["--sandbox", "--quiet", f"--metadata=lang:{tr('zh-CN', 'en')}"],
     )
+    _fit_for_printing(path)
+
+
+def _fit_for_printing(path: Path) -> None:
+    """A4 and black headings, where pandoc gives US Letter and colour."""
+    with ZipFile(path) as word:
+        files = {name: word.read(name) for name in word.namelist()}
+    body, styles = "word/document.xml", "word/styles.xml"
+    files[body] = files[body].replace(b"</w:sectPr>", f"{A4}</w:sectPr>".encode())
+    files[styles] = re.sub(rb"<w:color [^>]*>", b"", files[styles])
+    with ZipFile(path, "w", ZIP_DEFLATED) as word:
+        for name, content in files.items():
+            word.writestr(name, content)
 
 
 def save_markdown(markdown: str, path: str | Path, title: str) -> None:

@@ -1,11 +1,12 @@
 """One's own points, to drag, add and remove, under each method's stepped picture."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from lessons_lib.checks import Mask, Matrix
+from lessons_lib.checks import Matrix
 from lessons_lib.language import tr
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Choice, Drag
@@ -18,6 +19,19 @@ from lessons_lib.worked.pictures import animation, in_plane
 from lessons_lib.worked.solution import Solution
 
 TRAY = 0.14  # of the panel's width
+
+
+@dataclass(frozen=True, eq=False)
+class Placing(Drag):
+    """A row is a place and a turn. A point that comes in over `edge` takes the last turn."""
+
+    edge: float = np.inf
+
+    def after(self, value: Any, handle: int, xy: Sequence[float]) -> Any:
+        moved = np.c_[super().after(value[:, :2], handle, xy), value[:, 2]]
+        if moved[handle, 0] < self.edge <= value[handle, 0]:
+            moved[handle, 2] = value[:, 2].max() + 1
+        return moved
 
 
 class Sheet(Demo):
@@ -45,6 +59,7 @@ class Sheet(Demo):
         self.homes = {1: (across, bottom + 0.7 * height), -1: (across, bottom + 0.45 * height)}
         self.labels = np.array([*map(int, labels), *[1, -1] * MOST_POINTS])
         self.start = np.r_[xy, [self.homes[label] for label in self.labels[len(xy) :]]]
+        turns = np.arange(len(self.start))
         methods = {
             tr("感知机", "perceptron"): "perceptron",
             tr("对偶形式", "dual form"): "dual",
@@ -59,7 +74,7 @@ class Sheet(Demo):
             tr("你自己的例子", "Your own example"),
             method=Choice(tr("方法", "method"), methods),
             C=Choice(tr("C（最大间隔、SMO）", "C (margin, SMO)"), penalties),
-            xy=Drag(self.start, step=_grid(size, self.typed)),
+            xy=Placing(np.c_[self.start, turns], step=_grid(size, self.typed), edge=self.edge),
         )
 
     @property
@@ -71,13 +86,14 @@ class Sheet(Demo):
         """The full working of the points, the method and the C on view."""
         return self._solved(**self.values)
 
-    def _in_play(self, xy: Matrix) -> Mask:
-        return xy[:, 0] < self.edge
+    def _in_play(self, xy: Matrix) -> list[int]:
+        """The rows outside the tray, in the order of their numbers."""
+        return [row for row in xy[:, 2].argsort().tolist() if xy[row, 0] < self.edge]
 
     def _points(self, xy: Matrix) -> tuple[list[Any], list[int]]:
         """A point that has not moved stays exactly as typed."""
-        rows, d = np.flatnonzero(self._in_play(xy)), self.typed.shape[1]
-        X = [self.typed[i] if (xy[i] == self.start[i]).all() else xy[i, :d] for i in rows]
+        rows, d = self._in_play(xy), self.typed.shape[1]
+        X = [self.typed[i] if (xy[i, :2] == self.start[i]).all() else xy[i, :d] for i in rows]
         return [tuple(x.tolist()) for x in X], self.labels[rows].tolist()
 
     def _solved(self, method: str, C: Any, xy: Matrix) -> Solution:
@@ -88,10 +104,11 @@ class Sheet(Demo):
 
     def _tray(self, xy: Matrix, placed: Matrix) -> list[Mark]:
         """The tray with a spare point of each class, and a handle on every point."""
-        playing = self._in_play(xy)
-        spares = [int(np.argmax(~playing & (self.labels == label))) for label in self.homes]
-        spares = spares if playing.sum() < MOST_POINTS else []
+        playing, waiting = self._in_play(xy), xy[:, 0] >= self.edge
+        spares = [int(np.argmax(waiting & (self.labels == label))) for label in self.homes]
+        spares = spares if len(playing) < MOST_POINTS else []
         homes = np.array(list(self.homes.values()))[: len(spares)]
+        homes[:, 0] = np.minimum(homes[:, 0], xy[spares, 0])  # arrow keys take it out by steps
         (across, _), (_, _, bottom, top) = self.homes[1], self.box
         words = {0.9: tr("拖出添加", "add"), 0.15: tr("拖回删除", "remove")}
         return [
@@ -102,7 +119,7 @@ class Sheet(Demo):
                 for share, text in words.items()
             ),
             *classes(homes, self.labels[spares], ("", ""), size=5.5),
-            Handles("xy", np.r_[placed, homes], [*np.flatnonzero(playing), *spares]),
+            Handles("xy", np.r_[placed, homes], [*playing, *spares]),
         ]
 
     def _animation(self, method: str, C: Any, xy: Matrix) -> Animation:

@@ -1,9 +1,10 @@
 """Long formulas in several lines. Neither paper nor Word scrolls, so the rest would be lost."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 LINE = 62  # about how many digits fit across a page
+OPENING, CLOSING = ("{", r"\begin", r"\left"), ("}", r"\end", r"\right")
 
 
 def width(formula: str) -> int:
@@ -18,11 +19,11 @@ def width(formula: str) -> int:
     return len(re.sub(r"\\[A-Za-z]+", ".", text).translate(str.maketrans("", "", "{} ")))
 
 
-def _cut_before(signs: str, formula: str) -> list[str]:
-    """The pieces that begin at one of these signs, outside any braces or matrix."""
+def cut_before(signs: Container[str], formula: str) -> list[str]:
+    """The pieces that begin at one of these signs, outside any braces, matrix or tall brackets."""
     pieces, depth = [""], 0
-    for token in re.findall(r"\\begin|\\end|.", formula):
-        depth += (token in ("{", r"\begin")) - (token in ("}", r"\end"))
+    for token in re.findall(r"\\[a-z]+|.", formula, re.DOTALL):
+        depth += (token in OPENING) - (token in CLOSING)
         if token in signs and not depth and pieces[-1][-1:] not in "=(,":
             pieces.append("")
         pieces[-1] += token
@@ -44,11 +45,11 @@ def wrapped(formula: str) -> str:
     if width(formula) <= LINE:
         return formula
     pieces = []
-    for side in _cut_before("=", formula):
+    for side in cut_before("=", formula):
         if width(side) <= LINE:
             pieces.append(side)
         else:  # \left and \right would have to stay on one line
             side = side.replace(r"\left(", r"\Bigl(").replace(r"\right)", r"\Bigr)")
-            pieces += _cut_before("+-", side)
+            pieces += cut_before("+-", side)
     lines = r" \\ &\quad ".join(_packed(pieces))
     return rf"\begin{{aligned}}&{lines}\end{{aligned}}"

@@ -147,7 +147,7 @@ class Reader:
             self.errors = self.K @ (self.value(r"\alpha") * self.y) + self.value("b") - self.y
             return self.errors
         if name in ("D_1", "D_2"):  # as shares of D
-            t = [(self.known[f"t_{i + 1}"], label) for i, label in enumerate(self.y)]
+            t = [(self.value(f"t_{{{i + 1}}}"), label) for i, label in enumerate(self.y)]
             if name == "D_1":
                 return max([0, *(place for place, label in t if label < 0 and place <= 1)])
             return min([1, *(place for place, label in t if label > 0 and place >= 0)])

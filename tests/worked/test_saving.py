@@ -97,7 +97,7 @@ def test_word_has_an_editable_equation_for_each_formula(tmp_path):
         body = word.read("word/document.xml").decode()
         assert any(name.endswith(".png") for name in word.namelist())
     assert body.count("<m:oMath>") == len(re.findall(r"\$\$.+?\$\$|\$.+?\$", text))
-    assert "$" not in body and "**" not in body
+    assert "$" not in body and "**" not in body and body.count('<w:pgSz w:w="11906"') == 1
 
 
 @pytest.mark.slow

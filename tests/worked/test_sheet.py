@@ -34,7 +34,7 @@ def test_dragging_adds_moves_and_removes():
     sheet.move("xy", 1, sheet.homes[1])
     assert sheet.points == ([(3, 4), (1, 1), (2, 1)], [1, -1, -1])
     add(sheet, 1, (0, 3))
-    assert sheet.points == ([(3, 4), (0, 3), (1, 1), (2, 1)], [1, 1, -1, -1])
+    assert sheet.points == ([(3, 4), (1, 1), (2, 1), (0, 3)], [1, -1, -1, 1])
     sheet.reset()
     assert sheet.points == BOOK
 
