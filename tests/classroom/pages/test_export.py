@@ -1,184 +1,181 @@
-"""`hyperplane-lessons export`: pages opened from a file, with every request blocked."""
+"""`hyperplane-lessons export`: what it writes, what it keeps, and how it fails."""
 
-from base64 import b64decode
-from contextlib import contextmanager
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
 
 import nbformat
+import psutil
 import pytest
-from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_markdown_cell
 
 from lessons_lib.classroom.lessons import bundled
+from lessons_lib.classroom.pages import assets, running
+from lessons_lib.classroom.pages import export as exporting
+from lessons_lib.classroom.pages.cells import cells_of
+from lessons_lib.classroom.pages.contents import SIGNATURE
 from lessons_lib.classroom.pages.export import export
-from lessons_lib.classroom.pages.page import cell_html, document
-from lessons_lib.classroom.pages.prose import prose_html
-from tools.browser import PIXELS, repaints
+from lessons_lib.classroom.pages.files import write_whole
+from lessons_lib.classroom.pages.formulas import unset_formulas
 
-DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg=="  # noqa: E501
-PROSE = r"""# 我的 <课> & 1
-
-最优解 $w^*$ 与 $b^*$ 。[下一课](next.ipynb#End) [没有导出](absent.ipynb) ![点](dot.png)
-<img src="http://127.0.0.1:9/far.png" alt="far"><script>document.title = "ran"</script>
-
-<details><summary>答案</summary>
-
-$$\begin{aligned} a &= 1 \\ &< 2 \end{aligned}$$
-
-</details>"""
-WIDGET = """\
-from lessons_lib.views import begin
-from lessons_lib.views.controls import Choice, Drag, Slider
-from lessons_lib.views.demo import Demo
-from lessons_lib.views.scene import *
-begin("zh")
-def draw(C, sign, at):
-    def scene(k):
-        marks = [Points([[sign * C, k]]), Handles("at", at)]
-        return Scene([Panel(marks, Box(-5, 5, -5, 5))], f"</script> {sign * 6 / C:g} at {k}")
-    return Animation(3, scene)
-print(open("data.txt", encoding="utf-8").read())
-signs = Choice("sign", {"<b>": 1, "minus": -1})
-Demo(draw, C=Slider("C", [0, 1, 2, 3], 2), sign=signs, at=Drag([0, 0]))"""
+needs_node = pytest.mark.skipif(assets.node() is None, reason="Node comes with the first export")
 
 
-def save(path, prose, *code):
-    cells = [new_markdown_cell(prose), *map(new_code_cell, code)]
-    nbformat.write(new_notebook(cells=cells), path)
-    return path
+def text(path):
+    return path.read_text(encoding="utf-8")
 
 
-@contextmanager
-def offline(browser, path, width=1366):
-    problems = []
-    with browser.new_page(viewport={"width": width, "height": 768}) as page:
-
-        def only_pages(route):
-            if route.request.is_navigation_request() and route.request.url.startswith("file:"):
-                return route.continue_()
-            problems.append(route.request.url)
-            route.abort()
-
-        page.route("**/*", only_pages)
-        page.on("pageerror", lambda error: problems.append(error))
-        page.goto(path.as_uri())
-        page.wait_for_function("!document.querySelector('[data-packed] > img')")
-        yield page
-    assert problems == []
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("第 7 章")
-    (folder / "dot.png").write_bytes(b64decode(DOT))
-    (folder / "data.txt").write_text("<i>旁边的文件</i>", encoding="utf-8")
-    assert export(folder / "site", [save(folder / "next.ipynb", "# End", "# begin('zh')")])
-    mine = save(
-        folder / "我的 #1.ipynb", PROSE, WIDGET, "import ipywidgets\nipywidgets.IntSlider()"
-    )
-    assert export(folder / "site", [mine])
-    return folder / "site"
+@pytest.fixture
+def unrun(monkeypatch):
+    """Notebooks are written as they are, with no kernel."""
+    monkeypatch.setattr(exporting, "run_all", lambda jobs, _: ((k, None) for k in range(len(jobs))))
 
 
-def test_a_teachers_widget_shows_the_right_scene_for_each_setting(browser, site):
-    with offline(browser, site / "zh/我的 #1.html") as page:
-        widget, caption = page.locator("[data-packed]"), page.locator(".hp-caption")
-        assert caption.inner_text() == "</script> 3 at 0"
-        with repaints(widget):
-            widget.locator(".hp-controls input").press("End")
-        widget.locator("select").select_option(label="minus")
-        widget.get_by_text("下一步").click()
-        assert caption.inner_text() == "</script> -2 at 1"
-        page.keyboard.press("PageDown")
-        widget.locator("select").select_option(label="<b>")
-        assert caption.inner_text() == "</script> 2 at 2"
-        widget.locator(".hp-controls input").press("Home")
-        assert "ZeroDivisionError" in caption.inner_text()
-        assert page.locator(".output .note").all_inner_texts() == [
-            "需要运行笔记本：在图上拖动或点击。",
-            "这里的控件需要运行笔记本。",
-        ]
+@pytest.fixture
+def course(tmp_path, save, monkeypatch, unrun):
+    lessons = [save(tmp_path / f"course/{name}.ipynb", "# Stock") for name in ("01-a", "14-b")]
+    monkeypatch.setattr(exporting, "bundled", lambda: lessons)
 
 
-def test_a_teachers_prose_formulas_pictures_folds_and_links(browser, site):
-    with offline(browser, site / "index.html") as page:
-        page.get_by_text("我的 <课> & 1").click()
-        page.wait_for_selector(".hp")
-        assert page.title() == "我的 <课> & 1"
-        assert page.locator(".katex").count() == 3 and not page.locator(".katex-error").count()
-        assert page.locator("img[alt=点]").evaluate("image => image.naturalWidth") == 1
-        assert "<i>旁边的文件</i>" in page.inner_text(".output pre")
-        assert not page.locator(".katex-display").is_visible()
-        page.get_by_text("答案", exact=True).click()
-        assert page.locator(".katex-display").is_visible()
-        assert page.locator("main a").all_inner_texts() == ["目录", "下一课"]
-        page.get_by_text("下一课").click()
-        assert page.inner_text(":target") == "End"
-
-
-def test_lessons_move_offline_and_fit_a_phone(browser, tmp_path):
-    wanted = {("zh", "01"), ("en", "09")}
-    lessons = [path for path in bundled() if (path.parent.name, path.name[:2]) in wanted]
-    assert len(lessons) == 2 and export(tmp_path, lessons)
-    for path in tmp_path.glob("*/*.html"):
-        assert path.stat().st_size < 5e6
-        with offline(browser, path, width=375) as page:
-            assert page.evaluate("document.documentElement.scrollWidth") == 375
-            moved = 0
-            for widget in page.locator("[data-packed]").all():
-                for control in widget.locator("input:visible:enabled, select:enabled").all():
-                    pictures = set()
-                    for key in ("Home", "End"):
-                        control.press(key)
-                        pictures.add(widget.evaluate(PIXELS))
-                    moved += len(pictures) == 2
-            assert moved >= 3 and not page.locator(".hp-failed").count()
-
-
-def test_every_formula_of_every_lesson_is_typeset(browser, tmp_path):
-    cells = [cell for path in bundled() for cell in nbformat.read(path, 4).cells]
-    body = "".join(cell_html(cell, tmp_path) for cell in cells if cell.cell_type == "markdown")
-    (tmp_path / "all.html").write_text(document("All", "en", body), encoding="utf-8")
-    with offline(browser, tmp_path / "all.html") as page:
-        # KaTeX marks a formula that it cannot parse, and paints an unknown command red.
-        assert page.locator(".katex-error, .katex-html [style*=cc0000]").all_inner_texts() == []
-        assert page.locator(".katex").count() == page.locator(".tex").count() > 0
-        assert "$" not in page.inner_text("main")
-
-
-@pytest.mark.parametrize(
-    ("source", "formulas", "text"),
-    [
-        ("| a |\n| - |\n| $\\|w\\|+|b|$ |", [r"\|w\|+|b|"], "a" + r"\|w\|+|b|"),
-        ("**粗 $a*b$ 体** $c_1*d_1$", ["a*b", "c_1*d_1"], "粗a*b体c_1*d_1"),
-        ("`$a$` costs \\$1 or \\$2", [], "$a$costs$1or$2"),
-        ("```python\nx = '$a$'\n```", [], "x='$a$'"),
-        ("<summary>$a<b$</summary>", ["a<b"], "a<b"),
-        ("$1\n\n$2 @@0@@", [], "$1$2@@0@@"),
-    ],
-)
-def test_markdown_keeps_out_of_formulas_and_formulas_out_of_code(tmp_path, source, formulas, text):
-    soup = BeautifulSoup(prose_html(source, tmp_path, {}), "html.parser")
-    assert [node.get_text() for node in soup.select(".tex")] == formulas
-    assert "".join(soup.get_text().split()) == text
-
-
-def test_a_failing_notebook_is_named_and_the_others_are_written(tmp_path, capsys):
-    bad, good = save(tmp_path / "bad.ipynb", "", "1 / 0"), save(tmp_path / "good.ipynb", "")
-    assert not export(tmp_path / "site", [bad, good])
-    assert [path.name for path in (tmp_path / "site/en").iterdir()] == ["good.html"]
-    said = capsys.readouterr().err
-    assert "bad.ipynb" in said and "ZeroDivisionError" in said
-
-
-def test_refusals_come_before_any_work(tmp_path):
-    (tmp_path / "other").mkdir()
-    twins = [save(tmp_path / name, "") for name in ("a.ipynb", "other/a.ipynb")]
+def test_refusals_come_before_any_work(tmp_path, save):
+    twins = [save(tmp_path / name, "") for name in ("a.ipynb", "other/A.ipynb")]
     with pytest.raises(ValueError, match="rename one"):
         export(tmp_path, twins)
+    with pytest.raises(ValueError, match="named like a deck"):
+        export(tmp_path, [save(tmp_path / "a.slides.ipynb", "")])
     index = tmp_path / "index.html"
     index.write_text("mine", encoding="utf-8")
     with pytest.raises(ValueError, match="index.html is no export"):
         export(tmp_path, twins[:1])
     with pytest.raises(ValueError, match="index.html is not a notebook"):
         export(tmp_path / "site", [index])
-    assert index.read_text(encoding="utf-8") == "mine" and not (tmp_path / "en").exists()
+    assert text(index) == "mine" and not (tmp_path / "en").exists()
+
+
+@pytest.mark.slow
+def test_a_page_is_replaced_only_by_its_own_notebook(tmp_path, save, course, capsys):
+    out, page = tmp_path / "site", tmp_path / "site/en/01-a.html"
+    assert export(out, []) and not (out / "en/14-b.html").exists()
+    assert export(out, [save(tmp_path / "mine/01-a.ipynb", "# Hers")])
+    assert "was the course's own" in capsys.readouterr().out
+
+    assert export(out, []) and "Hers" in text(page) and "Hers" in text(out / "index.html")
+    assert "01-a.html was made from another notebook" in capsys.readouterr().err
+    assert not export(out, [save(tmp_path / "his/01-a.ipynb", "# His")]) and "Hers" in text(page)
+
+    assert export(out, [save(tmp_path / "mine/01-a.ipynb", "# Edited")]) and "Edited" in text(page)
+    assert export(out, [save(tmp_path / "moved/01-a.ipynb", "# Edited")])
+    assert export(out, [], replace=True) and "Edited" not in text(page)
+
+
+@pytest.mark.slow
+def test_a_page_of_the_last_release_is_kept_and_listed(tmp_path, course, capsys):
+    old = f"{SIGNATURE}<html>\n<title>Hers &amp; old</title>"
+    write_whole(tmp_path / "site/en/01-a.html", old)
+    assert not export(tmp_path / "site", []) and "--replace" in capsys.readouterr().err
+    assert text(tmp_path / "site/en/01-a.html") == old
+    assert "Hers &amp; old" in text(tmp_path / "site/index.html")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", ["the disk fills", "the first fetch fails"])
+def test_a_failure_harms_no_page(tmp_path, save, unrun, monkeypatch, fault):
+    out, write = tmp_path / "site", Path.write_bytes
+    assert export(out, [save(tmp_path / "a.ipynb", "# Good")])
+    before = contents(out)
+
+    def write_half(path, content):
+        write(path, content[: len(content) // 2])
+        raise OSError(fault)
+
+    def fetch(_):
+        raise OSError(fault)
+
+    if fault == "the disk fills":
+        monkeypatch.setattr(Path, "write_bytes", write_half)
+    else:
+        monkeypatch.setenv(assets.CACHE_VARIABLE, str(tmp_path / "empty"))
+        monkeypatch.setattr(assets, "_fetch", fetch)
+    with pytest.raises(OSError, match=fault):
+        export(out, [save(tmp_path / "a.ipynb", "# Changed")])
+    assert contents(out) == before
+
+
+@pytest.mark.slow
+def test_no_file_holds_a_comment_and_each_holds_its_licences(tmp_path, save, unrun):
+    notebook = save(tmp_path / "a.ipynb", "# A <!-- SECRET -->\n\nw? <!-- SECRET $w=1$ -->", "1")
+    assert export(tmp_path / "site", [notebook])
+    for page in (tmp_path / "site").rglob("*.html"):
+        assert "SECRET" not in text(page)
+        assert "Khan Academy" in text(page) and "SIL OPEN FONT LICENSE" in text(page)
+    assert "Hakim El Hattab" in text(tmp_path / "site/en/a.slides.html").split("<dialog")[1]
+
+
+@needs_node
+@pytest.mark.slow
+def test_a_formula_is_typeset_or_named(tmp_path, save, unrun, capsys):
+    known = r"""$\newcommand{\R}{\mathbb R} \newcommand\norm[1]{\lVert#1\rVert}$
+$\DeclareMathOperator*{\amin}{argmin}$ $\amin \norm{w} \in \R$ $\mbox{if $x$}$ \\(a^2\\)
+
+\begin{equation} a \label{eq:a} \end{equation}
+
+\begin{eqnarray} a &=& b \nonumber \\ &<& c \end{eqnarray}
+
+\begin{multline*} a \\ b \end{multline*}"""
+    assert export(tmp_path / "site", [save(tmp_path / "a.ipynb", known)])
+    assert not export(tmp_path / "site", [save(tmp_path / "b.ipynb", r"$\nosuch x$ and $x^$")])
+    said = capsys.readouterr().err
+    assert r"b.ipynb: cannot typeset \nosuch x" in said and "cannot typeset x^" in said
+    assert (tmp_path / "site/en/b.html").exists()
+
+
+@needs_node
+@pytest.mark.slow
+def test_every_formula_of_every_lesson_is_typeset(tmp_path):
+    cells = [cell for path in bundled() for cell in cells_of(nbformat.read(path, 4), tmp_path)]
+    assert unset_formulas(cells, assets.node()) == []
+    assert not [cell for cell in cells if cell.kind == "prose" and "$" in cell.html.get_text()]
+
+
+@pytest.mark.slow
+def test_a_failing_notebook_is_named_and_nothing_links_to_it(tmp_path, save, capsys):
+    good = save(tmp_path / "good.ipynb", "[on](bad.ipynb)")
+    assert not export(tmp_path / "site", [good, save(tmp_path / "bad.ipynb", "", "1 / 0")])
+    pages = sorted((tmp_path / "site/en").iterdir())
+    assert [page.name for page in pages] == ["good.html", "good.slides.html"]
+    assert "bad.html" not in text(pages[0]) + text(tmp_path / "site/index.html")
+    said = capsys.readouterr().err
+    assert "bad.ipynb" in said and "ZeroDivisionError" in said
+
+
+@pytest.mark.slow
+def test_her_own_plot_has_chinese_letters(tmp_path, save):
+    plot = """import warnings; warnings.filterwarnings("error", "Glyph")
+import matplotlib.pyplot as plt
+plt.plot([-1, 1]); plt.title("分离超平面"); plt.gcf().canvas.draw()"""
+    notebook = nbformat.read(save(tmp_path / "a.ipynb", "", plot), 4)
+    assert list(running.run_all([running.Job(notebook, None, True)], False)) == [(0, None)]
+    assert "image/png" in notebook.cells[1].outputs[-1].data
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="Ctrl-C cannot be sent to one process")
+def test_ctrl_c_stops_quietly_and_leaves_no_kernel(tmp_path, save):
+    waiting = "import os, time; open('pid', 'w').write(str(os.getpid())); time.sleep(500)"
+    notebook = save(tmp_path / "a.ipynb", "", waiting, new_markdown_cell("never reached"))
+    command = [sys.executable, "-m", "lessons_lib.classroom", "export", tmp_path / "site", notebook]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        pid = tmp_path / "pid"
+        while not (pid.exists() and text(pid)):
+            assert process.poll() is None
+            time.sleep(0.2)
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=120)[1] == b"" and process.returncode == 130
+    assert not psutil.pid_exists(int(text(pid))) and not list(tmp_path.rglob("*.html"))
