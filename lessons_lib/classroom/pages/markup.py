@@ -18,9 +18,10 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
-# What Jupyter takes for a formula, beside dollars.
+# What Jupyter takes for a formula, beside a plain pair of dollars.
 BRACKETED = re.compile(
     r"\\\\\((?P<inline>.+?)\\\\\)|\\\\\[(?P<display>.+?)\\\\\]"
+    r"|\$(?P<nested>(?:[^$]*?\\(?:text|[hm]box)\{[^{}$]*(?:\$[^$]+\$[^{}$]*)+\})+[^$]*)\$"
     r"|\\begin\{(?P<name>\w+\*?)\}.+?\\end\{(?P=name)\}",
     re.DOTALL,
 )
@@ -107,8 +108,9 @@ def _bracketed(state: StateInline, silent: bool) -> bool:
         return True
     match = BRACKETED.match(state.src, state.pos, state.posMax)
     if match and not silent:
-        token = state.push("math_inline" if match["inline"] else "math_inline_double", "math", 0)
-        token.content = match["inline"] or match["display"] or match[0]
+        inline = match["inline"] or match["nested"]
+        token = state.push("math_inline" if inline else "math_inline_double", "math", 0)
+        token.content = inline or match["display"] or match[0]
     if match:
         state.pos = match.end()
     return bool(match)
@@ -124,7 +126,7 @@ def _ends_paragraph(state: StateBlock, line: int, _: int, asking: bool) -> bool:
 def _with_formulas(parser: MarkdownIt) -> MarkdownIt:
     parser.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False, double_inline=True)
     parser.use(amsmath_plugin)
-    parser.inline.ruler.before("escape", "bracketed", _bracketed)
+    parser.inline.ruler.before("math_inline", "bracketed", _bracketed)
     parser.block.ruler.before("fence", "ends_paragraph", _ends_paragraph, {"alt": ["paragraph"]})
     parser.add_render_rule("math_inline", _inline)
     for name in ("math_inline_double", "math_block", "amsmath"):

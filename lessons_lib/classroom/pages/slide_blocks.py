@@ -46,17 +46,20 @@ def _paragraph(parts: list[list[PageElement]]) -> str:
     return f"<p>{spans}</p>" if spans else ""
 
 
+def _is_key(sentence: list[PageElement]) -> bool:
+    bold = any(isinstance(node, Tag) and node.name == "strong" for node in sentence)
+    return bold or sentence[-1].get_text().rstrip().endswith(("?", "？"))
+
+
 def key_sentences(paragraph: Tag, last: bool) -> str:
-    """The sentences that have words in bold and, if `last`, the one that leads to what follows."""
+    """Those that ask or have words in bold and, if `last`, the one that leads to what follows."""
     parts = sentences(copy(paragraph))
-    return _paragraph(
-        [
-            part
-            for part in parts
-            if (last and part is parts[-1])
-            or any(isinstance(node, Tag) and node.name == "strong" for node in part)
-        ]
-    )
+    return _paragraph([part for part in parts if _is_key(part) or (last and part is parts[-1])])
+
+
+def last_sentence(paragraph: Tag) -> str:
+    """Nothing, if it is a key sentence."""
+    return _paragraph([part for part in sentences(copy(paragraph))[-1:] if not _is_key(part)])
 
 
 def shown_whole(node: Tag) -> str:

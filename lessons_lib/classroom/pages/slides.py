@@ -22,6 +22,7 @@ from lessons_lib.classroom.pages.slide_blocks import (
     blocks_of,
     is_display,
     key_sentences,
+    last_sentence,
     outputs_of,
     shown_whole,
 )
@@ -49,6 +50,7 @@ class Storyboard:
         self.open: Slide | None = None  # the slide that takes the next block
         self.notes: list[str] = []  # they go with the next block
         self.question: list[str] = []  # the blocks of the question that is being answered
+        self.lead = ""  # the last sentence so far, in case the next cell has what it leads to
         self.formula = ""  # the section's last
         self.answers: list[list[str]] = []  # of predictions, a slide each
         self.unshown: list[Tag] | None = None  # the paragraphs of a section with no slide yet
@@ -59,7 +61,7 @@ class Storyboard:
             self.slides.append(self.open)
         self.open.blocks += blocks
         self.open.notes += self.notes
-        self.notes, self.unshown = [], None
+        self.notes, self.unshown, self.lead = [], None, ""
 
     def ask(self, question: list[str]) -> None:
         self.open, self.question = None, question
@@ -77,6 +79,7 @@ class Storyboard:
             self.show(shown_whole(self.unshown[0]))
         self.slides[-1].notes += self.notes
         self.open, self.notes, self.question, self.formula = None, [], [], ""
+        self.lead = ""
 
     def begin_section(self, heading: Tag) -> None:
         if heading.name == "h1" and self.unshown is None and len(self.slides) == 1:
@@ -128,8 +131,8 @@ class Storyboard:
 
     def add_whole(self, nodes: list[Tag], kind: str = "") -> None:
         """A press for each paragraph, and for each item of a list. A formula has its sentence's."""
-        lead = ""
-        for node, following in zip(nodes, [*nodes[1:], None], strict=True):
+        lead = self.lead if nodes and is_display(nodes[0]) else ""
+        for node, following in zip(nodes, [*nodes[1:], None], strict=False):
             if node.name == "p" and not is_display(node) and following and is_display(following):
                 lead = shown_whole(node)
             elif node.name == "details":
@@ -171,6 +174,7 @@ class Storyboard:
                     lead = shown
                 elif shown:
                     self.show(block(shown))
+                self.lead = "" if leads else last_sentence(node)
 
     def add_prediction(self, nodes: list[Tag]) -> None:
         folds = [fold for node in nodes for fold in _folds(node)]
@@ -214,7 +218,10 @@ class Storyboard:
             self.give_answers()
         elif not whole.has_attr("data-exercise") or "slide" in cell.tags:
             outputs = outputs_of(whole)
-            if "slide" in cell.tags or (cell.kind == "code" and not (outputs and self.is_lesson)):
+            to_read = cell.kind == "code" and not (outputs and self.is_lesson)
+            if self.lead and outputs:
+                self.show(block(self.lead))
+            if to_read or "slide" in cell.tags:
                 self.show(block(shown_whole(whole.select(".code")[0])))
             if outputs:
                 self.show(*outputs)

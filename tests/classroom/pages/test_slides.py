@@ -40,7 +40,7 @@ def walk(page, screen):
     """Page Down from the title to the end. Returns what was seen after each press."""
     page.wait_for_selector(READY, state="attached")
     page.set_viewport_size(screen)
-    page.wait_for_function("() => Math.abs(Reveal.getScale() * 720 - innerHeight) < 1")
+    page.wait_for_function("() => Math.abs(Reveal.getScale() * 720 - innerHeight) < 20")
     page.keyboard.press("Home")
     seen = [page.evaluate(LOOK)]
     while not seen[-1]["last"]:
@@ -127,6 +127,7 @@ def test_questions_come_first_and_derivations_line_by_line(browser, offline, dec
     with offline(browser, decks / "marked.slides.html") as page:
         order = ["It gives:", "FIRST", "SECOND", "Down", "frame 0", "frame 1", "frame 2"]
         order += ["WRONG REASON", "RIGHT REASON", "THE POINT", "frame 15"]
+        page.wait_for_selector(READY, state="attached")
         # A formula's MathML, which only a screen reader meets, holds all of its lines.
         page.evaluate("document.querySelectorAll('.katex-mathml').forEach((node) => node.remove())")
         seen = walk(page, SCREENS[0])

@@ -94,6 +94,7 @@ async function layOut() {
     narrow(slide.querySelector(".sheet"));
     paginate(slide);
   }
+  slidesOf(".text").forEach(enlarge);
   slidesOf(".text").forEach(markPresses);
 }
 
@@ -117,7 +118,7 @@ function watchWidget(slide) {
 async function present() {
   await layOut();
   await Reveal.initialize({
-    width: slideWidth(), height: HEIGHT, margin: 0, minScale: 0.05, maxScale: 10, center: false,
+    width: slideWidth(), height: HEIGHT, margin: 0.01, minScale: 0.05, maxScale: 10, center: false,
     transition: "none", controls: false, slideNumber: "c/t", hash: true, navigationMode: "linear",
     viewDistance: Infinity, mobileViewDistance: Infinity, // every slide can be measured
     scrollActivationWidth: null, pdfSeparateFragments: false, pdfMaxPagesPerSlide: 1, postMessage: false,

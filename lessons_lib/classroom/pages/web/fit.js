@@ -52,6 +52,13 @@ function paginate(slide) {
   paginate(next);
 }
 
+// A slide with little on it gets larger type.
+function enlarge(slide) {
+  const sheet = slide.querySelector(".sheet");
+  sheet.classList.add("roomy");
+  sheet.classList.toggle("roomy", !sticksOut(slide));
+}
+
 function fitHeading(heading) {
   const words = document.createElement("span");
   words.append(...heading.childNodes);
