@@ -28,6 +28,7 @@ def tables(n: int) -> Iterator[tuple[str, pd.DataFrame, dict[str, Any]]]:
     gaps = numbers(10)
     yield "2 features", numbers(2), {}
     yield "20 features", numbers(20), {}
+    yield "20 whole-number features", (100 * numbers(20)).astype(int), {}
     yield "10 features, 1% of cells empty", gaps.mask(rng.random(gaps.shape) < 0.01), {}
     yield "10 features, semicolons, decimal commas", numbers(10), {"sep": ";", "decimal": ","}
     yield "10 features, spaces", numbers(10), {"sep": " "}

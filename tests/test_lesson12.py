@@ -276,8 +276,7 @@ def test_a_rare_class_is_never_found_at_98_percent():
 def test_class_weights_find_the_rare_class():
     words = caption(show.imbalance(weighted=True), percent=2, weights="balanced")
     found, alarms = map(int, re.findall(r"finds (\d+).*alarms: (\d+)", words)[0])
-    print(found, alarms)
-    assert found >= 55 and alarms > 400
+    assert (found, round(alarms, -2)) == (68, 900)
 
 
 def test_the_numbers_worked_by_hand(form):

@@ -50,6 +50,10 @@ def test_a_first_column_that_sorts_the_rows_is_asked_about():
     assert ("label", "好瓜") in answers("好瓜,密度,色泽\n" + "".join(rows))
 
 
+def test_zeros_and_ones_before_a_category_are_asked_about():
+    assert ("label", "Survived") in answers("Survived,age,port\n0,3,S\n1,8,C\n1,4,S\n0,9,C\n")
+
+
 def test_a_coordinate_called_y_is_no_label():
     assert read("x,y,ripe\n3,3,a\n4,3,a\n1,1,b\n0,1,b\n").feature_names == ["x", "y"]
 
@@ -95,7 +99,9 @@ def test_whole_measurements_are_features(heading, values):
     assert read(noise(heading, values)).X[:, 0].tolist() == list(values)
 
 
-@pytest.mark.parametrize("form", ["{}kg", "{}岁", "¥{}", "{} kg/m2", "{}/80", "{}±2", "<{}.5"])
+@pytest.mark.parametrize(
+    "form", ["{}kg", "{}岁", "¥{}", "{} kg/m2", "{}/80", "{}±2", "<{}.5", "USD {}"]
+)
 @pytest.mark.parametrize("kinds", [3, 30])
 def test_amounts_with_units_are_not_coded_unasked(form, kinds):
     text = noise("w", [form.format(50 + i % kinds) for i in range(30)])
@@ -106,6 +112,10 @@ def test_amounts_with_units_are_not_coded_unasked(form, kinds):
 @pytest.mark.parametrize("words", [["1st", "2nd", "3rd"], ["1班", "2班"], ["10-19", "20-29"]])
 def test_ranks_and_ranges_are_categories(words):
     assert read(noise("w", words * 6)).X.shape[1] == len(words) + 1
+
+
+def test_numbered_words_that_all_differ_are_names():
+    assert read(noise("melon", [f"{i}号" for i in range(30)])).feature_names == ["x"]
 
 
 def test_fortrans_exponents_are_numbers():

@@ -67,6 +67,14 @@ def test_a_path_and_a_named_encoding(tmp_path):
         read_dataset(path, encoding="utf-8")
 
 
+@pytest.mark.parametrize("column", [0, 1])
+def test_an_id_keeps_a_leading_zero_however_late_it_comes(column):
+    ids = [str(2230000 + i) for i in range(200)] + ["0230117"]
+    frame = pd.DataFrame({"x": np.arange(201) / 4, "y": np.arange(201) % 2})
+    frame.insert(column, "学号", ids)
+    assert read_dataset(frame.to_csv(index=False).encode()).file.ids["学号"].tolist() == ids
+
+
 def test_numpy_savetxt():
     np.savetxt(file := io.BytesIO(), np.c_[X, [1, -1, 1, -1]], header="a b y")
     data = read_dataset(file.getvalue())
@@ -114,6 +122,7 @@ ARFF = "@relation r\n@attribute\tp integer [0, 9]\n@attribute q real\n@attribute
         "1.5,0,a,{5}",
         "1.5, 0, 'a', {0.5} % both",
         "1.5\t0\ta",
+        "1.5 0 a",
         "{0 1.5}",
     ],
 )

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from scipy.io import savemat
 
 from lessons_lib import read_dataset
-from lessons_lib.datasets.reading.cells import number
 from lessons_lib.datasets.reading import DataError
+from lessons_lib.datasets.reading.cells import number
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 CLASSES = [("是", "否"), ("NA", "EU"), ("a, b", 'c "d"'), ("=1+1", "<b>"), (1, -1), (0, 1, 2)]

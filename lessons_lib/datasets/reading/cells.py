@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 from math import isfinite, nan
 
 BLANK = {"", "?", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
@@ -39,6 +40,7 @@ def spelling(cell: str) -> str:
     return word.rstrip(".。") or word
 
 
+@lru_cache(4096)
 def marks(text: str) -> str:
     """The decimal marks under which a tidy cell is a number: ".", ",", both or none."""
     return "".join(mark for mark in ".," if _NUMBERS[mark].fullmatch(text))

@@ -17,7 +17,7 @@ from lessons_lib.language import tr
 
 DAY = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/. ](\d\d?|[A-Z][a-z]{2})[-/. ]\d\d+"
 DATE = re.compile(rf"({DAY}|\d\d?:\d\d)([日 T:].*)?")
-AMOUNT = re.compile(r"([^\w\s]{1,2}|约)? ?\.?\d[\d.,]*+ ?(\D{0,12}\d?|[/±×].*)")  # 50kg, ¥3, 1/2
+AMOUNT = re.compile(r"([^\w\s]{1,2}|约|[A-Z]{3} )? ?\.?\d[\d.,]*+ ?(\D{0,12}\d?|[/±×].*)")  # 50kg
 RANK = re.compile(r"\d+(st|nd|rd|th|年?[班级类组等期型号])|\d*(\+| ?more|以上)|[<>≤≥]=?\d+")
 
 
@@ -41,7 +41,8 @@ class Column:
 
     @cached_property
     def present(self) -> Vector:
-        return self.values[~np.isnan(self.values)]
+        gaps = np.isnan(self.values)
+        return self.values[~gaps] if gaps.any() else self.values
 
     @cached_property
     def distinct(self) -> Vector:
@@ -49,7 +50,7 @@ class Column:
 
     @cached_property
     def is_whole(self) -> bool:
-        return np.array_equal(self.present, self.present.round())
+        return all(np.array_equal(v, v.round()) for v in (self.present[:100], self.present))
 
     def meanings(self, values: Vector) -> Any:
         """What these of its values stand for. Whole numbers are integers: 1, not 1.0."""
@@ -90,7 +91,8 @@ def judge(column: Column, decimal: str | None, blank: set[str], nominal: bool) -
     # The first words show dates and names, which are too many to look at one by one.
     words = sorted({cell.tidy(cell.as_text(c)) for c in distinct[:1000]} - cell.MISSING - blank)
     kinds = len(set(map(cell.spelling, words))) + len(distinct[1000:])
-    dates, amounts = mostly(DATE.fullmatch, words), mostly(AMOUNT.fullmatch, words)
+    dates = mostly(DATE.fullmatch, words)
+    amounts = mostly(AMOUNT.fullmatch, words) and not mostly(RANK.fullmatch, words)
     varied = kinds == counts.sum() > 3 or kinds > max(20, counts.sum() / 2)
     if dates or (varied and words and not (nominal or amounts or mostly(cell.marks, words))):
         column.kind, column.levels = "dates" if dates else "names", distinct

@@ -84,12 +84,12 @@ def read_delimited(text: str, separator: str, decimal: str | None) -> Table:
     )
 
 
-def is_plain(cells: set[str], decimal: str | None) -> bool:
-    """May pandas make numbers of a column that begins so? Codes keep their leading zeros."""
+def is_plain(cells: set[str], decimal: str | None, zeros: bool) -> bool:
+    """May pandas make numbers of a column that begins so? Codes keep every digit, and `zeros`."""
     if decimal is None and any(re.fullmatch(r"-?[1-9]\d\d", cell) for cell in cells):
         return not any("." in cell for cell in cells)  # beside 870, is 1.304 a thousand and more?
-    codes = all(re.fullmatch(r"0\d+|\d{5,}", cell) for cell in cells)
-    return len(cells) > 1 and not codes and all(map(marks, cells))
+    code = r"0\d+|\d{5,}" if zeros else r"0\d+|\d{16,}"
+    return all(map(marks, cells)) and not all(re.fullmatch(code, cell) for cell in cells)
 
 
 def read_cells(
@@ -100,15 +100,17 @@ def read_cells(
     lines, widest = text.count("\n") + 1, max(width, *map(len, head))
     check_limits(rows=lines, columns=widest)
     seen = [{row[j] for row in head if j < len(row)} - MISSING for j in range(widest)]
-    plain = [is_plain(cells, decimal) for cells in seen]
+    long = any(cell.isdigit() and len(cell) > 4 for cell in head[0])
+    zeros = long and any(re.search(re.escape(s) + r"0\d{4}", text) for s in ("\n", separator))
+    numeric = [len(c) > 1 and all(map(marks, c)) for c in seen]  # else NA may name a class
     lead = separator.join(['""'] * widest) + "\n"  # pandas lets a first row be too long
     try:
         cells = pd.read_csv(
             io.BytesIO((lead + text).encode()),
             sep=r"\s+" if separator == " " else separator,
             names=range(widest),
-            dtype={j: object for j in range(widest) if not plain[j]},
-            na_values={j: MISSING if plain[j] else [""] for j in range(widest)},
+            dtype={j: object for j in range(widest) if not is_plain(seen[j], decimal, zeros)},
+            na_values={j: MISSING if numeric[j] else [""] for j in range(widest)},
             keep_default_na=False,
             decimal=decimal or ".",
             skipinitialspace=separator + " " in text[:100_000],

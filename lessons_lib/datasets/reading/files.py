@@ -112,7 +112,9 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
         question = tr("不知道文件的格式或编码。", "The file's format or encoding is unknown.")
         question += tr("可以另存为 xlsx，或指明编码。", " Save it as xlsx, or name the encoding.")
         raise Doubt(question, [(name, "encoding", name) for name in ("utf-16-le", "big5", "utf-8")])
-    return re.sub("\r+\n|\r", "\n", text) if "\r" in text else text, used
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text, used
 
 
 def read_text(text: str, options: Options) -> Table:

@@ -36,7 +36,9 @@ def read_arff(text: str) -> Table:
     check_limits(rows=len(rows), columns=len(declared))
     # What is not nominal comes as text: liac-arff knows no dates, and cuts 1.5 to an integer.
     lines = [f"@attribute {name} {values or 'string'}" for name, values in declared]
-    body = re.sub(rf"({QUOTED})|(?<=[^\s,])\t+(?=[^\s,])", lambda found: found[1] or ",", body)
+    body = re.sub(
+        rf"({QUOTED}|\{{.*)|(?<=[^\s,])[ \t]+(?=[^\s,])", lambda found: found[1] or ",", body
+    )
     parsed = liac_arff.loads(
         "\n".join(["@relation r", *lines, "@data" + body]), return_type=liac_arff.DENSE_GEN
     )

@@ -18,7 +18,7 @@ Row = list[str]
 SURE_LABEL = re.compile(r"(?i)y|(.*[ _])?(label|class|target)|.*(标签|标记|类别)")
 LIKELY_LABEL = re.compile(
     SURE_LABEL.pattern + "|labels|type|category|kind|species|outcome|result|diagnosis"
-    "|分类|类型|种类|结果|诊断"
+    "|分类|类型|种类|结果|诊断|是否.*"
 )
 
 

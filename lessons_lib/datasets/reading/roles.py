@@ -62,9 +62,12 @@ def is_id(column: Column, table: Table, live: list[Column]) -> bool | None:
         return True
     if column.kind != "numbers" or column.typo or len(live) < 3:
         return False
-    values, n, kinds = column.present, column.present.size, column.distinct.size
-    steps, span = np.sign(np.diff(values)), np.ptp(values)
+    values = column.present
     worded, long = bool(LIKELY_ID.fullmatch(column.name)), values.min() >= 10_000
+    n, span = values.size, np.ptp(values)
+    if span < n / 10:  # too few values
+        return False
+    kinds, steps = column.distinct.size, np.sign(np.diff(values))
     ordered = abs(steps.sum()) >= 0.8 * abs(steps).sum()  # nine steps in ten go one way
     serial = ordered and kinds >= (3 if worded else 8) and kinds > (0.1 if long else 0.8) * n
     counter = kinds == n == span + 1 and (first or values.min() in (0, 1))
@@ -101,9 +104,11 @@ def named(columns: list[Column], keys: Keys) -> list[Column]:
 
 def can_be_label(column: Column) -> bool:
     """Does the column hold a few values that repeat?"""
-    kinds, n = column.distinct.size, column.present.size
     if column.kind != "numbers":
-        return column.kind == "categories" and kinds > 1
+        return column.kind == "categories" and column.distinct.size > 1
+    if np.unique(column.present[:200]).size > MOST_CLASSES:
+        return False
+    kinds, n = column.distinct.size, column.present.size
     most = min(MOST_CLASSES, max(n // 2, min(3, n - 1)))
     return kinds == 2 or (2 < kinds <= most and column.is_whole)
 
@@ -115,9 +120,8 @@ def is_sorted(column: Column) -> bool:
     )
 
 
-def is_plain(column: Column) -> bool:
-    """Is it words, or 0 and ±1, as most labels are?"""
-    return column.levels is not None or set(column.distinct) <= {-1, 0, 1}
+def is_signs(column: Column) -> bool:
+    return column.kind == "numbers" and set(column.distinct) <= {-1, 0, 1}
 
 
 def find_label(table: Table, columns: list[Column], options: Options) -> Column:
@@ -144,8 +148,9 @@ def find_label(table: Table, columns: list[Column], options: Options) -> Column:
         return (claims or others)[0]
     first = next((column for column in live if not column.unfit), last)
     if not claims and first in others:  # some files put the label first
-        plainer = table.headings is None and is_plain(first) and not is_plain(last)
-        claims = [first] if plainer or (is_sorted(first) and not is_sorted(last)) else []
+        signs = is_signs(first) and not is_signs(last) and (table.headings or last.levels is None)
+        words = not table.headings and first.kind != last.kind == "numbers" and not is_signs(last)
+        claims = [first] if signs or words or (is_sorted(first) and not is_sorted(last)) else []
     if fits and (last in claims or not others or not (claims or last.unfit)):
         return last
     question = tr("哪一列是类标记？", "Which column is the label?")
