@@ -83,6 +83,7 @@ class Demo:
         self.position: int | None = None  # the frame asked for; -1 follows the last
         self.values: Values = {}
         self.scene = Scene([])
+        self.error: BaseException | None = None
         self._redraw(self.values_with(self.places, reset=self.pointers))
         self.position = self.animation.opening
 
@@ -208,7 +209,7 @@ class Demo:
     def _keep(self, animate: Callable[[], Animation], whole: bool) -> None:
         table = LayerTable()
         self.animation, film, self.scene, error = self._drawing(animate, table, whole)
-        self.error: BaseException | None = error or self.error
+        self.error = error or self.error
         self.film = film | {"layers": table.layers, "failed": bool(self.error)}
 
     def _follow(self, request: Mapping[str, Any]) -> None:

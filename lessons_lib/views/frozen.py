@@ -90,7 +90,7 @@ def freeze(demo: Demo, size: float = BYTES, seconds: float = SECONDS) -> dict[st
     """What frozen.js plays, as base64 of gzipped JSON, and a note of what was left out."""
     freezer = Freezer(demo)
     freezer.fill(size, seconds)
-    setup = demo.setup() | {"pointers": {}, "saves": []}
+    setup: dict[str, Any] = demo.setup() | {"pointers": {}, "saves": []}
     for control, places in zip(setup["controls"], freezer.grid.values(), strict=True):
         control["options"] = [control["options"][k] for k in sorted(places)]
     content = {

@@ -35,8 +35,8 @@ TWELVE = np.array([
 
 def locate(Z: Matrix, X: Matrix, y: Signs, kernel: Kernel) -> Projection:
     """Where other points Z fall in the Figure 1 of X."""
-    labels = np.r_[y, np.zeros(len(Z))]
-    d1, d2, D = centre_distances(np.r_[X, Z], labels, kernel, slice(len(X)))
+    labels = np.r_[y, np.zeros(len(Z))]  # label 0 counts in neither centre
+    d1, d2, D = centre_distances(np.r_[X, Z], labels, kernel)
     return triangle(d1[len(X) :], d2[len(X) :], D)
 
 
