@@ -88,7 +88,7 @@ def split(
     check_number("test_share", test_share, "(0, 1)")
     if positive is None:
         classes, codes = np.unique(data.y, return_inverse=True)
-        y, names = codes + 1.0, dict(enumerate(map(str, classes), 1))
+        y, names = (codes + 1).astype(np.float64), dict(enumerate(map(str, classes), 1))
     else:
         y, names = two_sides(data, positive, negative)
     rng, n = np.random.default_rng(seed), np.count_nonzero(y)

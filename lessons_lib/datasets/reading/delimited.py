@@ -100,8 +100,8 @@ def read_cells(
     lines, widest = text.count("\n") + 1, max(width, *map(len, head))
     check_limits(rows=lines, columns=widest)
     seen = [{row[j] for row in head if j < len(row)} - MISSING for j in range(widest)]
-    long = any(cell.isdigit() and len(cell) > 4 for cell in head[0])
-    zeros = long and any(re.search(re.escape(s) + r"0\d{4}", text) for s in ("\n", separator))
+    codes = any(cell.isdigit() and len(cell) > 4 for cell in head[0])
+    zeros = codes and any(re.search(re.escape(s) + r"0\d{4}", text) for s in ("\n", separator))
     numeric = [len(c) > 1 and all(map(marks, c)) for c in seen]  # else NA may name a class
     lead = separator.join(['""'] * widest) + "\n"  # pandas lets a first row be too long
     try:

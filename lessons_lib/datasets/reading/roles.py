@@ -115,9 +115,8 @@ def can_be_label(column: Column) -> bool:
 
 def is_sorted(column: Column) -> bool:
     """Do the rows of each value stand together, as in a file that is sorted by class?"""
-    return (
-        np.count_nonzero(np.diff(column.present)) < column.distinct.size < column.present.size / 4
-    )
+    runs = int(np.count_nonzero(np.diff(column.present))) + 1
+    return runs == len(column.distinct) < len(column.present) / 4
 
 
 def is_signs(column: Column) -> bool:
@@ -141,7 +140,7 @@ def find_label(table: Table, columns: list[Column], options: Options) -> Column:
     others = [c for c in rest if can_be_label(c) and not c.query and not SURE_ID.fullmatch(c.name)]
     fits = can_be_label(last) or (last.typo and last.distinct.size < 5)
     candidates = [*others, last] if fits else others
-    coordinates = [y for x, y in pairwise(live) if (x.name + y.name).lower() == "xy"]
+    coordinates = [y for x, y in pairwise(rest) if (x.name + y.name).lower() == "xy"]
     worded = [c for c in candidates if LIKELY_LABEL.fullmatch(c.name) and c not in coordinates]
     claims = [column for column in worded if SURE_LABEL.fullmatch(column.name)] or worded
     if not fits and len(claims or others) == 1:
