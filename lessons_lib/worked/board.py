@@ -145,6 +145,11 @@ def at(letter: str, *rows: int) -> str:
     return f"{letter}_{{{between.join(str(row + 1) for row in rows)}}}"
 
 
+def column(letter: str, row: int) -> str:
+    """A matrix's entry in row j of a point's column."""
+    return f"{letter}_{{j{',' if row >= 9 else ''}{row + 1}}}"
+
+
 def alpha_at(row: int) -> str:
     return at(r"\alpha", row)
 
@@ -182,14 +187,15 @@ class Board:
         """Formulas on a line of their own: side by side, if there is room."""
         if sum(width(formula) + 4 for formula in formulas) <= LINE:
             formulas = (r",\qquad ".join(formulas),)
-        self.blocks += [f"$${wrapped(formula)}$$" for formula in formulas]
+        self.blocks += [f"$${line}$$" for formula in formulas for line in wrapped(formula)]
 
     def system(self, equations: Sequence[str]) -> None:
         lines = r" \\ ".join(equations)
         if len(equations) > 1 and max(map(width, equations)) <= LINE:
             self.blocks.append(rf"$$\begin{{cases}}{lines}\end{{cases}}$$")
         else:
-            self.blocks += [f"$${wrapped(equation)}$$" for equation in equations]
+            for equation in equations:
+                self.show(equation)
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         """Word gives the columns one width and cuts a formula that is wider: keep them short."""

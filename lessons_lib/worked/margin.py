@@ -15,6 +15,7 @@ from lessons_lib.worked.board import (
     alpha_at,
     at,
     bracketed,
+    column,
     combination,
     compared,
     equal,
@@ -102,7 +103,7 @@ class Margin(Solution):
             self.write_equations(board)
         else:
             board.show(equal(r"\alpha", self.alpha))
-        board.heading(*(("求 b", "b") if self.power else ("求 w 和 b", "w and b")))
+        board.heading(*(("求 b", "The bias") if self.power else ("求 w 和 b", "w and b")))
         if not self.power:
             board.show(weighted_points(self.X, self.y, self.alpha))
         if self.free:
@@ -201,7 +202,7 @@ class Margin(Solution):
 
     def wanted_b(self, i: int) -> tuple[str, Term]:
         """The b that puts point i on its margin boundary, in symbols and in numbers."""
-        symbols = rf"{at('y', i)}-\sum_j\alpha_jy_jK_{{j,{i + 1}}}"
+        symbols = rf"{at('y', i)}-\sum_j\alpha_jy_j{column('K', i)}"
         return symbols, term(self.y[i]) - kernel_sum(self.K, self.y, self.alpha, i)
 
     def write_b(self, board: Board) -> None:

@@ -15,6 +15,7 @@ from lessons_lib.worked.board import (
     Term,
     alpha_at,
     at,
+    column,
     compared,
     equal,
     listed,
@@ -144,10 +145,8 @@ class Run(Solution):
             )
             board.show(self.test(k, i, r"\le"))
             b = term(self.biases[k]) + self.eta * self.y[i]
-            board.show(
-                self.new_weights(k, i),
-                equal(rf"b\leftarrow b+\eta {at('y', i)}", b, self.biases[k + 1]),
-            )
+            board.show(self.new_weights(k, i))
+            board.show(equal(rf"b\leftarrow b+\eta {at('y', i)}", b, self.biases[k + 1]))
         if count > SHORT_RUN:
             board.say(
                 f"以后各次的算法相同，一共更新 {count} 次。下表略去了中间的部分。",
@@ -182,7 +181,7 @@ class Run(Solution):
             "0 or less is a mistake.",
         )
         names = [tr("次数", "update"), tr("所选的点", "point"), f"${self.weights_name}$", "$b$"]
-        board.table([*names, tr("各点的函数间隔", "functional margins")], rows)
+        board.table([*names, tr("函数间隔", "margins")], rows)
 
 
 def write_model(board: Board, w: Exact, b: Fraction) -> None:
@@ -195,7 +194,8 @@ def write_model(board: Board, w: Exact, b: Fraction) -> None:
         return
     board.say("分离超平面和决策函数是", "The hyperplane and the decision function are")
     score = score_formula(w, b)
-    board.show(f"{score}=0", rf"f(x)=\mathrm{{sign}}\left({score}\right)")
+    board.show(f"{score}=0")
+    board.show(rf"f(x)=\mathrm{{sign}}\left({score}\right)")
 
 
 def weighted_points(X: Exact, y: Exact, alpha: Exact) -> str:
@@ -271,7 +271,7 @@ class Dual(Run):
         return (self.weights[k] * self.y) @ self.X
 
     def score(self, k: int, i: int) -> tuple[str, Term]:
-        symbols = rf"\left(\sum_j\alpha_jy_jG_{{j,{i + 1}}}+b\right)"
+        symbols = rf"\left(\sum_j\alpha_jy_j{column('G', i)}+b\right)"
         return symbols, kernel_sum(self.G, self.y, self.weights[k], i) + self.biases[k]
 
     def new_weights(self, k: int, i: int) -> str:

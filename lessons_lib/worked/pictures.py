@@ -117,10 +117,10 @@ def _perceptron(s: Any, box: Box | None) -> Animation:
 
 def _svm_scene(s: Any, box: Box | None, alpha: Any, b: Any, first: str, pair: Any = ()) -> Scene:
     view = View(s, box, s.K @ (alpha * s.y) + b, "g(x)")
-    marks = [*view.svm(alpha, b), view.rings(alpha > 0, "α > 0")]
+    marks = [*view.svm(alpha, b), view.rings(alpha > 0, tr("支持向量", "support vector"))]
     if s.method == "smo":
         marks.append(view.chosen(list(pair)))
-    lines = [first, _exactly(α=alpha)]
+    lines = [first] if s.method == "margin" and s.primal else [first, _exactly(α=alpha)]
     if s.power:
         lines.append(_exactly(b=b))
     else:
@@ -132,7 +132,7 @@ def _svm_scene(s: Any, box: Box | None, alpha: Any, b: Any, first: str, pair: An
 
 def _margin(s: Any, box: Box | None) -> Animation:
     first = tr("支持向量：", "Support vectors: ") + point_names(s.alpha > 0)
-    if s.other_alpha is not None:
+    if s.other_alpha is not None and not s.primal:
         first += tr("\nα 不唯一，这是其中之一。", "\nα is not unique; this is one.")
     if s.best.lowest_b < s.best.highest_b:
         first += tr("\nb 不唯一，这里取中点。", "\nb is not unique; this is the midpoint.")

@@ -32,9 +32,10 @@ def write_primal(board: Board, s: Any) -> None:
     board.heading("两类相距多远", "How far apart the classes are")
     support = points(s.answer["support"])
     board.say(
-        f"画图可见，两类的凸包上相距最近的两个点 $p$ 和 $q$，是由 {support} 决定的：",
+        f"画图可见，两类的凸包上相距最近的两个点 $p$ 和 $q$，是由 {support} 决定的。"
+        "$p$ 或 $q$ 落在一条边上时，$p-q$ 与这条边垂直，由此定出它的位置：",
         f"A sketch shows the nearest points $p$ and $q$ of the two convex hulls. They come from "
-        f"{support}:",
+        f"{support}. Where one lies on an edge, it is placed so that $p-q$ is square to the edge:",
     )
     shares, nearest = 2 * s.alpha / s.alpha.sum(), []
     for name, label in (("p", 1), ("q", -1)):

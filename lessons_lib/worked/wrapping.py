@@ -3,7 +3,9 @@
 import re
 from collections.abc import Container, Iterable
 
-LINE = 62  # about how many digits fit across a page
+LINE = 60  # about how many digits fit across a page
+RESULT = 12
+CONTINUED = r"\quad "  # LibreOffice takes a line that begins with a sign for an error
 OPENING, CLOSING = ("{", r"\begin", r"\left"), ("}", r"\end", r"\right")
 
 
@@ -40,16 +42,18 @@ def _packed(pieces: Iterable[str]) -> list[str]:
     return lines
 
 
-def wrapped(formula: str) -> str:
-    """The formula, broken if need be before an equals sign, or else before a term."""
+def wrapped(formula: str) -> list[str]:
+    """The formula's lines, broken if need be before an equals sign, or else before a term."""
     if width(formula) <= LINE:
-        return formula
-    pieces = []
+        return [formula]
+    pieces: list[str] = []
     for side in cut_before("=", formula):
-        if width(side) <= LINE:
+        if pieces and width(side) <= RESULT:  # which should not stand alone
+            pieces[-1] += side
+        elif width(side) <= LINE:
             pieces.append(side)
         else:  # \left and \right would have to stay on one line
             side = side.replace(r"\left(", r"\Bigl(").replace(r"\right)", r"\Bigr)")
             pieces += cut_before("+-", side)
-    lines = r" \\ &\quad ".join(_packed(pieces))
-    return rf"\begin{{aligned}}&{lines}\end{{aligned}}"
+    first, *later = _packed(pieces)
+    return [first, *(CONTINUED + line for line in later)]

@@ -242,9 +242,9 @@ def in_tex(x):
 
 
 def formulas(markdown):
+    markdown = markdown.replace("$$\n\n$$\\quad ", "")  # a long formula's later lines
     for block, inline in re.findall(r"\$\$(.+?)\$\$|\$(.+?)\$", markdown):
-        text = re.sub(r"\\(begin|end)\{aligned\}&?| \\\\ &\\quad ", "", block or inline)
-        text = re.sub(r"\\left(?!arrow)|\\right|\\Big[lr]", "", text)
+        text = re.sub(r"\\left(?!arrow)|\\right|\\Big[lr]", "", block or inline)
         text = re.sub(r"\\frac\{(D_\d)\}\{D\}", r"\1", text).replace("D^2", "D_0")
         text = re.sub(
             r"\\frac\{2\}\{\\\|w\\\|\}=\\frac\{2\}\{\\sqrt\{(.*)\}\}", r"\\|w\\|^2=\1", text
