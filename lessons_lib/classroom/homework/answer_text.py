@@ -23,7 +23,7 @@ HEAD = re.compile(r"HP(?P<version>[1-9])(?P<fingerprint>[0-9A-F]{6})")
 NUMBER = re.compile(rf"({CODED})X")
 REST = re.compile(rf"{CODED}(?P<boxes>(?:X{CODED})++)Z(?P<time>[0-9A-F]{{8}})(?P<check>.{{6}})")
 # What web pages, Word, Excel and JSON put where a line was broken.
-MARKUP = re.compile(r"</?[A-Za-z][\w:]*+(?:\s[^<>]*+)?/?>|_x000[9AD]_|\\[nrt]")
+MARKUP = re.compile(r"</?[A-Za-z][\w:]*+(?:\s[^<>]*+)?/?>|_x000[9AD]_|\\[nrt]|&#\d{9,}")
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,10 @@ def write_text(fingerprint: str, number: str, boxes: Sequence[str], time: int) -
 
 
 def find_texts(message: str) -> list[AnswerText]:
-    """Every answer text in a message, whole or not."""
+    """Each different answer text in a message, whole or not."""
     plain = MARKUP.sub("", html.unescape(MARKUP.sub("", message)))
     letters = re.sub("[^0-9A-Z]+", "", unicodedata.normalize("NFKC", plain).upper())
-    return [read_text(letters, head) for head in HEAD.finditer(letters)]
+    return list(dict.fromkeys(read_text(letters, head) for head in HEAD.finditer(letters)))
 
 
 def read_text(letters: str, head: re.Match[str]) -> AnswerText:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from lessons_lib.classroom.homework.files import Writer, page_name, progress, write_whole
+from lessons_lib.classroom.homework.files import Writer, page_name, progress
 from lessons_lib.classroom.homework.handouts import solutions_page
 from lessons_lib.classroom.homework.key import Key, choose_topics, open_key
 from lessons_lib.classroom.homework.phone import homework_page
@@ -36,7 +36,7 @@ def assign(
         html = homework_page(key)
         with Writer(folder) as writer:
             key.save(key_path)  # first, so that no page ever has questions that the key lacks
-            write_whole(page, html.encode())
+            page = writer.write(page, html.encode())
             solutions = key_path.with_name("solutions")
             for number in progress(list(key.questions), tr("解答", "Solutions")):
                 path = solutions / page_name(number, key.names.get(number, ""))

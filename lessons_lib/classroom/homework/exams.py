@@ -6,12 +6,12 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from lessons_lib.classroom.homework.files import Writer, progress
-from lessons_lib.classroom.homework.handouts import table
+from lessons_lib.classroom.homework.handouts import working
 from lessons_lib.classroom.homework.key import choose_topics, open_key
 from lessons_lib.classroom.homework.phone import heading
 from lessons_lib.classroom.homework.report import HomeworkError, Report, some, speaking
 from lessons_lib.language import tr
-from lessons_lib.worked import Question
+from lessons_lib.worked import Question, mistake_name
 from lessons_lib.worked.saving import escape_markdown, save_markdown
 
 USUAL_TOPICS = ("perceptron", "dual", "margin", "smo", "fisher")
@@ -89,15 +89,17 @@ def paper(letter: str, questions: Sequence[Question]) -> tuple[str, str]:
         ),
         tr(
             f"共 {count} 题，满分 {out_of} 分。"
-            "请在答题纸上写出计算过程，把结果填入各题的表中，可用分数。",
+            "请在答题纸上写出计算过程，把结果写在横线上，可用分数。",
             f"Questions: {count}. Marks: {out_of}. Show your working on separate sheets, and put "
-            "the results in each question's table. Fractions are welcome.",
+            "the results on the lines. Fractions are welcome.",
         ),
     ]
     for k, question in enumerate(questions, 1):
-        header = [tr("求", "Find"), tr("分值", "Marks"), tr("结果", "Result")]
-        rows = [[part.label, part.marks, "_" * 32] for part in question.parts]
-        paragraphs += [f"## {heading(k, question)}", question.prompt, table(header, rows)]
+        paragraphs += [f"## {heading(k, question)}", question.prompt]
+        for i, part in enumerate(question.parts, 1):
+            label = escape_markdown(part.label)
+            asked = tr(f"（{i}）{label}（{part.marks} 分）", f"\\({i}) {label} [{part.marks}]")
+            paragraphs.append(f"{asked} {BLANK * 2}")
     title = tr(f"线性分类器试卷（{letter} 卷）", f"Linear classifiers: paper {letter}")
     return title, "\n\n".join(paragraphs)
 
@@ -107,26 +109,35 @@ def answers(letter: str, questions: Sequence[Question]) -> tuple[str, str]:
         tr(
             "各项分别给分；相等的分数或小数都算对。"
             "“常见错误”列出每种错误会得到的结果，便于认出错因、酌情给过程分。",
-            "Each part is marked by itself, and an equal fraction or decimal is right. The results "
-            "of the usual mistakes are listed, so that you can know them and give marks for method.",
+            "Each part is marked by itself, and an equal fraction or decimal is right. "
+            "The results of the usual mistakes are listed, so that you can recognise them "
+            "and give marks for method.",
         )
     ]
     for k, question in enumerate(questions, 1):
-        header = [tr("评分点", "Part"), tr("答案", "Answer"), tr("分值", "Marks")]
-        rows = [[part.label, part.shown, part.marks] for part in question.parts]
         paragraphs += [f"## {heading(k, question)}", question.prompt]
-        paragraphs += [tr("### 评分标准", "### Marking scheme"), table(header, rows)]
+        paragraphs += [tr("### 评分标准", "### Marking scheme"), scheme(question)]
         if mistakes := mistake_lines(question):
             paragraphs += [tr("### 常见错误", "### Usual mistakes"), "\n".join(mistakes)]
-        paragraphs.append(question.solution.markdown)
+        paragraphs.append(working(question))
     title = tr(f"{letter} 卷答案与评分标准", f"Paper {letter}: answers and marking scheme")
     return title, "\n\n".join(paragraphs)
+
+
+def scheme(question: Question) -> str:
+    lines = [tr("| 评分点 | 答案 | 分值 |", "| Part | Answer | Marks |"), "| --- | --- | --- |"]
+    for part in question.parts:
+        label, shown = escape_markdown(part.label), escape_markdown(part.shown)
+        lines.append(f"| {label} | {shown} | {part.marks} |")
+    return "\n".join(lines)
 
 
 def mistake_lines(question: Question) -> list[str]:
     lines = []
     for mistake in question.mistakes:
-        changed = [p for p in question.parts if mistake.values.get(p.key, p.value) != p.value]
-        results = [f"{p.label}: {', '.join(map(str, mistake.values[p.key]))}" for p in changed]
-        lines.append("- " + escape_markdown(f"{mistake.sentence} ({'; '.join(results)})"))
+        changed = [part for part in question.parts if part.key in mistake.values]
+        results = [f"{p.label} = {', '.join(map(str, mistake.values[p.key]))}" for p in changed]
+        name = escape_markdown(mistake_name(mistake.id))
+        gives = escape_markdown(tr("；", "; ").join(results))
+        lines.append(tr(f"- **{name}**：{gives}", f"- **{name}**: {gives}"))
     return lines

@@ -6,12 +6,14 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Self, TypeVar
 
 from tqdm import tqdm
 
+from lessons_lib.classroom.homework.report import some
 from lessons_lib.language import tr
 
 T = TypeVar("T")
@@ -109,6 +111,10 @@ class Writer:
 
     def write(self, wanted: Path, content: bytes) -> Path:
         """Write `wanted` or, if that must be left alone, a numbered copy. Say which."""
+        with suppress(OSError):
+            if wanted.read_bytes() == content:
+                self.digests[self.name(wanted)] = digest(content)
+                return wanted
         for path in self.places_for(wanted):
             try:
                 write_whole(path, content)
@@ -123,11 +129,13 @@ class Writer:
 
     def notes(self) -> list[str]:
         """Which files were left alone."""
-        pairs = [(self.name(kept), new.name) for kept, new in self.spared.items()]
+        if not self.spared:
+            return []
+        kept = some([self.name(path) for path in self.spared])
+        new = some([path.name for path in self.spared.values()])
         return [
             tr(
-                f"{kept} 改动过或正开着，没有覆盖；新的是 {new}。",
-                f"{kept} has been edited or is open, so it was kept. The new one is {new}.",
+                f"改动过或正开着，没有覆盖：{kept}。新的另存为：{new}。",
+                f"Edited or open, and so left alone: {kept}. Written instead: {new}.",
             )
-            for kept, new in pairs
         ]

@@ -7,17 +7,8 @@ from lessons_lib.classroom.homework.phone import heading
 from lessons_lib.classroom.homework.report import some
 from lessons_lib.classroom.homework.results import Marked, total
 from lessons_lib.language import tr
-from lessons_lib.worked import mistake_sentence
+from lessons_lib.worked import Question, mistake_name, mistake_sentence
 from lessons_lib.worked.saving import escape_markdown, printable
-
-
-def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
-    """In Markdown, with every cell as plain text."""
-    lines = [
-        [escape_markdown(" ".join(str(cell).split())) for cell in row] for row in [header, *rows]
-    ]
-    lines.insert(1, ["---"] * len(header))
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def verdict_name(verdict: str) -> str:
@@ -25,36 +16,59 @@ def verdict_name(verdict: str) -> str:
     return tr(chinese[verdict], verdict)
 
 
+def working(question: Question) -> str:
+    """The solution, without the list of points that the prompt above it has just given."""
+    points, _, rest = question.solution.markdown.partition("\n\n")
+    return rest if question.prompt.startswith(points) else question.solution.markdown
+
+
 def page(key: Key, number: str, kind: str, paragraphs: Sequence[str]) -> str:
-    title = " ".join(f"{kind}{tr('：', ': ')}{number} {key.names.get(number, '')}".split())
-    return printable("\n\n".join([f"# {escape_markdown(title)}", *paragraphs]), title)
+    student = f"{number} {key.names.get(number, '')}"
+    markdown = "\n\n".join([f"# {kind}", escape_markdown(student), *paragraphs])
+    return printable(markdown, f"{kind} {student}")
 
 
 def solutions_page(key: Key, number: str) -> str:
     paragraphs = []
     for k, question in enumerate(key.questions[number], 1):
-        paragraphs += [f"## {heading(k, question)}", question.prompt, question.solution.markdown]
+        paragraphs += [f"## {heading(k, question)}", question.prompt, working(question)]
     return page(key, number, tr("解答", "Solutions"), paragraphs)
+
+
+def corrected_boxes(marked: Marked) -> str:
+    """A list, since a table of them does not fit a phone."""
+    items = []
+    for part in marked.question.parts:
+        verdict, label = marked.judgement.parts[part.key], escape_markdown(part.label)
+        typed, shown = escape_markdown(marked.typed[part.key]), escape_markdown(part.shown)
+        sign, marks = ("✓", part.marks) if verdict == "right" else ("✗", 0)
+        lines = [f"{sign} **{label}** ({marks} / {part.marks})"]
+        lines.append(tr("你填的：", "Yours: ") + (typed or verdict_name("blank")))
+        if verdict == "unreadable":
+            lines.append(
+                tr("读不懂。要求：", "Unreadable. It asks for ") + escape_markdown(part.hint)
+            )
+        if verdict != "right":
+            lines.append(tr("正确的：", "Right: ") + shown)
+        items.append("- " + "  \n  ".join(lines))
+    return "\n\n".join(items)
 
 
 def feedback_page(key: Key, number: str, work: Sequence[Marked]) -> str:
     """Her marks and errors come first, and then the workings."""
     out_of = sum(marked.judgement.out_of for marked in work)
     paragraphs = [tr(f"**得分：{total(work)} / {out_of}**", f"**Marks: {total(work)} / {out_of}**")]
-    header = ["", tr("你的答案", "Yours"), tr("正确答案", "Right"), tr("得分", "Marks")]
     for k, marked in enumerate(work, 1):
-        rows = []
-        for part in marked.question.parts:
-            verdict = marked.judgement.parts[part.key]
-            marks = f"✓ {part.marks}" if verdict == "right" else f"✗ {verdict_name(verdict)}"
-            rows.append([part.label, marked.typed[part.key], part.shown, marks])
-        paragraphs += [f"## {heading(k, marked.question)}", table(header, rows)]
+        paragraphs += [f"## {heading(k, marked.question)}", corrected_boxes(marked)]
         for mistake in marked.judgement.mistakes:
-            cause = tr("可能的原因：", "The likely cause:")
-            paragraphs.append(f"> **{cause}** {escape_markdown(mistake_sentence(mistake))}")
+            name, sentence = map(
+                escape_markdown, [mistake_name(mistake), mistake_sentence(mistake)]
+            )
+            cause = tr(f"可能的原因：{name}", f"The likely cause: {name}")
+            paragraphs.append(f"> **{cause}**  \n> {sentence}")
     for k, marked in enumerate(work, 1):
         paragraphs.append(tr(f"## 第 {k} 题的解答", f"## Solution to question {k}"))
-        paragraphs += [marked.question.prompt, marked.question.solution.markdown]
+        paragraphs += [marked.question.prompt, working(marked.question)]
     return page(key, number, tr("作业反馈", "Feedback"), paragraphs)
 
 

@@ -16,7 +16,7 @@ from lessons_lib.classroom.homework.spreadsheet import workbook
 from lessons_lib.language import tr
 
 OWN_FILES = re.compile(
-    r"homework\.html"
+    r"homework( \(\d+\))?\.html"
     r"|teacher/((feedback|solutions)/.*|marks[^/]*\.xlsx|key\.json|written\.json|\.gitignore)"
 )
 

@@ -23,6 +23,7 @@ ROUNDS = 30_000  # as many as a slow phone can do in about a second
 TAG_LENGTH = 12
 LONGEST_ANSWER = 200
 VALUE = re.compile(r"[-−]?[0-9]+")
+INSIDE_FORMULA = re.compile(r" (?==)|(?<==) |(?<=[0-9],) (?=[-−0-9])")  # no line may break here
 
 
 def tag(number: str, salt: str) -> str:
@@ -38,7 +39,8 @@ def page_data(key: Key) -> dict[str, Any]:
     students = {}
     for number in progress(list(key.questions), tr("作业网页", "The page")):
         record = [key.fingerprint(number)]
-        for prompt in (question.plain_prompt for question in key.questions[number]):
+        for question in key.questions[number]:
+            prompt = INSIDE_FORMULA.sub("\xa0", question.plain_prompt)
             wording = wordings.setdefault(VALUE.sub("{}", prompt), len(wordings))
             record.append(" ".join([str(wording), *VALUE.findall(prompt)]))
         students[tag(number, salt)] = "|".join(record)
@@ -190,6 +192,7 @@ def homework_page(key: Key) -> str:
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
         f'<title>{name}</title>\n<link rel="icon" href="data:,">\n<style>{style}</style>',
         f"<h1>{name}</h1>",
+        f"<small>{escape(' · '.join(title(question.topic) for question in key.sample))}</small>",
         *door(),
         '<main id="work" hidden>',
         *opening(),

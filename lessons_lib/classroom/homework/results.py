@@ -27,6 +27,7 @@ class Problem:
     numbers: tuple[str, ...]  # the students whom it concerns
     place: str
     detail: str
+    copied_from: str | None = None
 
 
 @dataclass
@@ -35,11 +36,12 @@ class Results:
     problems: list[Problem] = field(default_factory=list)
 
     def kinds_by_student(self) -> dict[str, list[str]]:
+        pairs = [(number, p.kind) for p in self.problems for number in p.numbers]
+        copied = tr("有别人交了该生的文字", "another student sent this one's text")
+        pairs += [(p.copied_from, copied) for p in self.problems if p.copied_from]
         kinds: dict[str, list[str]] = {}
-        for problem in self.problems:
-            for number in problem.numbers:
-                if problem.kind not in kinds.setdefault(number, []):
-                    kinds[number].append(problem.kind)
+        for number, kind in dict.fromkeys(pairs):
+            kinds.setdefault(number, []).append(kind)
         return kinds
 
 
@@ -96,7 +98,7 @@ def why_refused(key: Key, submission: Submission, owner: str | None) -> Problem 
         kind = tr("不是这次的作业", "another homework")
         detail = tr("它回答的是别的题目。", "It answers other questions than these.")
     elif sender and senders and owner not in senders:
-        kind, concerned = tr("交的是别人的文字", "another student's text"), (*senders, owner)
+        kind = tr("交的是别人的文字", "another student's text")
         whose = f"{owner} {key.names.get(owner, '')}".strip()
         marks = total(judge(key.questions[owner], text))
         detail = tr(
@@ -105,6 +107,7 @@ def why_refused(key: Key, submission: Submission, owner: str | None) -> Problem 
             f'"{sender.label}" handed in answers to the questions of {whose}, worth {marks}. '
             "They count for no one. It may be a copy, or a mistyped number.",
         )
+        return Problem(kind, senders, submission.place, detail, copied_from=owner)
     else:
         return None
     return Problem(kind, concerned, submission.place, detail)

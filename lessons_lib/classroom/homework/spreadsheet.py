@@ -2,7 +2,8 @@
 
 import io
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container
+from math import ceil
 
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Font, PatternFill
@@ -19,7 +20,9 @@ Rows = list[list[str | int | float | None]]
 WIDEST = 56  # characters; longer text wraps
 HEADER_FILL = PatternFill("solid", fgColor="DDE8F5")
 ATTENTION_FILL = PatternFill("solid", fgColor="FFF0D9")
-WRAPPED = Alignment(wrap_text=True, vertical="top")
+WRAPPED = Alignment(wrap_text=True, vertical="center")
+CENTRED = Alignment(horizontal="center", vertical="center")
+BOLD = Font("Calibri", 11, bold=True)
 
 
 def who() -> list[str | int | float | None]:
@@ -105,24 +108,28 @@ def width(value: object) -> int:
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in str(value or ""))
 
 
-def add_sheet(book: Workbook, name: str, rows: Rows, attention: Sequence[int] = ()) -> None:
-    sheet = book.create_sheet(name)
-    for i, row in enumerate(rows, 1):
-        for j, value in enumerate(row, 1):
-            if isinstance(value, str) and value:
-                cell = sheet.cell(i, j, "".join(c if c.isprintable() else " " for c in value))
-                cell.data_type, cell.quotePrefix = "s", True  # =1+1 is text, even once edited
-                if len(value) > WIDEST // 2:
-                    cell.alignment = WRAPPED
-            elif not isinstance(value, str):
-                sheet.cell(i, j, value)
+def add_sheet(book: Workbook, name: str, rows: Rows, attention: Container[int] = ()) -> None:
+    sheet, widths = book.create_sheet(name), []
     for j, (heading, *column) in enumerate(zip(*rows, strict=True), 1):
-        needed = max(min(width(heading), 14), *map(width, column[:500]), 4)
-        sheet.column_dimensions[get_column_letter(j)].width = min(needed, WIDEST) + 3
-        cell = sheet.cell(1, j)
-        cell.font, cell.fill, cell.alignment = Font(bold=True), HEADER_FILL, WRAPPED
-        for i in attention:
-            sheet.cell(i + 1, j).fill = ATTENTION_FILL
+        widths.append(min(max([min(width(heading), 12), *map(width, column), 4]), WIDEST))
+        sheet.column_dimensions[get_column_letter(j)].width = widths[-1] + 4
+    for i, row in enumerate(rows):
+        lines = max(ceil(width(value) / room) for value, room in zip(row, widths, strict=True))
+        if lines > 1:
+            sheet.row_dimensions[i + 1].height = 17 * min(lines, 12)
+        for j, value in enumerate(row):
+            cell = sheet.cell(i + 1, j + 1)
+            if isinstance(value, str) and value:
+                cell.value = "".join(c if c.isprintable() else " " for c in value)
+                cell.data_type, cell.quotePrefix = "s", True  # =1+1 is text, even once edited
+            elif value != "":
+                cell.value, cell.alignment = value, CENTRED
+            if i == 0:
+                cell.font, cell.fill = BOLD, HEADER_FILL
+            elif i in attention:
+                cell.fill = ATTENTION_FILL
+            if lines > 1 and isinstance(value, str):
+                cell.alignment = WRAPPED
     sheet.freeze_panes = "C2"
     sheet.auto_filter.ref = sheet.dimensions
 
@@ -131,7 +138,7 @@ def workbook(key: Key, results: Results) -> bytes:
     book = Workbook()
     book.remove(book.active)
     kinds = results.kinds_by_student()
-    attention = [i for i, n in enumerate(key.questions, 1) if n in kinds or n not in results.marked]
+    attention = {i for i, n in enumerate(key.questions, 1) if n in kinds or n not in results.marked}
     add_sheet(book, tr("成绩", "Marks"), marks_rows(key, results), attention)
     add_sheet(book, tr("待查", "To check"), problem_rows(key, results))
     add_sheet(book, tr("缺成绩", "Missing"), missing_rows(key, results))

@@ -44,6 +44,8 @@ def test_whatever_is_typed_comes_back(boxes):
         lines("\u200b"),
         json.dumps({"answer": lines("\n")}),
         TEXT.lower(),
+        TEXT * 2,
+        pytest.param("&#" + "9" * 5000 + TEXT, id="endless entity"),
         TEXT.replace("-", "—"),
         TEXT.removesuffix("-END"),
         "".join(chr(ord(c) + 0xFEE0) for c in TEXT),

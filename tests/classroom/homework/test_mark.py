@@ -66,7 +66,7 @@ def test_zips_within_zips_with_gbk_names(marks, key):
     totals, problems = marks({"all.zip": outer.replace(b"####", "学生".encode("gbk"))})
     assert totals == [30, None, None, None]
     place = f"all.zip/{B}-学生.zip/homework-{A}.txt"
-    assert problems == [(f"{B}, {A}", "another student's text", place)]
+    assert problems == [(B, "another student's text", place)]
 
 
 def test_what_cannot_be_read_is_listed_by_name(marks, key, monkeypatch):
@@ -116,7 +116,7 @@ def test_a_platforms_table_with_lost_zeros_and_rich_text(marks, key):
 def test_a_table_of_names_shows_a_copy(marks, key, header):
     table = f"{header}Student 01,{text_of(key, A)}\nStudent 02,{text_of(key, A)}\n"
     totals, [(who, kind, _)] = marks({"t.csv": table})
-    assert (totals[:2], who, kind) == ([30, None], f"{B}, {A}", "another student's text")
+    assert (totals[:2], who, kind) == ([30, None], B, "another student's text")
 
 
 def test_texts_that_do_not_belong_here(marks, key):
@@ -195,14 +195,15 @@ def test_marking_again_replaces_only_what_is_untouched(folder):
     (page := teacher / "feedback" / f"{A}_Student_01.html").write_text("Well done")
     edited = (teacher / "marks.xlsx").read_bytes()
     for _ in range(2):
-        assert "The new one is marks (2).xlsx" in str(mark(folder, answers))
+        assert "Written instead: marks (2).xlsx" in str(mark(folder, answers))
     assert (teacher / "marks.xlsx").read_bytes() == edited and page.read_text() == "Well done"
 
 
 @pytest.mark.parametrize("sign", ["~$marks.xlsx", ".~lock.marks.xlsx#", "locked", "no record"])
-def test_an_open_spreadsheet_is_left_alone(folder, monkeypatch, sign):
+def test_an_open_spreadsheet_is_left_alone(folder, key, monkeypatch, sign):
     answers, sheet = example_answers(folder), folder / "teacher" / "marks.xlsx"
-    mark(folder, answers)
+    (folder / "first.txt").write_text(text_of(key, A))
+    mark(folder, folder / "first.txt")
     before, write_whole = sheet.stat().st_mtime_ns, files.write_whole
 
     def as_on_windows(path, content):

@@ -14,7 +14,8 @@ def test_a_mistyped_number_is_told_so_and_a_draft_survives(phone, folder, key):
     page.fill("#number", " ０２３ 0001")
     page.press("#number", "Enter")
     page.wait_for_selector("#work")
-    assert page.locator(".prompt").all_text_contents() == [q.plain_prompt for q in key.sample]
+    prompts = [text.replace("\xa0", " ") for text in page.locator(".prompt").all_text_contents()]
+    assert prompts == [question.plain_prompt for question in key.sample]
     assert page.evaluate("document.documentElement.scrollWidth <= 360")
 
     typed = "（1/3，−2） <b>😀"

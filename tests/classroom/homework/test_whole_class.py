@@ -93,7 +93,7 @@ def test_a_class_of_120(tmp_path, phone, sheets):
             other = NUMBERS[i - 9]
             copied = boxes_and_marks(key.questions[other], "right")[0]
             text = write_text(key.fingerprint(other), other, copied, 1_700_000_000)
-            problems.add((f"{number}、{other}", "交的是别人的文字"))
+            problems.add((number, "交的是别人的文字"))
         elif manner == "wrapped":
             text = f"老师好：“{text[:25]}\n{text[25:].lower()}”，谢谢"
         elif manner == "words":
@@ -130,7 +130,7 @@ def test_a_class_of_120(tmp_path, phone, sheets):
     for number, name, marks in zip(NUMBERS[:12], NAMES, expected, strict=False):
         [path] = (folder / "teacher" / "feedback").glob(f"{number}*")
         page = BeautifulSoup(path.read_bytes(), "html.parser")
-        assert page.h1.text.endswith(name) and not page.script
+        assert page.p.text == f"{number} {name}" and not page.script
         assert f"{sum(marks)} / 30" in page.text if marks else "解答" not in page.text
         assert ("可能的原因" in page.text) == (number == NUMBERS[3])
     assert len(list((folder / "teacher" / "feedback").iterdir())) == 120
