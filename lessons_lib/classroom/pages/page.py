@@ -48,7 +48,7 @@ def _other(language: str) -> str:
 
 
 def _own() -> Extras:
-    return Extras(styles=(web("page.css"),), scripts=(web("page.js"),))
+    return Extras(styles=(web("page.css"),), scripts=(web("page.js"), web("tables.js")))
 
 
 def lesson_page(entry: Entry, cells: Sequence[Cell], site: dict[str, Entry], live: Extras) -> str:

@@ -9,6 +9,7 @@ from bs4.element import PageElement
 from lessons_lib.classroom.pages.prose import parse, sentences
 
 INLINE = {"a", "b", "br", "code", "em", "i", "kbd", "span", "strong", "sub", "sup", "u"}
+FEW_BYTES = 30  # a shorter sentence, like "So", needs the one before it
 MOST_LINES = 40  # of one output; the page has the rest
 
 
@@ -54,7 +55,10 @@ def _is_key(sentence: list[PageElement]) -> bool:
 def key_sentences(paragraph: Tag, last: bool) -> str:
     """Those that ask or have words in bold and, if `last`, the one that leads to what follows."""
     parts = sentences(copy(paragraph))
-    return _paragraph([part for part in parts if _is_key(part) or (last and part is parts[-1])])
+    leading = len(parts) - 1 if last else len(parts)
+    if last and parts and len("".join(node.get_text() for node in parts[-1]).encode()) < FEW_BYTES:
+        leading -= 1
+    return _paragraph([part for k, part in enumerate(parts) if _is_key(part) or k >= leading])
 
 
 def last_sentence(paragraph: Tag) -> str:

@@ -64,7 +64,7 @@ class Storyboard:
         self.notes, self.unshown, self.lead = [], None, ""
 
     def ask(self, question: list[str]) -> None:
-        self.open, self.question = None, question
+        self.question = question
         self.show(block("".join(question), "question"))
 
     def give_answers(self) -> None:

@@ -88,7 +88,7 @@ PREDICTION = """Which way?
 RIGHT REASON
 
 </details>
-<details><summary>Down</summary>
+<details><summary>Sideways</summary>
 
 WRONG REASON
 
@@ -102,7 +102,7 @@ def decks(tmp_path_factory, save):
     folder = tmp_path_factory.mktemp("decks")
     marked = save(
         folder / "marked.ipynb",
-        "# Marked\n\n## One\n\nONLY SPOKEN, $\\newcommand{\\s}{\\sigma}$ at length. It gives:\n\n$$\\s$$",
+        "# Marked\n\n## One\n\nONLY SPOKEN, $\\newcommand{\\s}{\\sigma}$ at length. In the end, all this work gives:\n\n$$\\s$$",
         tagged("derivation", r"$$\begin{aligned}a&=\text{FIRST}\\&=\text{SECOND}\end{aligned}$$"),
         tagged("predict", PREDICTION),
         tagged("notes", "FOR THE TEACHER"),
@@ -125,7 +125,7 @@ def decks(tmp_path_factory, save):
 
 def test_questions_come_first_and_derivations_line_by_line(browser, offline, decks):
     with offline(browser, decks / "marked.slides.html") as page:
-        order = ["It gives:", "FIRST", "SECOND", "Down", "frame 0", "frame 1", "frame 2"]
+        order = ["work gives:", "FIRST", "SECOND", "Sideways", "frame 0", "frame 1", "frame 2"]
         order += ["WRONG REASON", "RIGHT REASON", "THE POINT", "frame 15"]
         page.wait_for_selector(READY, state="attached")
         # A formula's MathML, which only a screen reader meets, holds all of its lines.

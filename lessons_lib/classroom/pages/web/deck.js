@@ -33,8 +33,6 @@ function markPresses(slide) {
 }
 
 // ---- A widget's player runs before the slide is left
-const playerOf = (slide) => slide.querySelector(".hp")?.player;
-
 function stepPlayer(way) {
   const player = playerOf(Reveal.getCurrentSlide());
   if (!player || player.now + way < 0 || player.now + way >= player.count) return false;
@@ -96,6 +94,7 @@ async function layOut() {
   }
   slidesOf(".text").forEach(enlarge);
   slidesOf(".text").forEach(markPresses);
+  for (const slide of slidesOf("")) slide.style.display = "";
 }
 
 function watchWidget(slide) {
@@ -120,7 +119,6 @@ async function present() {
   await Reveal.initialize({
     width: slideWidth(), height: HEIGHT, margin: 0.01, minScale: 0.05, maxScale: 10, center: false,
     transition: "none", controls: false, slideNumber: "c/t", hash: true, navigationMode: "linear",
-    viewDistance: Infinity, mobileViewDistance: Infinity, // every slide can be measured
     scrollActivationWidth: null, pdfSeparateFragments: false, pdfMaxPagesPerSlide: 1, postMessage: false,
   });
   const paper = document.head.appendChild(document.createElement("style"));

@@ -2,31 +2,40 @@
 
 const DIVISIBLE = "div:not(.formula), blockquote, ul, ol, li:has(> p), table, tbody, p:has(> .sentence), pre";
 const LISTS = ".stepped:has(> :is(ul, ol):only-child), .stepped > :is(ul, ol):only-child";
+const playerOf = (slide) => slide.querySelector(".hp")?.player;
 const bottomOf = (node) => node.getBoundingClientRect().bottom;
 const heightOf = (node) => node.getBoundingClientRect().height;
 const partsOf = (node) => (node.matches(DIVISIBLE) ? [...node.children].filter((part) => !part.matches("thead, style")) : []);
 
-// A formula or a table that is too wide is made smaller.
+function shrink(node, overflows, least = 0.1) {
+  node.style.zoom = "";
+  for (let zoom = 0.95; zoom > least && overflows(); zoom -= 0.05) node.style.zoom = zoom;
+}
+
+// A formula or a table that is too wide is made smaller. If that is not enough, a formula may break.
 function narrow(root) {
   for (const node of root.querySelectorAll(".tex.long, .tex.display, table")) {
-    node.style.zoom = "";
-    const room = node.parentNode.closest("p, li, div");
-    for (let zoom = 0.95; zoom > 0.2 && room.scrollWidth > room.clientWidth + 1; zoom -= 0.05) {
-      const right = Math.max(...[node, ...node.querySelectorAll(".katex-base")].map((part) => part.getBoundingClientRect().right));
-      if (right <= room.getBoundingClientRect().right + 1) break;
-      node.style.zoom = zoom;
-    }
+    const room = node.parentNode.closest("p, li, div"), rightOf = (part) => part.getBoundingClientRect().right;
+    const overflows = () => [node, ...node.querySelectorAll(".katex-base")].some((part) => rightOf(part) > rightOf(room) + 1);
+    node.classList.remove("breakable");
+    shrink(node, overflows, 0.62);
+    if (!overflows()) continue;
+    node.classList.add("breakable");
+    shrink(node, overflows);
   }
 }
 
 // Takes from `node` what lies below `limit`, and returns it in a copy of the node, or else null.
-// A part that would fit on the next slide moves whole. `first`: nothing is above it on this one.
+// A part that would fit on the next slide moves whole, and so does a question that starts far down.
+// `first`: nothing is above it on this one.
 function cutBelow(node, limit, room, first) {
   const parts = node.matches(".sheet") ? [...node.children] : partsOf(node);
-  const k = parts.findIndex((part) => bottomOf(part) > limit);
+  const asksLate = (part) => part.matches(".block + .question") && part.getBoundingClientRect().top > limit - 0.7 * room;
+  const k = parts.findIndex((part) => bottomOf(part) > limit || asksLate(part));
   if (k < 0) return null;
   const atTop = first && k === 0, over = parts[k];
-  const tail = atTop || heightOf(over) > room || over.matches(LISTS) ? cutBelow(over, limit, room, atTop) : null;
+  const divided = atTop || (!asksLate(over) && (heightOf(over) > room || over.matches(LISTS)));
+  const tail = divided ? cutBelow(over, limit, room, atTop) : null;
   if (!tail && k === 0 && !first) return null;
   const moved = tail ? [tail, ...parts.slice(k + 1)] : parts.slice(atTop ? 1 : k);
   if (!moved.length) return null;
@@ -37,14 +46,11 @@ function cutBelow(node, limit, room, first) {
   return rest;
 }
 
-function shrink(node, overflows) {
-  for (let zoom = 0.95; zoom > 0.1 && overflows(); zoom -= 0.05) node.style.zoom = zoom;
-}
-
 function paginate(slide) {
   const sheet = slide.querySelector(".sheet"), limit = () => bottomOf(sheet) - 12;
   const rest = cutBelow(sheet, limit(), heightOf(sheet) - 12, true);
-  shrink(sheet.lastElementChild, () => bottomOf(sheet.lastElementChild) > bottomOf(sheet));
+  const last = sheet.lastElementChild;
+  shrink(last, () => bottomOf(last) > bottomOf(sheet));
   if (!rest) return;
   const next = slide.cloneNode(false);
   next.append(slide.querySelector("h2").cloneNode(true), rest, slide.querySelector(".notes").cloneNode(true));
@@ -90,6 +96,9 @@ function scalePictures(slide, zoom) {
 // The question stays with its widget unless that would make the pictures too small.
 function fitWidget(slide) {
   const cell = slide.querySelector(".cell");
+  const captions = Object.values(playerOf(slide)?.film.frames ?? {}).map((frame) => frame.caption);
+  const bulk = (text) => text.length + 40 * text.split("\n").length;
+  cell.querySelector(".hp-caption")?.setAttribute("data-longest", captions.sort((a, b) => bulk(b) - bulk(a))[0] ?? "");
   const zoomWith = (layout) => {
     slide.dataset.layout = layout;
     cell.style.zoom = "";
@@ -98,7 +107,7 @@ function fitWidget(slide) {
   };
   const [above, beside, alone] = ["above", "beside", "alone"].map(zoomWith);
   const best = Math.max(above, beside);
-  zoomWith(best < Math.min(0.8, alone) || !best ? "alone" : beside > above ? "beside" : "above");
+  zoomWith(best < Math.min(0.75, alone) || !best ? "alone" : beside > above ? "beside" : "above");
   shrink(cell, () => sticksOut(slide));
 }
 
