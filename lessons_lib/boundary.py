@@ -164,14 +164,15 @@ def band_mask(line: Projection, y: Signs, low: float, high: float) -> Mask:
 def kernel_fisher_mask(line: Projection, y: Signs, lam: float) -> Mask:
     """Our rule: the band, all points on the wrong side, the landmarks, and a share by lot.
 
-    Where classes overlap, the band alone is mostly noise. So the share is three times that of the
-    points which the line gets wrong.
+    Where classes overlap, the band alone is mostly noise. So the share is 3 times that of the
+    points which the line gets wrong or, if it is more, 15 times that of those which are far wrong.
     """
     d, _, D = line
-    wrong = y * (d - D / 2) <= 0
-    keep = band_mask(line, y, *fisher_band(D, lam)) | wrong
+    margin = y * (d - D / 2)
+    keep = band_mask(line, y, *fisher_band(D, lam)) | (margin <= 0)
     keep[landmarks(y)] = True
-    return keep | (np.random.default_rng(1).random(len(y)) < 3 * wrong.mean())
+    share = max(3 * np.mean(margin <= 0), 15 * np.mean(margin < -D / 4))
+    return keep | (np.random.default_rng(1).random(len(y)) < share)
 
 
 def boundary_mask(line: Projection, y: Signs, lam: float, rule: str = "centres") -> Mask:

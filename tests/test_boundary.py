@@ -203,11 +203,15 @@ def test_our_heights_are_distances_in_feature_space():
     assert height == pytest.approx(distance)
 
 
-def test_our_rule_keeps_the_band_the_wrong_side_the_landmarks_and_a_share_of_the_rest():
-    X, y = datasets.clouds(4000, gap=3)
+@pytest.mark.parametrize("flipped", [0, 120])
+def test_our_rule_keeps_the_band_the_wrong_side_the_landmarks_and_a_share_of_the_rest(flipped):
+    X, y = datasets.clouds(4000, gap=4)
+    y[:flipped] *= -1
     selector = BoundarySelector(0.3, "kernel_fisher").fit(X, y)
     d, keep = selector.position_, selector.mask_
     sure = np.where(y < 0, d >= 0.35, d <= 0.65)
     sure[boundary.landmarks(y)] = True
     assert keep[sure].all() and len(boundary.landmarks(y)) == 128
-    assert keep[~sure].mean() == pytest.approx(3 * np.mean((d > 0.5) != (y > 0)), abs=0.03)
+    wrong, far_wrong = ((np.where(y > 0, d, 1 - d) < edge).mean() for edge in (0.5, 0.25))
+    assert keep[~sure].mean() == pytest.approx(max(3 * wrong, 15 * far_wrong), abs=0.03)
+    assert (keep[~sure].mean() > 0.4) == (flipped > 0)
