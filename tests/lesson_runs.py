@@ -21,11 +21,14 @@ from lessons_lib.views.demo import Demo
 from tools.build import SOURCES, assemble
 
 TIMING = re.compile(r"[ \t]*\d[\d,]*(?:\.\d+)?(?: m?s\b|×)")
+ADDRESS = re.compile(r" at 0x\w+")  # outside Jupyter, displaying a widget prints this
 
 
 def shown(value):
     """What a cell's value puts on the screen. A picture of timings differs from run to run."""
     if not isinstance(value, Demo):
+        if hasattr(value, "_repr_mimebundle_"):  # another widget, whose repr is only its address
+            value = value._repr_mimebundle_()[0]["text/plain"]
         return TIMING.sub("", repr(value))
     if TIMING.search(value.scene.caption):
         return TIMING.sub("", value.scene.caption)
@@ -33,11 +36,18 @@ def shown(value):
 
 
 class LessonRun:
-    """A lesson after Run All: its code `cells`, their `outputs`, its `names` and its `demos`."""
+    """A lesson after Run All: its code `cells`, their `outputs`, its `names` and its `demos`.
+
+    `timed` holds the cells whose whole output is a measurement, and so never the same.
+    """
 
     def __init__(self, number, language):
         (source,) = (source for source in SOURCES if source.name.startswith(number))
-        self.cells = [c.source for c in assemble(source, language).cells if c.cell_type == "code"]
+        cells = [cell for cell in assemble(source, language).cells if cell.cell_type == "code"]
+        self.cells = [cell.source for cell in cells]
+        self.timed = {
+            c.source for c in cells if "nbval-ignore-output" in c.metadata.get("tags", [])
+        }
         self.names, self.demos, self.outputs = {"__name__": "__main__"}, [], []
         scratch = tempfile.mkdtemp()
         atexit.register(shutil.rmtree, scratch, ignore_errors=True)
@@ -57,7 +67,7 @@ class LessonRun:
         with redirect_stdout(io.StringIO()) as printed, redirect_stderr(io.StringIO()):
             exec(compile(ast.Module(statements, []), "<cell>", "exec"), self.names)
             value = eval(compile(ast.Expression(last.value), "<cell>", "eval"), self.names)
-        return TIMING.sub("", printed.getvalue()), value
+        return ADDRESS.sub("", TIMING.sub("", printed.getvalue())), value
 
     def again(self, cell):
         """The output of some code run now, or its error. The names that it binds are put back."""

@@ -143,7 +143,7 @@ def test_any_cell_run_again_gives_the_same_output(source):
         changed = [
             cell.splitlines()[-1]
             for cell, output in zip(run.cells, run.outputs, strict=True)
-            if run.again(cell) != output
+            if cell not in run.timed and run.again(cell) != output
         ]
     if changed and number in LESSONS_WHOSE_CELLS_CHANGE_WHEN_RUN_AGAIN:
         pytest.xfail(f"the cells that end in {changed}")
