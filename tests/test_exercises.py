@@ -46,7 +46,7 @@ def test_sameness():
 
 def test_code_that_raises_gets_a_plain_message():
     verdict = check("01c", lambda X, y, eta: X["<b>"])
-    assert "raised IndexError" in verdict.message
+    assert "IndexError" in verdict.message
     assert "X = [[-1], [1]], y = [-1, 1]" in verdict.message
     assert "<b>" not in check("01c", lambda X, y, eta: {}["<b>"])._repr_html_()
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.exercises.answers import close, flat
-from lessons_lib.exercises.running import CutOff, outcome
+from lessons_lib.exercises.errors import CutOff, explain
+from lessons_lib.exercises.running import outcome
 from lessons_lib.language import tr
 
 
@@ -69,11 +70,9 @@ def _alike(exercise: Exercise, result: Any, other: Any) -> bool:
 def _fault(exercise: Exercise, result: Any, case: Mapping[str, Any]) -> str:
     """What is wrong with one result, or nothing."""
     if isinstance(result, CutOff):
-        return tr("你的函数一直不结束，已被中止。", "Your function never ended, so it was cut off.")
+        return explain(result)
     if isinstance(result, BaseException):
-        return (
-            tr("你的函数出错了：", "Your function raised ") + f"{type(result).__name__}: {result}"
-        )
+        return tr("你的函数出错了。", "Your function raised an error. ") + explain(result)
     if exercise.judge:
         return exercise.judge(result, *case.values())
     truth = outcome(exercise.solution, list(case.values())) if case else exercise.solution

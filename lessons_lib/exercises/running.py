@@ -1,8 +1,6 @@
 """Run a student's function so that neither an exception nor an endless loop escapes."""
 
 import io
-import sys
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from copy import deepcopy
@@ -10,37 +8,21 @@ from typing import Any
 
 import numpy as np
 
-MOST_LINES = 100_000
-MOST_SECONDS = 5.0
-
-
-class CutOff(BaseException):
-    """The function ran on and on. Not an Exception, so `except Exception` cannot swallow it."""
+from lessons_lib.exercises.errors import CutOff
+from lessons_lib.exercises.guard import Guard
 
 
 def outcome(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
     """What the function returns for a copy of the arguments, or the exception that ended it."""
     inner = getattr(function, "func", function)  # of a functools.partial
-    home, lines, deadline = getattr(inner, "__globals__", None), 0, np.inf
-
-    def count(frame: Any, event: str, argument: Any) -> Any:
-        nonlocal lines, deadline
-        if frame.f_globals is not home:
-            return None
-        lines += 1
-        if lines == 100:  # the clock starts late, since a first call may compile the solver
-            deadline = time.monotonic() + MOST_SECONDS
-        if lines > MOST_LINES or time.monotonic() > deadline:
-            raise CutOff
-        return count
-
-    tracer = sys.gettrace()
+    home = getattr(inner, "__globals__", {})
+    # An exercise's known mistakes are library code, and some of them never end either.
+    known = home.get("__name__", "").startswith(f"{__package__}.lesson")
+    guard = Guard(rounds=5_000, home=home) if known else Guard()
     with redirect_stdout(io.StringIO()), np.errstate(all="ignore"):
         try:
-            sys.settrace(count)
-            result = function(*deepcopy(arguments))
-            return list(result) if isinstance(result, Iterator) else result
+            with guard:
+                result = function(*deepcopy(arguments))
+            return list(guard.steps(result)) if isinstance(result, Iterator) else result
         except (Exception, SystemExit, CutOff) as error:
             return error
-        finally:
-            sys.settrace(tracer)

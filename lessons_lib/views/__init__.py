@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lessons_lib.exercises.ipython import begin_in_ipython
 from lessons_lib.language import set_language
 from lessons_lib.views.text import Table, num, sub, vec
 
@@ -9,6 +10,7 @@ __all__ = ["Table", "begin", "num", "sub", "vec"]
 
 
 def begin(language: str) -> None:
-    """Start a lesson: speak "zh" or "en", and print NumPy's numbers plainly."""
+    """Start a lesson: speak "zh" or "en", print numbers plainly, and watch over edited code."""
     set_language(language)
     np.set_printoptions(precision=4, suppress=True, legacy="1.25")
+    begin_in_ipython()

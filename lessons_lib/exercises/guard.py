@@ -1,0 +1,198 @@
+"""Cut off edited code that never ends. It needs no thread or signal, so it works in a page too.
+
+A `for` loop ends by itself, so only a generous clock limits it. What is counted is what may not
+end: the rounds of `while` loops, and the steps that a generator yields.
+"""
+
+import ast
+import dis
+import inspect
+import itertools
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache, wraps
+from pathlib import Path
+from types import CodeType, FrameType
+from typing import Any
+
+from lessons_lib.exercises.errors import CutOff, is_edited
+from lessons_lib.language import tr
+
+MOST_ROUNDS = 100_000
+MOST_SECONDS = 10.0  # for an exercise or a widget, which should answer at once
+MOST_SECONDS_IN_A_CELL = 60.0
+
+
+@cache
+def _heads_of_for_loops(code: CodeType) -> set[int]:
+    """The offsets in the bytecode at which a `for` loop takes its next item."""
+    heads = set()
+    for before, instruction in itertools.pairwise(dis.get_instructions(code)):
+        if instruction.opname == "FOR_ITER":
+            heads.add(instruction.offset)
+            if before.opname == "EXTENDED_ARG":
+                heads.add(before.offset)
+    return heads
+
+
+def _counts_for_ever(frame: FrameType) -> bool:
+    """Whether the code uses one of itertools' endless iterators, so that a `for` may not end."""
+    names = frame.f_code.co_names
+    values = [frame.f_globals.get(name) for name in names]
+    if "itertools" in names:
+        return "count" in names or "cycle" in names
+    return any(value is itertools.count or value is itertools.cycle for value in values)
+
+
+class Guard:
+    """Inside `with Guard():`, edited code that runs on and on raises CutOff.
+
+    Library code is not watched, except for the module whose globals are `home`.
+    """
+
+    def __init__(
+        self, seconds: float = MOST_SECONDS, rounds: int = MOST_ROUNDS, home: object = None
+    ) -> None:
+        self.most_seconds, self.most_rounds, self.home = seconds, rounds, home
+        self.rounds, self.seconds = 0, 0.0
+
+    def __enter__(self) -> None:
+        self.outer, self.clock = sys.gettrace(), time.monotonic()
+        if not isinstance(self.outer, Guard):  # one guard is enough
+            sys.settrace(self)
+            caller = sys._getframe(1)
+            caller.f_trace = self(caller)
+
+    def __exit__(self, *error: object) -> None:
+        if not isinstance(self.outer, Guard):
+            sys._getframe(1).f_trace = None
+            sys.settrace(self.outer)
+
+    def __call__(self, frame: FrameType, *event: object) -> Any:
+        """Python calls this as a function starts, and what it returns before each line."""
+        if frame.f_globals is not self.home and not is_edited(frame.f_globals):
+            return None
+        bounded = set() if _counts_for_ever(frame) else _heads_of_for_loops(frame.f_code)
+        last = frame.f_lasti
+
+        def before_line(frame: FrameType, event: str, argument: object) -> Any:
+            nonlocal last
+            if event == "line":
+                if frame.f_lasti <= last:  # a loop goes round
+                    self.spend(rounds=int(frame.f_lasti not in bounded))
+                last = frame.f_lasti
+            return before_line
+
+        return before_line
+
+    def spend(self, rounds: int) -> None:
+        now = time.monotonic()
+        self.seconds += min(now - self.clock, 1.0)  # one long call may be an import, or compiling
+        self.clock = now
+        self.rounds += rounds
+        if self.rounds > self.most_rounds:
+            raise CutOff(
+                tr(
+                    "循环一直不结束，已被中止。请检查停止条件，以及每一轮该更新的量是否都更新了。",
+                    "A loop never ended, so it was cut off. "
+                    "Check when it should stop, and that each round updates all that it should.",
+                )
+            )
+        if self.seconds > self.most_seconds:
+            raise CutOff(
+                tr(
+                    f"运行了 {self.most_seconds:g} 秒还没有结束，已被中止。",
+                    f"It had not ended after {self.most_seconds:g} seconds, so it was cut off.",
+                )
+            )
+
+    def steps(self, steps: Iterator[Any]) -> Iterator[Any]:
+        """The same steps, each computed under this guard."""
+        while True:
+            with self:
+                try:
+                    step = next(steps)
+                except StopIteration:
+                    return
+            self.spend(rounds=1)
+            yield step
+
+
+def _reaches_edited_code(function: Callable[..., Any]) -> bool:
+    """Whether it is edited, or was made around an edited function, as a widget's `draw` is."""
+    if not inspect.isfunction(function):
+        return True
+    held = []
+    for variable in function.__closure__ or ():
+        with suppress(ValueError):  # it has no value yet
+            held.append(variable.cell_contents)
+    functions = [inspect.unwrap(f) for f in (function, *held) if inspect.isfunction(f)]
+    return any(is_edited(getattr(f, "__globals__", {})) for f in functions)
+
+
+def guarded(function: Callable[..., Any], seconds: float = MOST_SECONDS) -> Callable[..., Any]:
+    """The function with each call under a guard. Pure library code is not slowed."""
+    if not _reaches_edited_code(function):
+        return function
+
+    @wraps(function)
+    def call(*arguments: Any, **settings: Any) -> Any:
+        guard = Guard(seconds)
+        with guard:
+            result = function(*arguments, **settings)
+        return guard.steps(result) if inspect.isgenerator(result) else result
+
+    return call
+
+
+@cache
+def _book_functions() -> set[str]:
+    """The names of the functions that a lesson may paste for a student to edit."""
+    library = Path(__file__).parents[1]
+    files = [*library.glob("*.py"), *library.glob("svm/*.py")]
+    text = "".join(file.read_text(encoding="utf-8") for file in files)
+    return set(re.findall(r"^def (\w+)", text, re.MULTILINE))
+
+
+def _may_not_end(statement: ast.stmt) -> bool:
+    for node in ast.walk(statement):
+        if isinstance(node, ast.While):
+            return True
+        if isinstance(node, ast.For) and re.search(r"\b(count|cycle)\(", ast.unparse(node.iter)):
+            return True
+    return False
+
+
+def guard_cell(cell: ast.Module, of_lesson: bool) -> ast.Module:
+    """A parsed cell, with a guard on each statement or function that holds an open-ended loop.
+
+    In a cell that someone added to the lesson, only versions of the book's functions get one:
+    her own long work is her business.
+    """
+    here = f"__import__('sys').modules[{__name__!r}]"
+    for k, statement in enumerate(cell.body):
+        if not _may_not_end(statement):
+            continue
+        for loop in ast.walk(statement):
+            if isinstance(loop, ast.While) and isinstance(loop.body[0], ast.Pass):
+                # `while True: pass` on one line would never tell the guard of a new line.
+                loop.body[0].lineno = loop.body[0].end_lineno = loop.lineno + 1
+        if isinstance(statement, ast.FunctionDef):
+            if (of_lesson or statement.name in _book_functions()) and not statement.decorator_list:
+                decorator = f"lambda f: {here}.guarded(f, {MOST_SECONDS_IN_A_CELL})"
+                statement.decorator_list = [_parsed(decorator, statement)]
+        elif of_lesson:
+            guard = _parsed(f"{here}.Guard({MOST_SECONDS_IN_A_CELL})", statement)
+            block = ast.With([ast.withitem(guard)], [statement])
+            cell.body[k] = ast.copy_location(block, statement)
+    return cell
+
+
+def _parsed(expression: str, place: ast.stmt) -> ast.expr:
+    tree = ast.parse(expression, mode="eval").body
+    for node in ast.walk(tree):
+        ast.copy_location(node, place)
+    return tree

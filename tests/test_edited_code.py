@@ -1,0 +1,141 @@
+"""Code that a student has edited: endless loops, errors, and a Chinese keyboard's marks."""
+
+import itertools
+import sys
+
+import numpy as np
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from lessons_lib.exercises import check, guard
+from lessons_lib.exercises.errors import CutOff, explain
+from lessons_lib.exercises.fullwidth import plain_marks
+from lessons_lib.exercises.guard import guarded
+from lessons_lib.exercises.ipython import load_ipython_extension
+
+BEGIN = "import numpy as np\nfrom lessons_lib.views import begin\nbegin('zh')"
+ENDLESS = [
+    "def primal_steps():\n    while True:\n        yield 1\nrun = list(primal_steps())",
+    "def primal_steps():\n    w = 0\n    while w >= 0:\n        w += 1\n    yield w\n"
+    "run = list(primal_steps())",
+    "from itertools import count\ndef primal_steps():\n    for k in count():\n        yield k\n"
+    "run = list(primal_steps())",
+]
+
+
+@pytest.fixture
+def shell(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    config = Config({"HistoryManager": {"enabled": False}})
+    with np.printoptions():
+        yield InteractiveShell.instance(config=config, ipython_dir=str(tmp_path))
+    InteractiveShell.clear_instance()
+
+
+@pytest.mark.parametrize("cell", ENDLESS)
+def test_an_endless_version_of_the_books_function_is_cut_off_in_any_cell(shell, cell, capsys):
+    shell.run_cell(BEGIN)
+    assert isinstance(shell.run_cell(cell).error_in_exec, CutOff)
+    assert "已被中止" in capsys.readouterr().out
+    assert shell.run_cell("1 + 1").result == 2
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while True: pass",
+        "while k >= 0:\n    try:\n        k += 1\n    except:\n        pass",
+        "for _ in range(3):\n    while True:\n        k += 1",
+        "import itertools\nfor k in itertools.count():\n    pass",
+        "def train():\n    while True:\n        pass\ntrain()",
+    ],
+)
+def test_any_endless_loop_in_a_lessons_cell_is_cut_off(shell, loop):
+    shell.run_cell(BEGIN)
+    tracer = sys.gettrace()
+    assert isinstance(shell.run_cell(f"k = 0\n{loop}", cell_id="cell-1").error_in_exec, CutOff)
+    assert sys.gettrace() is tracer
+
+
+def test_honest_long_work_is_left_alone(shell):
+    shell.run_cell(BEGIN)
+    own = "def train(k=0):\n    while k < 300_000:\n        k += 1\n    return k\ntrain()"
+    assert shell.run_cell(own, cell_id="5f0c").result == 300_000
+    bounded = "def primal_steps():\n    for k in range(300_000):\n        yield k\n"
+    assert shell.run_cell(bounded + "max(primal_steps())", cell_id="cell-1").result == 299_999
+
+
+def test_a_right_answer_with_many_idle_epochs_passes():
+    def train(X, y, eta):
+        w, b = np.zeros(X.shape[1]), 0
+        for _ in range(10_000):
+            for i in range(len(X)):
+                if y[i] * (w @ X[i] + b) <= 0:
+                    w, b = w + eta * y[i] * X[i], b + eta * y[i]
+        return w, b
+
+    assert check("01c", train).passed
+
+
+def test_a_for_loop_that_feeds_itself_meets_the_clock():
+    def grow():
+        for _ in iter(int, 1):
+            pass
+
+    with pytest.raises(CutOff, match="seconds"):
+        guarded(grow, seconds=0.05)()
+
+
+def test_a_guarded_generator_gives_the_same_steps_and_library_code_is_not_wrapped():
+    def steps():
+        yield from itertools.count()
+
+    assert list(itertools.islice(guarded(steps)(), 3)) == [0, 1, 2]
+    with pytest.raises(CutOff):
+        list(guarded(steps)())
+    assert guarded(guard.guard_cell) is guard.guard_cell
+
+
+def test_an_error_names_the_students_line(language):
+    def rule(X, w):
+        return np.linalg.norm(w + X.T @ X.T)
+
+    with pytest.raises(ValueError, match="mismatch") as caught:
+        guarded(rule)(np.ones((3, 2)), np.ones(2))
+    message = explain(caught.value)
+    assert "return np.linalg.norm(w + X.T @ X.T)" in message
+    assert {"zh": "形状", "en": "shapes"}[language] in message
+
+
+def test_a_cell_that_fails_is_explained_once_however_often_the_lesson_began(shell, capsys):
+    shell.run_cell(BEGIN)
+    shell.run_cell(BEGIN)
+    shell.run_cell("def rule(X):\n    return X[5]\nrule([1])", store_history=True)
+    assert capsys.readouterr().err.count("第 2 行（在 rule 里）：return X[5]") == 1
+
+
+def test_an_exercise_before_the_first_cell_is_told_to_run_all(shell, capsys):
+    load_ipython_extension(shell)
+    shell.run_cell('check("01a", 6／5)')
+    assert "运行所有单元格" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("(-1，3), 1", ((-1, 3), 1)),
+        ("（－1，\n３）", (-1, 3)),
+        ("6／5", 1.2),
+        ("1。2", 1.2),
+        ("1.2。", 1.2),
+        ("【1、2】＃ 甲，乙", [1, 2]),
+        ("−2 × 3 ≤ 0", True),
+        ("（“甲，乙”，'（丙）'）  # it's ，", ("甲，乙", "（丙）")),
+        ('"""一，\n二"""，……', ("一，\n二", ...)),
+    ],
+)
+def test_full_width_marks_are_accepted_and_strings_keep_theirs(shell, typed, value):
+    assert eval(plain_marks(typed)) == value
+    shell.run_cell(BEGIN)
+    assert shell.run_cell(typed).result == value
