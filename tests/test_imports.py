@@ -26,9 +26,9 @@ MAY_IMPORT = {
     "experiment": {"checks", "book", "estimators", "datasets"},
     "comparison": {*BASE, "estimators", "datasets", "experiment"},
     "exercises": {*BASE, "datasets"},
-    "views": {*BASE, "estimators", "datasets", "experiment", "comparison"},
+    "views": {*BASE, "estimators", "datasets", "exercises", "experiment", "comparison"},
     "worked": {*BASE, "views", "exercises"},
-    "classroom": {*BASE, "datasets", "views", "worked"},
+    "classroom": {*BASE, "datasets", "exercises", "views", "worked"},
 }
 SCREEN = {"matplotlib", "ipywidgets", "anywidget", "IPython", "tqdm"}
 

@@ -289,3 +289,22 @@ plt.savefig(io.BytesIO())  # a missing glyph would warn
     subprocess.run(
         [sys.executable, "-Werror::UserWarning", "-c", program], env=environment, check=True
     )
+
+
+@pytest.mark.parametrize("in_a_frame", [False, True])
+def test_edited_code_is_cut_off_and_its_errors_name_its_line(in_a_frame):
+    def rule(k):
+        while k == 1:
+            k = k * 1
+        return Scene([Panel([], BOX)], f"{np.ones(2) + np.ones(2 + k)}")
+
+    def draw(k):
+        return Animation(2, lambda frame: rule(k)) if in_a_frame else rule(k)
+
+    demo = Demo(draw, k=Slider("k", [0, 1, 2], 0))
+    demo.choose("k", 1)
+    assert "cut off" in demo.scene.caption and demo.scene.panels
+    demo.choose("k", 2)
+    assert "in rule: return Scene(" in demo.scene.caption
+    demo.choose("k", 0)
+    assert demo.error is None

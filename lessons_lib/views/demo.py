@@ -10,6 +10,8 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from lessons_lib.exercises.errors import CutOff, explain
+from lessons_lib.exercises.guard import Guard
 from lessons_lib.language import tr
 from lessons_lib.separability import NotSeparableError
 from lessons_lib.views.controls import Choice, Pointer, Slider
@@ -59,14 +61,14 @@ def words() -> dict[str, str]:
 def _sentence(error: BaseException) -> str:
     if isinstance(error, NotSeparableError):
         return tr("这两类点无法分开，所以问题无解。", "These classes cannot be separated.")
-    return tr("画不出这幅图：", "This cannot be drawn: ") + f"{type(error).__name__}: {error}"
+    return tr("画不出这幅图：", "This cannot be drawn: ") + explain(error)
 
 
 class Demo:
     """Shows `draw(**values)`, and again whenever a control moves. With no control, a picture.
 
-    `title` says what it shows, and names the files that it saves. An exception in `draw` becomes
-    a sentence under the last good picture, and is kept in `error`.
+    `title` says what it shows, and names the files that it saves. An exception or an endless loop
+    in `draw` becomes a sentence under the last good picture, and is kept in `error`.
     """
 
     def __init__(
@@ -184,11 +186,12 @@ class Demo:
     def _drawing(self, animate: Callable[[], Animation], table: LayerTable, whole: bool) -> Drawing:
         """Draw all of an animation, or only the frame that the player is at."""
         try:
-            animation = animate()
-            count, now = animation.count, self._frame_in(animation)
-            scenes = {k: animation.scene(k) for k in (range(count) if whole else [now])}
+            with Guard():  # `draw` and its frames may call a student's edited code
+                animation = animate()
+                count, now = animation.count, self._frame_in(animation)
+                scenes = {k: animation.scene(k) for k in (range(count) if whole else [now])}
             frames = {k: table.frame(scene) for k, scene in scenes.items()}
-        except Exception as error:  # a front would hide it, since the browser made this call
+        except (Exception, CutOff) as error:  # a front would hide it from the reader
             apology = Scene(self.scene.panels, _sentence(error))
             film = {"count": 1, "frames": {0: table.frame(apology)}, "failed": True}
             return Drawing(Animation(1, lambda k: apology), film, apology, error)
@@ -249,12 +252,13 @@ class Demo:
         return f"{title} ({', '.join(settings)})" if settings else title
 
     def _file(self, kind: str) -> bytes:
-        return files.to_file(kind, self.animation, self.now, self.heading(kind != "gif"))
+        with Guard():
+            return files.to_file(kind, self.animation, self.now, self.heading(kind != "gif"))
 
     def _download(self, kind: str) -> Json:
         try:
             data = b64encode(self._file(kind)).decode()
-        except Exception as error:
+        except (Exception, CutOff) as error:
             return {"error": _sentence(error)}
         return {"name": files.file_name(self.heading(kind != "gif"), kind), "data": data}
 
