@@ -25,7 +25,7 @@ def progress(items: Sequence[T], doing: str) -> Iterable[T]:
     if len(items) < 20:
         return items
     form = "{desc} {n}/{total} {bar:20} {remaining}"
-    return tqdm(items, doing, bar_format=form, file=sys.stdout, ascii=True, delay=0.3, leave=False)
+    return tqdm(items, doing, bar_format=form, file=sys.stdout, ascii=".#", delay=0.3, leave=False)
 
 
 def teacher_folder(folder: Path) -> Path:

@@ -3,9 +3,10 @@
 import io
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -29,10 +30,37 @@ LITTER = re.compile(r"__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|(\._|~\$|\.~).
 class Submission:
     """An answer text, or something that was handed in and is none."""
 
-    place: str
-    sender: Sender | None  # who handed it in, if the row or the file's name says
+    names: tuple[str, ...]  # of the folders, zips and file that hold it, from the outside in
     text: AnswerText | None = None
     trouble: str = ""  # why there is no text
+    row: str = ""  # in a table
+    sender: Sender | None = None  # who handed it in, if the row or a name says
+
+    @property
+    def place(self) -> str:
+        return f"{'/'.join(self.names)} {self.row}".strip()
+
+
+def refused(names: Sequence[str], zh: str, en: str) -> Submission:
+    return Submission(tuple(names), trouble=tr(zh, en))
+
+
+def no_text(names: Sequence[str]) -> Submission:
+    return refused(names, "里面没有答案文字。", "It holds no answer text.")
+
+
+def with_senders(submissions: Sequence[Submission], students: Students) -> list[Submission]:
+    """Take missing senders from the names of files. The name on a folder or zip of many students'
+    texts is only that of whoever collected them."""
+    owners = defaultdict(set)
+    for found in submissions:
+        for k in range(len(found.names)):
+            owners[found.names[: k + 1]].update([found.text.number] if found.text else [])
+
+    def sender(names: tuple[str, ...]) -> Sender | None:
+        return students.in_path([n for k, n in enumerate(names) if len(owners[names[: k + 1]]) < 3])
+
+    return [replace(found, sender=found.sender or sender(found.names)) for found in submissions]
 
 
 class Inbox:
@@ -51,21 +79,16 @@ class Inbox:
             size = path.stat().st_size
             yield from self.read_file(path.read_bytes, size, names, 0)
 
-    def refused(self, names: Sequence[str], zh: str, en: str) -> Submission:
-        return Submission("/".join(names), self.students.in_path(names), trouble=tr(zh, en))
-
     def read_file(
         self, load: Callable[[], bytes], size: int, names: Sequence[str], depth: int
     ) -> Iterator[Submission]:
         suffix = PurePosixPath(names[-1]).suffix.lower()
         if suffix in PICTURES:
-            yield self.refused(
-                names, "图片、视频和 PDF 读不了。", "Pictures and PDFs are not read."
-            )
+            yield refused(names, "图片、视频和 PDF 读不了。", "Pictures and PDFs are not read.")
         elif suffix in OTHER_ARCHIVES:
-            yield self.refused(names, "只能读 zip，请先解压。", "Only zips are read. Unpack it.")
+            yield refused(names, "只能读 zip，请先解压。", "Only zips are read. Unpack it.")
         elif size > MOST_MEGABYTES * 10**6:
-            yield self.refused(
+            yield refused(
                 names,
                 f"超过 {MOST_MEGABYTES} MB，没有读。",
                 f"It is larger than {MOST_MEGABYTES} MB, and was not read.",
@@ -75,7 +98,7 @@ class Inbox:
             try:
                 content = load()
             except Exception as error:  # zipfile has many kinds, for passwords and damage
-                yield self.refused(names, f"打不开（{error}）。", f"It cannot be opened ({error}).")
+                yield refused(names, f"打不开（{error}）。", f"It cannot be opened ({error}).")
             else:
                 yield from self.read_content(content, suffix, names, depth)
 
@@ -91,27 +114,23 @@ class Inbox:
                 sheets = read_sheets(content)
                 if suffix in TABLES or any(find_header(rows) for _, rows in sheets):
                     found = [s for sheet in sheets for s in self.read_sheet(*sheet, names)]
-                    return found or [self.no_text(names)]
+                    return found or [no_text(names)]
             except DataError as error:
                 if suffix in TABLES:
-                    return [self.refused(names, str(error), str(error))]
-        place, sender = "/".join(names), self.students.in_path(names)
-        return [Submission(place, sender, text) for text in texts] or [self.no_text(names)]
-
-    def no_text(self, names: Sequence[str]) -> Submission:
-        return self.refused(names, "里面没有答案文字。", "It holds no answer text.")
+                    return [refused(names, str(error), str(error))]
+        return [Submission(tuple(names), text) for text in texts] or [no_text(names)]
 
     def read_zip(
         self, source: Path | io.BytesIO, names: Sequence[str], depth: int
     ) -> Iterator[Submission]:
         """Nothing is unpacked to the disk."""
         if depth > DEEPEST:
-            yield self.refused(names, "zip 套得太深，请先解压。", "Too many zips within zips.")
+            yield refused(names, "zip 套得太深，请先解压。", "Too many zips within zips.")
             return
         try:
             archive = zipfile.ZipFile(source)
         except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
-            yield self.refused(names, f"zip 已损坏（{error}）。", f"The zip is damaged ({error}).")
+            yield refused(names, f"zip 已损坏（{error}）。", f"The zip is damaged ({error}).")
             return
         with archive:
             words = [m for m in archive.infolist() if m.filename == "word/document.xml"]
@@ -121,7 +140,7 @@ class Inbox:
                     continue
                 self.files += 1
                 if self.files > MOST_FILES or self.unpacked > MOST_UNPACKED:
-                    yield self.refused(
+                    yield refused(
                         names,
                         "内容太多，没有读完。请先解压。",
                         "It holds too much, and was not read to the end. Unpack it.",
@@ -138,9 +157,6 @@ class Inbox:
         cells = [{j: find_texts(c) for j, c in enumerate(row) if len(c) > 8} for row in rows]
         answer_columns = {j for found in cells for j, texts in found.items() if texts}
         for i, (row, found) in enumerate(zip(rows, cells, strict=True)):
-            place = " ".join(
-                filter(None, ["/".join(names), title, tr(f"第 {i + 1} 行", f"row {i + 1}")])
-            )
             texts = [text for texts in found.values() for text in texts]
             written = " ".join(row[j] for j in answer_columns if j < len(row)).strip()
             if not texts and not written:
@@ -149,11 +165,11 @@ class Inbox:
                 sender = self.students.known_as(*lists[0].read(row))
             else:
                 sender = self.students.in_row(row)
-            sender = sender or self.students.in_path(names)
-            yield from (Submission(place, sender, text) for text in texts)
+            where = tr(f"{title} 第 {i + 1} 行", f"{title} row {i + 1}").strip()
+            yield from (Submission(tuple(names), text, "", where, sender) for text in texts)
             if not texts and sender and i > top:
                 trouble = tr(f"不是答案文字：{written[:60]}", f"No answer text: {written[:60]}")
-                yield Submission(place, sender, trouble=trouble)
+                yield Submission(tuple(names), None, trouble, where, sender)
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

@@ -45,7 +45,9 @@ class Key:
 
     def add(self, numbers: Sequence[str], topics: Sequence[str], seed: int | None) -> None:
         """Give each of these students questions whose points no one else has."""
-        taken = {q.points_key for questions in self.questions.values() for q in questions}
+        taken: set[Hashable] = {
+            q.points_key for questions in self.questions.values() for q in questions
+        }
         chance = random.Random(seed)  # with no seed, no one can make the same questions again
         for number in progress(numbers, tr("出题", "Questions")):
             self.questions[number] = [unused_question(topic, taken, chance) for topic in topics]

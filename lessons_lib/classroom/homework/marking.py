@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lessons_lib.classroom.homework.files import Writer, copies, page_name, progress, write_whole
 from lessons_lib.classroom.homework.handouts import feedback_page, unmarked_page
-from lessons_lib.classroom.homework.inbox import Inbox
+from lessons_lib.classroom.homework.inbox import Inbox, with_senders
 from lessons_lib.classroom.homework.key import Key, read_key
 from lessons_lib.classroom.homework.report import HomeworkError, Report, some, speaking
 from lessons_lib.classroom.homework.results import Results, mark_all
@@ -42,7 +42,7 @@ def mark(folder: str | Path, *answers: str | Path) -> Report:
                 f"没有找到任何答案文字（以 HP1 开头），什么也没有写。{reasons}",
                 f"No answer text (it begins with HP1) was found, so nothing was written.{reasons}",
             )
-        results = mark_all(key, submissions)
+        results = mark_all(key, with_senders(submissions, inbox.students))
         with Writer(folder) as writer:
             sheet, notes = write_marks(writer, key, results)
             feedback = write_feedback(writer, key, results)

@@ -106,7 +106,9 @@ def read_roster(path: Path) -> Roster:
         raise HomeworkError(f"读不了 {path}：{error}", f"{path} cannot be read: {error}") from error
     capitals: dict[str, str] = {}
     skipped = []
-    for place, number, name in entries(sheets, roster.notes):
+    found = list(entries(sheets, roster.notes))
+    lengths = {len(number) for _, number, name in found if name and number}
+    for place, number, name in found:
         if ROUNDED.fullmatch(number):
             raise HomeworkError(
                 f"{path.name} {place}：学号 {number} 已被表格软件改成科学记数法，丢了数位。"
@@ -114,7 +116,8 @@ def read_roster(path: Path) -> Roster:
                 f"{path.name}, {place}: a spreadsheet has rounded the number to {number}. "
                 "Use the file as the registrar gave it.",
             )
-        if not NUMBER.fullmatch(number):
+        # A date or a count below the list has no name, and is not as long as the numbers.
+        if not NUMBER.fullmatch(number) or (lengths and len(number) not in lengths):
             skipped.append(f"{place} ({f'{number} {name}'.strip()[:30]})")
             continue
         number = capitals.setdefault(number.upper(), number)
@@ -132,7 +135,9 @@ def read_roster(path: Path) -> Roster:
         )
     if skipped:
         rows = some(skipped)
-        roster.notes.append(tr(f"没有学号，已跳过：{rows}", f"Skipped, with no number: {rows}"))
+        roster.notes.append(
+            tr(f"看不出学号，已跳过：{rows}", f"No student number, so skipped: {rows}")
+        )
     if not any(roster.names.values()):
         roster.notes.append(tr("没有找到“姓名”一列。", 'No column is headed "Name".'))
     roster.notes += short_numbers(list(roster.names))

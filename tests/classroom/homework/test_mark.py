@@ -69,6 +69,14 @@ def test_zips_within_zips_with_gbk_names(marks, key):
     assert problems == [(B, "another student's text", place)]
 
 
+def test_whoever_collected_the_texts_did_not_copy_them(marks, key):
+    members = {f"{i}.txt": text_of(key, n) for i, n in enumerate([A, B, C])}
+    members[f"{D}.txt"] = text_of(key, C)
+    totals, problems = marks({"collected by Student 01.zip": zipped(members)})
+    assert totals == [30, 30, 30, None]
+    assert [problem[:2] for problem in problems] == [(D, "another student's text")]
+
+
 def test_what_cannot_be_read_is_listed_by_name(marks, key, monkeypatch):
     monkeypatch.setattr(inbox, "MOST_MEGABYTES", 1)
     monkeypatch.setattr(inbox, "MOST_FILES", 8)

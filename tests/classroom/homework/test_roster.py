@@ -59,7 +59,9 @@ def test_an_old_excel_file_with_one_number_as_text_and_one_padded_by_its_format(
 
 
 def test_no_row_is_passed_over_in_silence(read):
-    roster = read("学号,姓名\n0230117,学生甲\n,学生丙\n230009,学生乙\n任课教师签字：,\n")
+    roster = read(
+        "学号,姓名\n0230117,学生甲\n,学生丙\n230009,学生乙\n任课教师签字：,\n2027-01-02,\n"
+    )
     assert list(roster.names) == ["0230117", "230009"]
     assert "row 3 (学生丙), row 5" in roster.notes[0] and "leading 0? 230009" in roster.notes[1]
 
