@@ -29,7 +29,8 @@ CODE_OR_FORMULA = re.compile(r"(`+).+?\1|\\.|(?P<formula>\$\$?(?:\\.|[^$\\\n])+\
 BAR = "\ue000"  # stands for a formula's | while a table's row is cut into cells
 NESTING = re.compile(r"\\[a-zA-Z]+|\\.|[{}]")
 WITH_PUNCTUATION = re.compile(
-    r'(?P<before>（[ \xa0]?|(?<=[，。、；：？！]) |[(“]?)(?P<formula><span class="tex[ a-z]*">[^<]*</span>)'
+    r"(?P<before>（[ \xa0]?|(?<=[，。、；：？！]) |[(“]?)"
+    r'(?P<formula><span class="tex[ a-z]*">[^<]*</span>)'
     r"(?P<after>[ \xa0]?[，。、；：？！）]+|[,.;:?!)”]*)"
 )
 LONG = 30  # characters of TeX; a longer formula may be wider than a phone

@@ -38,7 +38,8 @@ SIDEWAYS = """() => [...document.querySelectorAll("html, main *:not(.katex *, te
         && (node.matches("html") || /auto|scroll/.test(getComputedStyle(node).overflowX)))
     .map((node) => node.tagName + ": " + node.innerText.slice(0, 60))"""
 BROKEN_FORMULAS = """() => [...document.querySelectorAll("main .katex-html")].filter((formula) => {
-    const lefts = [...formula.querySelectorAll(":scope > .katex-base")].map((part) => part.offsetLeft);
+    const parts = [...formula.querySelectorAll(":scope > .katex-base")];
+    const lefts = parts.map((part) => part.offsetLeft);
     return lefts.some((left, k) => left < lefts[k - 1]) && !formula.querySelector(".katex-newline");
 }).map((formula) => formula.innerText)"""
 

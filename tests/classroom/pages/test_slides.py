@@ -102,7 +102,8 @@ def decks(tmp_path_factory, save):
     folder = tmp_path_factory.mktemp("decks")
     marked = save(
         folder / "marked.ipynb",
-        "# Marked\n\n## One\n\nONLY SPOKEN, $\\newcommand{\\s}{\\sigma}$ at length. In the end, all this work gives:\n\n$$\\s$$",
+        "# Marked\n\n## One\n\nONLY SPOKEN, $\\newcommand{\\s}{\\sigma}$ at length. "
+        "In the end, all this work gives:\n\n$$\\s$$",
         tagged("derivation", r"$$\begin{aligned}a&=\text{FIRST}\\&=\text{SECOND}\end{aligned}$$"),
         tagged("predict", PREDICTION),
         tagged("notes", "FOR THE TEACHER"),
