@@ -5,14 +5,12 @@ import time
 import zlib
 from base64 import b64encode
 from collections.abc import Iterator
-from importlib.resources import files
 from itertools import product
 from math import prod
 from typing import Any
 
 from lessons_lib.language import tr
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.render import canvas
 from lessons_lib.views.render.film import LayerTable, to_json
 
 BYTES, SECONDS = 400_000, 10.0  # a widget's budget; the bytes are compressed
@@ -87,7 +85,7 @@ class Freezer:
 
 
 def freeze(demo: Demo, size: float = BYTES, seconds: float = SECONDS) -> dict[str, str]:
-    """What frozen.js plays, as base64 of gzipped JSON, and a note of what was left out."""
+    """What a page plays, as base64 of gzipped JSON, and a note of what was left out."""
     freezer = Freezer(demo)
     freezer.fill(size, seconds)
     setup: dict[str, Any] = demo.setup() | {"pointers": {}, "saves": []}
@@ -100,11 +98,6 @@ def freeze(demo: Demo, size: float = BYTES, seconds: float = SECONDS) -> dict[st
     }
     packed = gzip.compress(to_json(content).encode(), mtime=0)
     return {"packed": b64encode(packed).decode(), "note": freezer.note()}
-
-
-def script() -> str:
-    """What a page needs to play its frozen demos, beside `canvas.style()`."""
-    return canvas.script() + files("lessons_lib.views").joinpath("frozen.js").read_text("utf-8")
 
 
 def freeze_on_display(shell: Any, mime: str, size: float = BYTES, seconds: float = SECONDS) -> None:

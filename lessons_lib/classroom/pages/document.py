@@ -12,8 +12,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from lessons_lib.classroom.pages.extras import Extras
 from lessons_lib.classroom.pages.formulas import katex_licences, katex_script, katex_styles
 from lessons_lib.language import tr
-from lessons_lib.views import frozen
-from lessons_lib.views.render import canvas
 
 WEB = Path(__file__).parent / "web"
 TYPESET = "typeset(document)"  # run again and again as the page arrives
@@ -30,11 +28,6 @@ templates = Environment(
 @cache
 def web(name: str) -> str:
     return (WEB / name).read_text(encoding="utf-8")
-
-
-def player() -> Extras:
-    """The painter, and the player of scenes that were worked out ahead."""
-    return Extras(styles=(canvas.style(),), scripts=(frozen.script(),))
 
 
 def policy(scripts: Iterable[str], more: Iterable[str]) -> str:

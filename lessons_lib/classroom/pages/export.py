@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from lessons_lib.classroom.lessons import bundled, read_notebook
-from lessons_lib.classroom.pages import assets
+from lessons_lib.classroom.pages import assets, live
 from lessons_lib.classroom.pages.cells import cells_of
 from lessons_lib.classroom.pages.contents import STOCK, Entry, describe, exported, is_export
-from lessons_lib.classroom.pages.document import player
 from lessons_lib.classroom.pages.files import write_whole
 from lessons_lib.classroom.pages.formulas import unset_formulas
 from lessons_lib.classroom.pages.markup import without_comments
@@ -97,7 +96,7 @@ def write_lesson(out: Path, source: Source, site: dict[str, Entry]) -> None:
     entry = source.entry
     with speaking(entry.language):
         cells = list(cells_of(source.notebook, source.path.parent))
-        extras = player()  # live.extras(source.notebook, entry.name, entry.language, "../")
+        extras = live.extras(source.notebook, entry.name, entry.language, "../")
         page, deck = lesson_page(entry, cells, site, extras), deck_page(entry, cells, site, extras)
     write_whole(out / entry.page, page)
     write_whole(out / entry.slides, deck)
@@ -118,7 +117,7 @@ def write_front(out: Path, notebooks: dict[str, Any]) -> None:
     site, pages = exported(out), {}
     for language, notebook in notebooks.items():
         with speaking(language):
-            extras = player()  # live.extras(notebook, "index", language, "")
+            extras = live.extras(notebook, "index", language, "")
             pages[language] = front_page(language, list(cells_of(notebook, out)), site, extras)
         write_whole(out / f"index.{language}.html", pages[language])
     write_whole(out / "index.html", pages.get(tr("zh", "en")) or next(iter(pages.values())))
@@ -162,7 +161,7 @@ def export(
     sources, complete = choose(out, notebooks, replace)
     assets.fetched()
     out.mkdir(parents=True, exist_ok=True)
-    # live.prepare(out)
+    live.prepare(out)
     site = exported(out) | {source.entry.page: source.entry for source in sources}
     fronts = {name: front_notebook(name) for name in sorted({e.language for e in site.values()})}
     jobs = [source.job() for source in sources]
@@ -188,6 +187,6 @@ def export(
         for source in written:
             write_lesson(out, source, now)
     write_front(out, fronts)
-    # live.tidy(out)
+    live.tidy(out)
     print(tr("请打开 ", "Open ") + str(out / "index.html"))
     return complete and len(written) == len(sources)

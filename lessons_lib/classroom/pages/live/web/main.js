@@ -1,0 +1,72 @@
+// The page works as it came. Then it gains editors and her stored edits, and then Python.
+
+const cells = lesson.cells.map((planned, index) => new Cell(planned, index,
+  lesson.cells.slice(0, index).filter(({ original }) => original === planned.original).length));
+const runner = new Runner(cells);
+
+function restoreEdits() {
+  const { found, left } = loadEdits(cells);
+  for (const [cell, { text, ran, original }] of found) {
+    // What ran well in an older lesson is hers only if she had changed it.
+    const rewritten = original !== cell.original;
+    Object.assign(cell, { text, ran: ran === original ? cell.original : ran, rewritten });
+  }
+  return left;
+}
+
+// Another tab has the same lesson open. Her next key here must not undo what she typed there.
+function followOtherTab() {
+  const { found } = loadEdits(cells);
+  for (const cell of cells.filter((each) => each.editor && !each.unkept)) {
+    cell.text = found.get(cell)?.text ?? cell.original;
+    cell.refresh();
+  }
+}
+
+function offerEditing() {
+  const leftovers = restoreEdits();
+  showLeftovers(leftovers);
+  for (const cell of cells) {
+    const actions = { run: () => runner.run(cell), stop: () => runner.stop(), keep: () => saveEdit(cell, cells) };
+    if (cell.live) cell.makeEditable(actions);
+    else if (lesson.live) cell.sayNotLive();
+  }
+  const tools = document.getElementById("live-tools");
+  if (tools) addButton(tools, words.download, () => downloadNotebook(cells, leftovers), "download");
+  window.addEventListener("storage", ({ key }) => key === EDITS && followOtherTab());
+  window.addEventListener("beforeunload", (event) => {
+    if (cells.some((cell) => cell.unkept && cell.edited)) event.preventDefault();
+  });
+}
+
+async function startPython() {
+  const bar = add(tell("loading", words.loading), "progress", { value: 0 });
+  let files;
+  try {
+    files = await loadRuntime((share) => { bar.value = share; });
+  } catch {
+    return runner.giveUp(words.alone, location.protocol !== "file:" && startPython);
+  }
+  runner.start(files);
+}
+
+// The mark may be that of another tab, which will clear it in a moment.
+function waitAfterCrash() {
+  const retry = () => {
+    window.removeEventListener("storage", cleared);
+    startPython();
+  };
+  const cleared = ({ key, newValue }) => key === crashMark.key && !newValue && retry();
+  window.addEventListener("storage", cleared);
+  runner.giveUp(words.crashed, retry);
+}
+
+const thawed = Promise.allSettled([...document.querySelectorAll("[data-packed]")].map(thaw));
+if (lesson.notebook && !document.body.classList.contains("deck")) offerEditing();
+window.addEventListener("pagehide", () => runner.markRisk(false));
+thawed.then(() => {
+  if (!lesson.live) runner.giveUp(words.nothingLive);
+  else if (!browserIsRecent()) runner.giveUp(words.old);
+  else if (crashMark.isSet()) waitAfterCrash();
+  else startPython();
+});

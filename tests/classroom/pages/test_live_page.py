@@ -1,0 +1,282 @@
+"""A teacher's own notebook as a live page: editing, keeping her work, and doing without Python."""
+
+import json
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
+from playwright.sync_api import expect
+
+from lessons_lib.classroom.pages.export import export
+from tools.browser import PATIENCE, handle
+from tools.pages import cell, run, settle
+
+CELLS = {
+    "set-up": """\
+import numpy as np
+from lessons_lib.exercises import check
+from lessons_lib.views import begin
+from lessons_lib.views.controls import Drag, Slider
+from lessons_lib.views.demo import Demo
+from lessons_lib.views.scene import Box, Handles, Scene
+from lessons_lib.views.shapes import plane
+begin("en")""",
+    "rule": "def rule(k):\n    return 10 * k",
+    "draw": """\
+def draw(k, at):
+    return Scene([plane([Handles("at", at)], Box(-5, 5, -5, 5))], f"{rule(k)} at {at[0]}")""",
+    "widget": 'Demo(draw, k=Slider("k", [1, 2, 3], 1), at=Drag([0, 0], step=1))',
+    "value": "rule(2)",
+    "heavy": "import scipy\nscipy.__name__",
+    "formula": """\
+class Working:
+    def _repr_markdown_(self):
+        return f"So $a_1 = {rule(1)}$."
+Working()""",
+    "exercise": 'distance = ...\ncheck("01a", distance)',
+    "scratch": "np.random.default_rng(0).permutation(20), np.random.default_rng(1).normal(size=3)",
+}
+EDITS = "hyperplane-lessons:edits:en/mine"
+expect.set_options(timeout=PATIENCE)
+
+
+def export_cells(folder, cells):
+    code = [new_code_cell(source, id=name) for name, source in cells.items()]
+    others = [new_markdown_cell("# Mine <!-- SECRET -->"), new_raw_cell("SECRET")]
+    nbformat.write(new_notebook(cells=others + code), folder / "mine.ipynb")
+    assert export(folder / "site", [folder / "mine.ipynb"], replace=True)
+    return folder / "site/en/mine.html"
+
+
+@pytest.fixture(scope="module")
+def mine(tmp_path_factory):
+    return export_cells(tmp_path_factory.mktemp("第 7 章"), CELLS)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 390, "height": 844}, has_touch=True) as context:
+        context.set_default_timeout(PATIENCE)
+        page, errors = context.new_page(), []
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+        assert not errors
+
+
+def opened(page, path, state="ready"):
+    page.goto(path.as_uri())
+    settle(page, state)
+    return page
+
+
+def caption(page):
+    return page.locator(".hp-caption")
+
+
+def text(page, name):
+    return cell(page, name).locator("textarea")
+
+
+def slide_to(page, place):
+    page.locator(".hp-control input").fill(str(place))
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        page.locator("#live-tools button").click()
+    notebook = nbformat.read(download.value.path(), 4)
+    nbformat.validate(notebook)
+    return {each.id: each.source for each in notebook.cells}
+
+
+def test_an_edit_reaches_the_outputs_and_widgets_below(page, mine):
+    assert "SECRET" not in mine.read_text(encoding="utf-8")
+    opened(page, mine)
+    assert "saved output" in cell(page, "heavy").inner_text() and not text(page, "heavy").count()
+    assert "'scipy'" in cell(page, "heavy").locator(".outputs").inner_text()
+    assert "saved output" not in cell(page, "scratch").inner_text()
+    slide_to(page, 2)
+    text(page, "rule").fill("def rule（k）：\n    return 7 * k")
+    text(page, "rule").press("Shift+Enter")
+    expect(caption(page)).to_have_text("21 at [0. 0.]")
+    expect(cell(page, "value").locator(".outputs")).to_have_text("14")
+    expect(cell(page, "formula").locator(".katex annotation")).to_have_text("a_1 = 7")
+    assert "SyntaxError" in run(page, "rule", "def rule(k:")
+    slide_to(page, 1)
+    expect(caption(page)).to_have_text("14 at [0. 0.]")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_finger_and_the_keys_drag_and_moves_never_queue(page, mine):
+    opened(page, mine)
+    run(
+        page,
+        "rule",
+        "import time\ndef rule(k):\n    time.sleep(0.2)\n    calls.append(k)\ncalls = []",
+    )
+    widget = page.locator(".hp")
+    widget.scroll_into_view_if_needed()
+    (x, y), scrolled = handle(widget), page.evaluate("scrollY")
+    screen = page.context.new_cdp_session(page)
+    path = [("touchStart", [(x, y)]), *(("touchMove", [(x + k, y - k)]) for k in range(1, 61))]
+    for kind, points in [*path, ("touchEnd", [])]:
+        touches = [{"x": x, "y": y} for x, y in points]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+    expect(caption(page)).to_have_text("None at [2. 2.]")
+    assert page.evaluate("scrollY") == scrolled
+    assert int(run(page, "scratch", "len(calls)")) < 45
+    canvas = widget.locator(".hp-panels canvas")
+    canvas.press("n")
+    canvas.press("ArrowLeft")
+    expect(canvas).to_have_attribute("aria-label", "None at [1. 2.]")
+
+
+def test_her_work_survives_a_reload_and_a_new_export(page, mine, tmp_path):
+    shutil.copytree(mine.parents[1], tmp_path / "site")
+    opened(page, tmp_path / "site/en/mine.html")
+    run(page, "rule", "def rule(k): return -k")
+    assert "✓" in run(page, "exercise", 'check("01a", 6 / 5)')
+    text(page, "value").fill("# 还没写完 </script>")
+    text(page, "scratch").fill("my_notes = 1")
+    page.reload()
+    expect(caption(page)).to_have_text("-1 at [0. 0.]")
+    expect(text(page, "value")).to_have_value("# 还没写完 </script>")
+
+    renewed = {"new": "1 + 1"} | CELLS | {"exercise": 'd = ...  # how far?\ncheck("01a", d)'}
+    renewed["moved"] = renewed.pop("value")
+    del renewed["scratch"]
+    opened(page, export_cells(tmp_path, renewed))
+    expect(caption(page)).to_have_text("-1 at [0. 0.]")
+    assert text(page, "new").input_value() == "1 + 1"
+    assert text(page, "moved").input_value() == "# 还没写完 </script>"
+    assert "✓" in cell(page, "exercise").locator(".outputs").inner_text()
+    assert "has changed this cell" in cell(page, "exercise").inner_text()
+    assert page.locator(".leftovers pre").text_content() == "my_notes = 1"
+    assert json.loads(page.evaluate("localStorage['hyperplane-lessons:passed']"))["passed"] == [
+        "01a"
+    ]
+    sources = downloaded(page)
+    assert sources["rule"] == "def rule(k): return -k" and "my_notes" in sources["earlier-edits"]
+
+    cell(page, "rule").get_by_role("button", name="Reset").click()
+    expect(caption(page)).to_have_text("10 at [0. 0.]")
+    assert text(page, "rule").input_value() == CELLS["rule"]
+    cell(page, "rule").get_by_role("button", name="Undo reset").click()
+    expect(caption(page)).to_have_text("-1 at [0. 0.]")
+
+
+def test_two_tabs_keep_each_others_edits(page, mine):
+    other = opened(page.context.new_page(), mine)
+    opened(page, mine)
+    text(other, "value").fill("from the other tab")
+    expect(text(page, "value")).to_have_value("from the other tab")
+    text(page, "scratch").fill("from this tab")
+    edits = json.loads(page.evaluate(f"localStorage['{EDITS}']"))["edits"]
+    assert {edit["text"] for edit in edits} == {"from the other tab", "from this tab"}
+
+
+def test_every_kind_of_endless_loop_is_stopped(page, mine):
+    page.add_init_script("performance.now = () => 0")  # so that a busy machine gets no longer
+    opened(page, mine)
+    assert "never ended" in run(page, "value", "while True:\n    print('again')")
+    assert "too long" in run(page, "value", "for k in range(10**18): pass")
+    deaf = "import itertools\nsum(itertools.repeat(0))"  # it never returns to the interpreter
+    assert "was stopped" in run(page, "rule", deaf)
+    assert text(page, "rule").input_value() == deaf
+    text(page, "value").fill(deaf)
+    cell(page, "value").get_by_role("button", name="Run").click()
+    cell(page, "value").get_by_role("button", name="Stop").click()
+    assert run(page, "scratch", "rule(5)") == "50"
+    page.reload()
+    settle(page)
+    slide_to(page, 1)
+    expect(caption(page)).to_have_text("20 at [0. 0.]")
+    assert text(page, "value").input_value() == deaf
+
+
+@pytest.mark.parametrize(
+    "storage",
+    [
+        "Object.defineProperty(window, 'localStorage', {get() { throw new Error('denied'); }})",
+        "Storage.prototype.setItem = () => { throw new Error('full'); }",
+        f"""localStorage['{EDITS}'] = '{{"version": 2}}'""",
+    ],
+)
+def test_without_storage_she_is_told_and_can_download(page, mine, storage):
+    page.add_init_script(storage)
+    opened(page, mine)
+    assert run(page, "value", "rule(3)") == "30"
+    assert "cannot keep" in cell(page, "value").inner_text()
+    assert downloaded(page)["value"] == "rule(3)"
+
+
+def works_without_python(page, reason):
+    assert reason in page.locator("#live-status").inner_text()
+    slide_to(page, 2)
+    expect(caption(page)).to_have_text("30 at [0. 0.]")
+    assert cell(page, "value").locator(".outputs").inner_text() == "20"
+
+
+def test_a_page_sent_alone_says_so(page, mine, tmp_path):
+    opened(page, tmp_path / shutil.copy(mine, tmp_path), "off")
+    works_without_python(page, "runtime folder")
+
+
+def test_an_old_browser_is_told_so(page, mine):
+    page.add_init_script("delete window.WebAssembly")
+    works_without_python(opened(page, mine, "off"), "too old")
+
+
+def test_a_start_that_failed_is_not_repeated_unasked(page, mine, tmp_path):
+    site = shutil.copytree(mine.parents[1], tmp_path / "site")
+    for piece in (site / "runtime").glob("*.js"):
+        piece.write_text('document.currentScript.piece = [3, "junk"];')
+    works_without_python(opened(page, site / "en/mine.html", "off"), "failed to start")
+    works_without_python(opened(page, mine, "off"), "last time")
+    page.get_by_role("button", name="Try again").click()
+    settle(page)
+    expect(caption(page)).to_have_text("30 at [0. 0.]")
+
+
+def test_a_crash_is_not_repeated_but_leaving_is_no_crash(page, mine):
+    page.add_init_script("Worker.prototype.postMessage = () => {}")  # it stays at the start
+    opened(page, mine, "starting")
+    page.reload()
+    settle(page, "starting")
+    works_without_python(opened(page.context.new_page(), mine, "off"), "last time")
+
+
+def test_on_a_slow_line_the_page_works_first_and_asks_only_its_own_site(page, mine):
+    arrive, asked = threading.Event(), []
+    last = max((mine.parents[1] / "runtime").glob("*.js")).name
+
+    class Slow(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if self.path.endswith(last):
+                arrive.wait(PATIENCE / 1000)
+            super().do_GET()
+
+        def log_message(self, *arguments):
+            pass
+
+    handler = partial(Slow, directory=mine.parents[1])
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        site = f"http://127.0.0.1:{server.server_port}/"
+        page.context.on("request", lambda request: asked.append(request.url))
+        try:
+            page.goto(site + "en/mine.html", wait_until="domcontentloaded")
+            expect(page.locator("#live-status progress[value^='0.9']")).to_be_visible()
+            works_without_python(page, "Loading")
+            text(page, "value").fill("rule(4)")
+            text(page, "value").press("Shift+Enter")
+            arrive.set()
+            expect(cell(page, "value").locator(".outputs")).to_have_text("40")
+        finally:
+            arrive.set()
+            server.shutdown()
+    assert asked and all(url.startswith((site, "data:")) for url in asked)
