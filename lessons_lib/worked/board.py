@@ -24,6 +24,11 @@ def bracketed(text: str) -> str:
     return rf"\left({text}\right)" if r"\frac" in text else f"({text})"
 
 
+def raised(text: str, power: int) -> str:
+    """Without \\left and \\right, Word would raise the closing bracket alone."""
+    return rf"\left({text}\right)^{{{power}}}"
+
+
 def tex(value: Any) -> str:
     """A number, a vector or a matrix. A vector of one number is written as that number."""
     if isinstance(value, np.ndarray) and value.ndim == 2:
@@ -73,7 +78,8 @@ class Term:
         return Term(rf"\frac{{{self.tex}}}{{{other.tex}}}", self.value / other.value, FRACTION)
 
     def __pow__(self, power: int) -> "Term":
-        return Term(f"{self.held(ATOM)}^{{{power}}}", self.value**power, FRACTION)
+        text = f"{self.tex}^{{{power}}}" if self.rank == ATOM else raised(self.tex, power)
+        return Term(text, self.value**power, FRACTION)
 
 
 def term(value: Any) -> Term:

@@ -97,13 +97,13 @@ class Fisher(Solution):
         write_centres(board, self.X, self.y)
         board.heading("总类内离散度矩阵", "The within-class scatter")
         board.say(
-            r"每一类的 $S_g=\sum(x-m_g)(x-m_g)^{\mathsf{T}}$ 只求和，不除以点数。",
-            r"Each class's $S_g=\sum(x-m_g)(x-m_g)^{\mathsf{T}}$ is a sum: "
+            r"每一类的 $S_g=\sum(x-m_g)\left(x-m_g\right)^{\mathsf{T}}$ 只求和，不除以点数。",
+            r"Each class's $S_g=\sum(x-m_g)\left(x-m_g\right)^{\mathsf{T}}$ is a sum: "
             "it is not divided by the number of points.",
         )
         scatters = []
         for (g, label), centre in zip(CLASSES, (self.m1, self.m2), strict=True):
-            rows = np.flatnonzero(self.y == label)
+            rows = np.flatnonzero(self.y == label).tolist()
             offsets = listed(equal(f"{at('x', i)}-m_{g}", self.X[i] - centre) for i in rows)
             board.say(f"第 {g} 类：{offsets}。", f"Class {g}: {offsets}.")
             scatters.append(total(np.outer(v, v) for v in self.X[rows] - centre))

@@ -14,13 +14,13 @@ from lessons_lib.worked.board import (
     Term,
     alpha_at,
     at,
-    bracketed,
     column,
     combination,
     compared,
     equal,
     listed,
     points,
+    raised,
     score_formula,
     term,
     tex,
@@ -144,7 +144,7 @@ class Margin(Solution):
             "therefore guess the support vectors from a sketch, solve, and check every point.",
         )
         free = r"$0<\alpha_i<C$" if self.soft else r"$\alpha_i>0$"
-        kinds = [
+        kinds: list[tuple[Any, str, str]] = [
             (self.free, tr("在间隔边界上的支持向量", "support vectors on a margin boundary"), free),
             (
                 self.capped,
@@ -302,7 +302,7 @@ def write_svm(board: Board, X: Exact, y: Exact, alpha: Exact, b: Any, power: int
         board.show(equal("w", w), equal("b", b))
         write_model(board, w, b)
         return
-    kernels = (f"{bracketed(score_formula(x, 1))}^{{{power}}}" for x in X)
+    kernels = (raised(score_formula(x, 1), power) for x in X)
     score = combination([*zip(alpha * y, kernels, strict=True), (b, "")])
     board.say(
         r"决策函数是 $f(x)=\mathrm{sign}(g(x))$，其中",

@@ -89,7 +89,7 @@ def optimum(K: Exact, y: Exact, C: Bound, linear: bool = True) -> Optimum:
             continue
         if rows:
             step = _step_to_margin(Q, y, alpha, rows)
-            target, alpha = alpha + step, _moved(alpha, step, C, 1)
+            target, alpha = alpha + step, np.asarray(_moved(alpha, step, C, 1))
             if (alpha != target).any():
                 continue
         wanted = y - K @ (alpha * y)  # the b that would put each point on its margin boundary

@@ -1,5 +1,6 @@
 """A question inside a lesson: how it is posed, and what is said to an answer."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
@@ -17,10 +18,10 @@ if TYPE_CHECKING:
 
 def posed(question: "Question") -> str:
     """The prompt, and what to give for each of `check`'s keywords."""
-    lines = (
-        f"- `{part.key}`{tr('：', ': ')}{part.label}{tr('；', '; ')}{part.hint}"
-        for part in question.parts
-    )
+    lines = []
+    for part in question.parts:
+        words = [part.hint] if part.label == part.key else [part.label, part.hint]
+        lines.append(f"- `{part.key}`" + tr("：", ": ") + tr("；", "; ").join(words))
     return question.prompt + "\n\n" + "\n".join(lines) + "\n"
 
 
@@ -35,7 +36,9 @@ class Feedback:
 
     def _repr_markdown_(self) -> str:
         summary = tr("完整的解答", "The full working")
-        fold = f"<details>\n<summary><b>{summary}</b></summary>\n\n{self.working}\n</details>\n"
+        # Headings would enter the lesson's table of contents.
+        working = re.sub(r"(?m)^#+ (.*)", r"**\1**", self.working)
+        fold = f"<details>\n<summary><b>{summary}</b></summary>\n\n{working}\n</details>\n"
         return "\n\n".join([*map(escape_markdown, self.lines), fold])
 
 

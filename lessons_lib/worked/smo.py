@@ -113,7 +113,9 @@ class Smo(Solution):
             return next(planned, None) or RULES[rule](*state)
 
         for step in smo_steps(self.K, self.y, self.C, tol=0, choose=choose):
-            too_long = max(x.denominator for x in (*step.alpha, step.b)) > HAND_DENOMINATOR
+            too_long = (
+                max(Fraction(x).denominator for x in (*step.alpha, step.b)) > HAND_DENOMINATOR
+            )
             if too_long and run and self.limit is None:
                 break
             run.append(step)
@@ -160,6 +162,8 @@ class Smo(Solution):
     def write_range(self, board: Board, s: Any) -> None:
         first, second = alpha_at(s.i), alpha_at(s.j)
         old1, old2, C = term(s.before[s.i]), term(s.before[s.j]), self.C
+        low: list[Any]
+        high: list[Any]
         alike = self.y[s.i] == self.y[s.j]
         board.say(
             f"两点{'同' if alike else '异'}类，所以 ${new(s.j)}$ 的范围是",
@@ -292,7 +296,7 @@ class Smo(Solution):
             f"{en}. The KKT gap is still ${gap}$, so this is **not yet the optimum**. "
             "For comparison, solving the dual directly gives",
         )
-        board.show(equal(r"\alpha^{\ast}", best.alpha), equal(r"b^{\ast}", best.b))
+        board.show(equal(r"\alpha^{\star}", best.alpha), equal(r"b^{\star}", best.b))
 
 
 def _checked_pairs(pairs: Any, count: int) -> list[tuple[int, int]]:

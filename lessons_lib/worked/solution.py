@@ -166,4 +166,4 @@ def write_gram(board: Board, K: Exact, power: int | None) -> None:
     if power is None:
         board.show(equal(r"K=[x_i\cdot x_j]", K))
     else:
-        board.show(equal(rf"K=[(x_i\cdot x_j+1)^{{{power}}}]", K))
+        board.show(equal(rf"K=[\left(x_i\cdot x_j+1\right)^{{{power}}}]", K))

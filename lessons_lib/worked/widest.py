@@ -39,7 +39,7 @@ def write_primal(board: Board, s: Any) -> None:
     )
     shares, nearest = 2 * s.alpha / s.alpha.sum(), []
     for name, label in (("p", 1), ("q", -1)):
-        members = np.flatnonzero((y == label) & (shares > 0))
+        members = np.flatnonzero((y == label) & (shares > 0)).tolist()
         symbols = combination((shares[i], at("x", i)) for i in members)
         nearest.append(shares[members] @ X[members])
         board.show(equal(name, symbols, nearest[-1]))

@@ -1,11 +1,11 @@
 """Long formulas in several lines. Neither paper nor Word scrolls, so the rest would be lost."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 
 LINE = 60  # about how many digits fit across a page
-RESULT = 12
-CONTINUED = r"\quad "  # LibreOffice takes a line that begins with a sign for an error
+SHORT = 12  # a name or a result no wider than this is never left alone on a line
+CONTINUED = r"\text{ }"  # LibreOffice takes a line that begins with a sign for an error
 OPENING, CLOSING = ("{", r"\begin", r"\left"), ("}", r"\end", r"\right")
 
 
@@ -35,11 +35,33 @@ def cut_before(signs: Container[str], formula: str) -> list[str]:
 def _packed(pieces: Iterable[str]) -> list[str]:
     lines: list[str] = []
     for piece in pieces:
-        if lines and width(lines[-1] + piece) <= LINE:
+        if lines and (width(lines[-1] + piece) <= LINE or width(lines[-1]) <= SHORT):
             lines[-1] += piece
         else:
             lines.append(piece)
     return lines
+
+
+def _with_lone_brackets_as_text(line: str) -> str:
+    """LibreOffice also refuses a bracket whose partner is on another line."""
+    tokens, lone = re.split(r"((?:\\Big[lr])?[()])", line), list[int]()
+    for k in range(1, len(tokens), 2):
+        if tokens[k].endswith(")") and lone and tokens[lone[-1]].endswith("("):
+            lone.pop()
+        else:
+            lone.append(k)
+    return "".join(rf"\text{{{t[-1]}}}" if k in lone else t for k, t in enumerate(tokens))
+
+
+def _terms(side: str) -> Iterator[str]:
+    """A sum's terms. One that is too wide itself is cut inside its brackets."""
+    for term in cut_before("+-", side):
+        if width(term) > LINE:  # \left and \right would have to stay on one line
+            yield from cut_before(
+                "+-", term.replace(r"\left(", r"\Bigl(").replace(r"\right)", r"\Bigr)")
+            )
+        else:
+            yield term
 
 
 def wrapped(formula: str) -> list[str]:
@@ -48,12 +70,11 @@ def wrapped(formula: str) -> list[str]:
         return [formula]
     pieces: list[str] = []
     for side in cut_before("=", formula):
-        if pieces and width(side) <= RESULT:  # which should not stand alone
+        if pieces and width(side) <= SHORT:
             pieces[-1] += side
         elif width(side) <= LINE:
             pieces.append(side)
-        else:  # \left and \right would have to stay on one line
-            side = side.replace(r"\left(", r"\Bigl(").replace(r"\right)", r"\Bigr)")
-            pieces += cut_before("+-", side)
-    first, *later = _packed(pieces)
+        else:
+            pieces += _terms(side)
+    first, *later = map(_with_lone_brackets_as_text, _packed(pieces))
     return [first, *(CONTINUED + line for line in later)]

@@ -16,7 +16,7 @@ RELATIONS = {
 }  # fmt: skip
 NAME = (
     r"(?:\\Delta)?(?:\\alpha|\\eta|\\lambda|\\mu|\\xi|[A-Za-z])(?:_\{[\dj,]+\}|_[\dwij])?"
-    r"(?:\^\{(?:\\mathrm\{\w+\}|\\ast|\(\d\))\})?"
+    r"(?:\^\{(?:\\mathrm\{\w+\}|\\star|\(\d\))\})?"
 )
 TOKEN = re.compile(
     rf"\\(?:begin|end)\{{pmatrix\}}|\\\\|\\sum_[ij]|\\(?:frac|times|cdot|max|min|det|infty)"
@@ -242,7 +242,8 @@ def in_tex(x):
 
 
 def formulas(markdown):
-    markdown = markdown.replace("$$\n\n$$\\quad ", "")  # a long formula's later lines
+    markdown = markdown.replace("$$\n\n$$\\text{ }", "")  # a long formula's later lines
+    markdown = re.sub(r"\\text\{([()])\}", r"\1", markdown)
     for block, inline in re.findall(r"\$\$(.+?)\$\$|\$(.+?)\$", markdown):
         text = re.sub(r"\\left(?!arrow)|\\right|\\Big[lr]", "", block or inline)
         text = re.sub(r"\\frac\{(D_\d)\}\{D\}", r"\1", text).replace("D^2", "D_0")

@@ -53,7 +53,7 @@ def test_long_formulas_are_broken_and_stay_true(method, proofread):
     settings = {"C": "1/300"} if method in ("margin", "smo") else {}
     s = solve(X, [-1, 1] * 6, method, **settings)
     assert proofread(s).checked and "<math" in printable(s.markdown, "")
-    assert r"$$\quad" in s.markdown or method in ("perceptron", "smo", "preselect")
+    assert r"$$\text{ }" in s.markdown or method in ("perceptron", "smo", "preselect")
 
 
 def test_files_hold_the_working_and_its_picture(tmp_path):

@@ -66,7 +66,7 @@ class Hard(Topic):
 
     def slips(self, s: Any) -> dict[str, Values]:
         X, y, w = s.X, s.y, np.array(s.answer["w"])
-        pairs = product(np.flatnonzero(y > 0), np.flatnonzero(y < 0))
+        pairs = product(np.flatnonzero(y > 0).tolist(), np.flatnonzero(y < 0).tolist())
         i, j = min(pairs, key=lambda pair: ((X[pair[0]] - X[pair[1]]) ** 2).sum())
         alone = 0 * s.alpha
         alone[[i, j]] = 2 / ((X[i] - X[j]) ** 2).sum()
@@ -212,12 +212,12 @@ class Polynomial(Topic):
 
     def task(self, question: Any) -> str:
         return tr(
-            r"用核函数 $K(x,z)=(x\cdot z+1)^2$ 训练硬间隔支持向量机，"
+            r"用核函数 $K(x,z)=\left(x\cdot z+1\right)^2$ 训练硬间隔支持向量机，"
             "已知支持向量是 $x_1$ 和 $x_2$。"
             r"求 $\alpha$ 和 $b$，再求另外两点的分数 $g(x_3)$ 和 $g(x_4)$（取符号之前的值）。",
-            r"A hard-margin SVM with the kernel $K(x,z)=(x\cdot z+1)^2$ has the support vectors "
-            r"$x_1$ and $x_2$. Find $\alpha$ and $b$, and then the other points' scores $g(x_3)$ "
-            "and $g(x_4)$, before their signs are taken.",
+            r"A hard-margin SVM with the kernel $K(x,z)=\left(x\cdot z+1\right)^2$ "
+            r"has the support vectors $x_1$ and $x_2$. Find $\alpha$ and $b$, and then the "
+            "other points' scores $g(x_3)$ and $g(x_4)$, before their signs are taken.",
         )
 
     def values(self, s: Any) -> Values:

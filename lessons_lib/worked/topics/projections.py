@@ -73,7 +73,7 @@ class Direction(Topic):
 
         def covariances(fewer: int) -> Values:
             offsets = s.X[s.y < 0] - s.m1, s.X[s.y > 0] - s.m2
-            S = sum(Z.T @ Z / (len(Z) - fewer) for Z in offsets)
+            S: Any = sum(Z.T @ Z / (len(Z) - fewer) for Z in offsets)
             return {"S_w": S} | along(solve_linear(S, s.apart))
 
         (a, b), (c, d) = s.S_w

@@ -39,7 +39,7 @@ class TwoSteps(Topic):
     def suits(self, s: Any) -> bool:
         # With a free α in each pair, b is the book's b₁ or b₂, and no convention comes into it.
         each_has_free = all(any(0 < t.alpha[k] < s.C for k in (t.i, t.j)) for t in s.run)
-        if len(s.run) < 2 or not each_has_free:
+        if len(s.run) < 2 or not each_has_free or not any(s.answer["w"]):
             return False
         last = s.run[1]
         small = neat([last.unclipped, *s.alpha, s.b], 10) and abs(s.b) <= 8
