@@ -1,8 +1,11 @@
 """Build and run both languages of each lesson in notebooks/src: `python -m tools.build [NN]`."""
 
+import ast
+import hashlib
 import re
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import jupytext
@@ -12,6 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lessons_lib.classroom.pages.running import own_client
 from lessons_lib.classroom.saving import WIDGET_VIEW
+from lessons_lib.exercises.ipython import LESSON_CELL
 from lessons_lib.language import LANGUAGES
 from tools.cells import FOLDS, code_cell, prose_cell
 
@@ -22,6 +26,19 @@ METADATA = {
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
 SLIDE_HEIGHT = 740  # pixels, on a 1366×768 projector
+HOW_TO_RUN = {
+    "zh": "每次打开本课，先在菜单里选“运行 → 运行所有单元格”：在那之前，图只是静止的照片，"
+    "练习也不能检查。如果图不见了，或者服务重启过，请刷新页面，再运行一次。\n\n"
+    "如果提示 `No module named 'lessons_lib'`，是内核选错了：请用 `start.bat` 或 "
+    "`python start.py` 打开本课；在 VS Code 里，选课程文件夹中的 `.venv`；在自己的 Jupyter 里，"
+    "先运行一次 `python start.py kernel`，再选内核“Hyperplane Lessons”。",
+    "en": "Each time you open this lesson, choose Run → Run All Cells. Until then the pictures are "
+    "stills, and no exercise can be checked. If the pictures have gone, or the server has "
+    "restarted, reload the page and run all again.\n\n"
+    "`No module named 'lessons_lib'` means the wrong kernel. Open the lesson with `start.bat` or "
+    "`python start.py`. In VS Code, choose the course folder's `.venv`. In a Jupyter of your own, "
+    'run `python start.py kernel` once and choose the kernel "Hyperplane Lessons".',
+}
 
 
 def links(source: Path, language: str) -> str:
@@ -60,8 +77,31 @@ def mark_slides(cells: list[NotebookNode]) -> None:
         heading = cell.cell_type == "markdown" and cell.source.startswith("#")
         fresh = heading or (used + height(cell) > SLIDE_HEIGHT and not is_fold(cell))
         used = height(cell) + (0 if fresh else used)
-        # jupyterlab-deck spends a key press on every cell, so let each press show one.
-        cell.metadata["slideshow"] = {"slide_type": "slide" if fresh else "fragment"}
+        kind = "slide" if fresh else "fragment"
+        if "notes" in cell.metadata.get("tags", []):
+            kind = "notes"
+        cell.metadata["slideshow"] = {"slide_type": kind}
+
+
+def code_tags(code: str) -> list[str]:
+    """The tags of a cell that a page may fold: the set-up, or a single call of `show`."""
+    if re.search(r"^begin\(", code, re.MULTILINE):
+        return ["setup"]
+    match ast.parse(code).body:
+        case [ast.Expr(ast.Call(ast.Attribute(ast.Name("show"))))]:
+            return ["show"]
+    return []
+
+
+def name_cells(cells: list[NotebookNode]) -> None:
+    """Give ids that other cells' coming and going leaves alone: pages key saved edits by them."""
+    seen: Counter[str] = Counter()
+    for cell in cells:
+        name = hashlib.sha256(cell.source.encode()).hexdigest()[:8]
+        if cell.cell_type == "code" and (exercise := re.search(r'check\("(\w+)"', cell.source)):
+            name = exercise[1]
+        seen[name] += 1
+        cell["id"] = LESSON_CELL + (name if seen[name] == 1 else f"{name}-{seen[name]}")
 
 
 def assemble(source: Path, language: str) -> NotebookNode:
@@ -71,6 +111,10 @@ def assemble(source: Path, language: str) -> NotebookNode:
         tags = cell.metadata.get("tags", [])
         if cell.cell_type == "code":
             cells.append(new_code_cell(code_cell(cell.source, language)))
+            tags = list(dict.fromkeys([*tags, *code_tags(cells[-1].source)]))
+            if "setup" in code_tags(cells[-1].source):
+                advice = new_markdown_cell(HOW_TO_RUN[language], metadata={"tags": ["jupyter"]})
+                cells.insert(-1, advice)
         elif not set(LANGUAGES) & set(tags):
             raise ValueError(f"{source.name}: this prose has no language: {cell.source[:60]!r}")
         elif language in tags:
@@ -79,10 +123,9 @@ def assemble(source: Path, language: str) -> NotebookNode:
             continue
         if tags := [tag for tag in tags if tag not in LANGUAGES]:
             cells[-1].metadata["tags"] = tags
-    cells.append(new_markdown_cell(links(source, language)))
+    cells.append(new_markdown_cell(links(source, language), metadata={"tags": ["navigation"]}))
     mark_slides(cells)
-    for number, cell in enumerate(cells):
-        cell["id"] = f"cell-{number}"
+    name_cells(cells)
     return new_notebook(cells=cells, metadata=METADATA)
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import html
 import inspect
 import io
 import pkgutil
@@ -19,7 +20,9 @@ FOLDS = {
     "answer": ("想好了再看答案", "Decide first, then open the answer"),
     "hint": ("提示", "Hint"),
     "solution": ("解答", "Solution"),
+    "notes": ("讲课备注", "Speaker's notes"),
 }
+CHOICE = re.compile(r"^- \[([ x])\] (.+)\n?", re.MULTILINE)
 
 
 def imports(names: set[str], module: Any) -> str:
@@ -76,12 +79,45 @@ def in_language(code: str, language: str) -> str:
 
 
 def code_cell(source: str, language: str) -> str:
+    source = source.replace("begin(language())", f'begin("{language}")')
     return in_language(PASTE.sub(lambda match: pasted(match[1]), source), language)
+
+
+def prediction(text: str, language: str) -> str:
+    """A question whose choices, written `- [ ]` and `- [x]`, each unfold their own reason."""
+    question, *parts = CHOICE.split(text)
+    marks, choices, reasons = parts[::3], parts[1::3], parts[2::3]
+    if not (2 <= len(marks) <= 4 and marks.count("x") == 1 and all(map(str.strip, reasons))):
+        raise ValueError(f"Give 2 to 4 choices, each with a reason, and one [x]: {question!r}")
+    if any("$" in choice for choice in choices):
+        raise ValueError(f"A choice is plain text, since GitHub would not typeset it: {choices}")
+    ask, right, wrong = {
+        "zh": ("先猜一猜：", "✓ 对。", "✗ 不对。"),
+        "en": ("Predict:", "✓ Right.", "✗ No."),
+    }[language]
+    blocks = [f"**{ask}** {question.strip()}"]
+    for letter, mark, choice, reason in zip("ABCD", marks, choices, reasons, strict=False):
+        start, verdict = ('<details class="right">', right) if mark == "x" else ("<details>", wrong)
+        blocks.append(
+            f"{start}\n<summary>{letter}. {html.escape(choice)}</summary>\n\n"
+            f"**{verdict}** {textwrap.dedent(reason).strip()}\n\n</details>"
+        )
+    return "\n\n".join(blocks)
+
+
+def quoted(text: str) -> str:
+    return "\n".join(f"> {line}".rstrip() for line in text.splitlines())
 
 
 def prose_cell(source: str, tags: list[str], language: str) -> str:
     text = PASTE.sub(lambda match: f"```python\n{code_cell(match[0], language)}\n```", source)
     text = BESIDE_PUNCTUATION.sub("\N{NO-BREAK SPACE}", text)
+    if "predict" in tags:
+        text = prediction(text, language)
+    if "point" in tags:
+        text = quoted({"zh": "**要点：** ", "en": "**The point:** "}[language] + text)
+    if "algorithm" in tags:
+        text = quoted(text)
     for tag in FOLDS.keys() & tags:
         summary = FOLDS[tag][LANGUAGES.index(language)]
         text = f"<details>\n<summary><b>{summary}</b></summary>\n\n{text}\n\n</details>"

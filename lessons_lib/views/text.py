@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lessons_lib.language import tr
+
 
 def num(x: Any, decimals: int = 3) -> str:
     """A number with a true minus sign and no idle zeros. A small one keeps two figures."""
@@ -43,9 +45,16 @@ def _cell(value: Any) -> str:
 
 
 class Table:
-    """Rows under a header. Numbers and vectors are formatted, and text stays text."""
+    """Rows under a header. Numbers and vectors are formatted, and text stays text.
+
+    A table of over 100 rows shows only its first 20 and its last 5, and says so.
+    """
 
     def __init__(self, header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> None:
+        rows = list(rows)
+        if (count := len(rows)) > 100:
+            gap = tr(f"…（共 {count} 行，中间从略）", f"… ({count} rows in all)")
+            rows[20:-5] = [[gap, *["…"] * (len(header) - 1)]]
         self.rows = [[_cell(value) for value in row] for row in (header, *rows)]
 
     def __repr__(self) -> str:
