@@ -65,3 +65,14 @@ def test_an_endless_loop_is_cut_off_even_if_it_catches_exceptions():
 def test_an_unknown_exercise_is_named():
     with pytest.raises(ValueError, match="no exercise '99z'"):
         check("99z", 1)
+
+
+def test_a_partly_filled_answer_learns_which_values_are_right():
+    verdict = check("01b", ((-1, 4), ...))
+    assert verdict.passed is None and "value 1. " in verdict.message
+    assert "value 1, 2. " in check("01b", ((-1, 3), ...)).message
+
+
+def test_a_proofs_experiment_is_not_called_a_proof():
+    verdict = check("01d", (2, 2, -1))
+    assert verdict.passed and "Only that was checked" in verdict.message

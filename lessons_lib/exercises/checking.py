@@ -23,6 +23,7 @@ class Exercise:
     same: Callable[[Any, Any], bool] = close
     # Where many answers are right: judge(result, *arguments) says what is wrong, or "".
     judge: Callable[..., str] | None = None
+    proof: bool = False  # the question asks for a proof, and the answer is only its experiment
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,19 @@ def _blank(result: Any) -> bool:
     return result is ... or (isinstance(result, list | tuple) and any(map(_blank, result)))
 
 
+def _so_far(exercise: Exercise, answer: Any) -> str:
+    """Which values of a partly filled answer are the solution's. Others may be right as well."""
+    if exercise.cases or exercise.same is not close or exercise.proof:
+        return ""
+    given, true = flat(answer), flat(exercise.solution)
+    if len(given) != len(true):
+        return ""
+    right = [str(k + 1) for k in range(len(true)) if close(given[k], true[k])]
+    if not right:
+        return ""
+    return tr(f"第 {'、'.join(right)} 个值是对的。", f"Right so far: value {', '.join(right)}. ")
+
+
 def verdict(exercise: Exercise, answer: Any) -> Verdict:
     """Pass the answer, or name the mistake that it looks like and the least input that shows it."""
     if exercise.cases and not callable(answer) and not _blank(answer):
@@ -104,6 +118,8 @@ def verdict(exercise: Exercise, answer: Any) -> Verdict:
         message = tr(
             "还没有作答：请把 ... 换成你的答案。", "Not answered yet: replace the ... above."
         )
+        if right := _so_far(exercise, answer):
+            message = right + tr("请把剩下的 ... 也填上。", "Now replace each ... that is left.")
         return Verdict(None, message)
     for result, case in zip(results, exercise.cases or [{}], strict=False):
         if not (fault := _fault(exercise, result, case)):
@@ -118,4 +134,11 @@ def verdict(exercise: Exercise, answer: Any) -> Verdict:
             given = ", ".join(f"{name} = {_shown(value)}" for name, value in case.items())
             lines += [tr("出问题的最小输入：", "The smallest input that shows it: ") + given, fault]
         return Verdict(False, "\n".join(lines) or fault)
+    if exercise.proof:
+        message = tr(
+            "数值实验做对了。这里只检查了实验，没有检查证明：请自己写出证明，再对照解答。",
+            "The numeric experiment is right. Only that was checked: "
+            "write out the proof, and compare it with the solution.",
+        )
+        return Verdict(True, message)
     return Verdict(True, tr("正确！", "Correct!"))

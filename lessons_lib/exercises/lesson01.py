@@ -135,6 +135,7 @@ def exercises() -> dict[str, Exercise]:
         ),
         "01d": Exercise(
             solution=(2, 2, -1),
+            proof=True,
             judge=judge_line(misclassified, [[0, 0], [0, 1], [1, 0]], [-1, 1, 1]),
             mistakes={
                 tr(
