@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lessons_lib.checks import Indices, Mask, Matrix, Signs, Vector, check_option
+from lessons_lib.checks import Indices, Mask, Matrix, Signs, Vector, check_option, is_exact
 from lessons_lib.fisher import class_centres, fisher_direction
 from lessons_lib.kernels import Kernel
 
@@ -131,7 +131,8 @@ def project(
 
 def within(d: Vector, low: float, high: float, D: float) -> Mask:
     """low ≤ d ≤ high, allowing for rounding at the ends."""
-    return (low - ROUNDING * D <= d) & (d <= high + ROUNDING * D)
+    spare = 0 if is_exact(d) else ROUNDING * D
+    return (low - spare <= d) & (d <= high + spare)
 
 
 def class_edges(d: Vector, y: Signs, D: float) -> tuple[float, float]:

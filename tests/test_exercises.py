@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lessons_lib.exercises import check, exercises_of
-from lessons_lib.exercises.answers import close, same_direction, same_members
+from lessons_lib.exercises.answers import close, flat, same_direction, same_members
 
 NAMES = [name for number in range(13) for name in exercises_of(f"{number:02}")]
 
@@ -35,10 +35,22 @@ def test_a_number_in_any_form(answer):
     assert check("01a", answer).passed
 
 
+@pytest.mark.parametrize("name", [name for name in NAMES if not exercises_of(name[:2])[name].cases])
+def test_an_answer_right_to_three_figures_passes(name):
+    solution = exercises_of(name[:2])[name].solution
+    rounded = [x if isinstance(x, str) else float(f"{x:.3g}") for x in flat(solution)]
+    assert check(name, rounded).passed, rounded
+
+
+def test_a_value_worked_out_from_rounded_ones_passes():
+    assert check("05b", ((-0.667, 1.333), -0.999)).passed
+
+
 def test_sameness():
     assert close((np.array([0.333, 2]), "−1"), [1 / 3, 2, -1])
     assert not close(0.33, 1 / 3)
-    assert not close(1444, 1443)
+    assert not close(1444, 1443) and close(1440, 1443)
+    assert close([0.999, 0.001], [1, 0]) and not close([1, 0.01], [1, 0]) and not close(0.001, 0)
     assert same_direction([[1, 1], -4], (0.5, 0.5, -2))
     assert not same_direction([[-1, -1], 4], (0.5, 0.5, -2))
     assert same_members({3, 1}, [1, 3])

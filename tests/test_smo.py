@@ -103,6 +103,13 @@ def test_every_step_is_feasible_descends_and_tells_the_truth(choose, seed, n, na
     assert step.objective == pytest.approx(objective(K, y, dual_qp(K, y, C)), abs=1e-4)
 
 
+def test_no_guard_against_rounding_touches_fractions():
+    X = np.array([[Fraction(10**6)], [Fraction("1000000.004")]])
+    C = 125_000 + Fraction(1, 10**12)
+    (step,) = smo_steps(X @ X.T, [1, -1], C, 0)
+    assert (step.eta, *step.alpha) == (Fraction(1, 62500), 125_000, 125_000)
+
+
 def test_the_book_tries_free_points_first_then_the_largest_difference():
     y, alpha = np.array([1.0, 1, -1, -1]), np.array([0, 0.5, 0.5, 0])
     assert book_pair(np.eye(4), y, alpha, np.array([-5, -0.5, 0.1, 6]), 1, 1e-3) == (1, 3)

@@ -28,14 +28,21 @@ def numbers(answer: Any, count: int) -> Any:
 
 
 def close(answer: Any, truth: Any) -> bool:
-    """Equal item by item, to the three figures of a calculation by hand."""
+    """Equal item by item, to the three figures of a calculation by hand.
+
+    So 0.999 will do for 1, and 0.001 for a 0 among larger numbers. But a whole number given for a
+    whole number is a count, not a rounding, unless it is the truth's own three figures.
+    """
 
     def agree(x: Any, t: Any) -> bool:
-        if isinstance(x, str) or isinstance(t, str) or not np.isfinite(t):
+        if isinstance(x, str) or isinstance(t, str) or not np.isfinite([x, t]).all():
             return bool(x == t)
-        return bool(abs(x - t) <= (1e-6 if t == round(t) else 5e-3) * abs(t) + 1e-6)
+        if x == round(x) and t == round(t):
+            return x in (t, float(f"{t:.3g}"))
+        return bool(abs(x - t) <= 1e-6 + (5e-3 * abs(t) if abs(t) > 1e-9 else 2e-3 * size))
 
     given, true = flat(answer), flat(truth)
+    size = min(1, max((abs(t) for t in true if isinstance(t, float)), default=0))
     return len(given) == len(true) and all(map(agree, given, true))
 
 

@@ -126,7 +126,8 @@ def smo_steps(
         eta = max(K[i, i] + K[j, j] - 2 * K[i, j], floor)
         new1, new2, unclipped, L, H = update(alpha[i], alpha[j], y[i], y[j], E[i], E[j], eta, C)
         before, alpha = alpha, alpha.copy()
-        alpha[i], alpha[j] = (snap(new, before[i] + before[j], C) for new in (new1, new2))
+        for k, new in (i, new1), (j, new2):
+            alpha[k] = new if is_exact(K) else snap(new, before[i] + before[j], C)
         errors = K @ (alpha * y) - y  # without b
         # The book's b₁ or b₂. With both α at a bound, their midpoint can break another point's
         # KKT condition, so all the points decide.
@@ -145,8 +146,9 @@ def snap(alpha: float, size: float, C: float) -> float:
 
 def least_curvature(K: Matrix) -> Any:
     """A floor for η, which is 0 where a point repeats."""
-    floor = FLOOR * (float(abs(K.diagonal()).max()) or 1.0)
-    return Fraction(floor) if is_exact(K) else floor
+    if is_exact(K):
+        return Fraction(1, 10**100)
+    return FLOOR * (float(abs(K.diagonal()).max()) or 1.0)
 
 
 def _with_ties(E: Vector, tol: float) -> Vector:
