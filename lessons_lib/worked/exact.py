@@ -23,7 +23,7 @@ NUMBER = re.compile(f"({DECIMAL})(?:/({DECIMAL}))?")
 ASCII_MARKS = str.maketrans("−–—⁄÷。、【】", "---//.,[]")
 
 
-def plain_marks(text: str) -> str:
+def in_ascii(text: str) -> str:
     """The text with ASCII for the digits and marks of a Chinese keyboard, and −1 / 2 closed up."""
     text = re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞²³])", "?", text)  # or 1½ would become 11/2, and 3² 32
     text = unicodedata.normalize("NFKC", text).translate(ASCII_MARKS)
@@ -55,7 +55,7 @@ def fraction(value: Any, name: str) -> Fraction:
     elif isinstance(value, float | np.floating) and isfinite(value):
         number = _meant_by(value)
     elif isinstance(value, str | Decimal):
-        number = read_number(plain_marks(str(value)))
+        number = read_number(in_ascii(str(value)))
     if number is None:
         raise ValueError(
             tr(

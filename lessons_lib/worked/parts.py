@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.language import tr
-from lessons_lib.worked.exact import plain_marks, read_number
+from lessons_lib.worked.exact import in_ascii, read_number
 
 Value = tuple[Fraction, ...]  # a matrix goes row by row, and points count from 1
 MOST_CHARACTERS = 400
@@ -74,7 +74,7 @@ class Part:
         """The numbers in a text; None unless they are of this part's kind and count."""
         if len(text) > MOST_CHARACTERS:
             return None
-        text = TRANSPOSE.sub("", NAME.sub(" ", plain_marks(text))).rstrip(". ")
+        text = TRANSPOSE.sub("", NAME.sub(" ", in_ascii(text))).rstrip(". ")
         if self.holds_points:
             digits = BETWEEN_NUMBERS.sub("", POINT_NAME.sub("", text))  # a question has under ten
             return value_of(list(digits)) if re.fullmatch("[0-9]+", digits) else None

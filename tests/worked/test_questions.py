@@ -189,8 +189,6 @@ def test_in_a_lesson():
     assert partly.passed is False
     for line in ("✓ w: correct", "✗ b: not yet", "not understood; give 4 numbers", "b = y − Σ"):
         assert line in repr(partly)
-    assert (
-        "<details>" in partly._repr_markdown_()
-        and q.solution.markdown[-200:].split("###")[-1][20:] in partly._repr_markdown_()
-    )
+    shown, folded = partly._repr_markdown_().split("<details>")
+    assert "KKT" in folded and "KKT" not in shown and "#" not in folded
     assert 'support=""' in repr(q.check(updates="1"))
