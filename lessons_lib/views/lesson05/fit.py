@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lessons_lib import SVM
 from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.language import tr
 from lessons_lib.svm.hinge import hinge_loss
+from lessons_lib.svm.machine import train_svm
 from lessons_lib.views.scene import Mark
 from lessons_lib.views.shapes import classes, feet, hyperplane, segments
 from lessons_lib.views.text import num
@@ -53,5 +53,5 @@ class SoftMargin:
 
 
 def solve(X: Matrix, y: Signs, C: float) -> SoftMargin:
-    model = SVM(C, kernel="linear", tol=1e-8).fit(X, y)
-    return SoftMargin(X, y, model.coef_[0], model.intercept_[0], model.alpha_)
+    machine = train_svm(X, y, C)
+    return SoftMargin(X, y, machine.w, machine.b, machine.alpha)
