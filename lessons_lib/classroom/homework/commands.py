@@ -36,7 +36,7 @@ def add_commands(commands: Any) -> None:
 
 def add_choices(parser: ArgumentParser) -> None:
     topics = tr("每项一题：", "a question for each: ")
-    topics += "perceptron, dual, margin, soft, kernel, smo, fisher, preselect"
+    topics += "perceptron, dual, margin, widest, soft, kernel, smo, fisher, preselect"
     parser.add_argument("--topics", nargs="+", metavar="METHOD", help=topics)
     parser.add_argument("--lang", choices=LANGUAGES, default=None)
 
