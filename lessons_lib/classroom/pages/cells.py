@@ -24,7 +24,7 @@ LEFT_OUT = {"jupyter", "navigation"}
 
 @dataclass(frozen=True)
 class Cell:
-    """`kind` is "prose", "code", or a kind of folded code: "set-up", "show" or "hidden"."""
+    """`kind` is "prose", "code", or a kind of folded code: "setup", "show" or "hidden"."""
 
     kind: str
     tags: frozenset[str]
@@ -68,6 +68,8 @@ def _output(output: Any, folder: Path) -> str:
 
 def code_kind(cell: Any) -> str:
     """Whether the cell only sets the lesson up, only shows a picture, or is there to be read."""
+    if folded := {"setup", "show"}.intersection(cell.metadata.get("tags", [])):
+        return min(folded)
     if cell.metadata.get("jupyter", {}).get("source_hidden"):
         return "hidden"
     try:
@@ -76,7 +78,7 @@ def code_kind(cell: Any) -> str:
         return "code"
     lines = [ast.unparse(statement) for statement in statements]
     if lines and all(line.startswith(("import ", "from ", "begin(")) for line in lines):
-        return "set-up"
+        return "setup"
     if lines and all(line.startswith(("import ", "from ", "show.")) for line in lines):
         return "show"
     return "code"
@@ -85,7 +87,7 @@ def code_kind(cell: Any) -> str:
 def _code(cell: Any, kind: str, folder: Path) -> BeautifulSoup:
     source = code_html(cell.source)
     if kind != "code":
-        name = tr("准备工作的代码", "Set-up code") if kind == "set-up" else tr("代码", "Code")
+        name = tr("准备工作的代码", "Set-up code") if kind == "setup" else tr("代码", "Code")
         source = f'<details class="source"><summary>{name}</summary>{source}</details>'
     outputs = (_output(output, folder) for output in cell.get("outputs", []))
     shown = "".join(f'<div class="output">{html}</div>' for html in outputs if html)

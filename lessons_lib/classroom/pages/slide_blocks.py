@@ -10,7 +10,7 @@ from lessons_lib.classroom.pages.prose import parse, sentences
 
 INLINE = {"a", "b", "br", "code", "em", "i", "kbd", "span", "strong", "sub", "sup", "u"}
 FEW_BYTES = 30  # a shorter sentence, like "So", needs the one before it
-MOST_LINES = 40  # of one output; the page has the rest
+MOST_LINES, MOST_COLUMNS = 40, 10  # of one output; the page has the rest
 
 
 def block(html: str, kind: str = "") -> str:
@@ -86,6 +86,10 @@ def outputs_of(cell: Tag) -> list[str]:
         for note in output.select(".note"):
             note.extract()
         html = parse(shown_whole(output))
+        for entry in html.select(f"tr > :nth-child(n + {MOST_COLUMNS + 2})"):
+            entry.extract()
+        for entry in html.select(f"tr > :nth-child({MOST_COLUMNS + 1})"):
+            entry.string = "…"
         rows = html.select("tbody > tr, .line")
         for row in rows[MOST_LINES:]:
             row.extract()

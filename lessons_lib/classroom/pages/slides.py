@@ -94,9 +94,7 @@ class Storyboard:
             return
         if "notes" in cell.tags or cell.slide_type == "notes":
             if cell.kind == "prose":
-                (self.notes if self.unshown is not None else self.slides[-1].notes).extend(
-                    map(str, nodes)
-                )
+                self.add_notes(cell.html)
             return
         if cell.slide_type in ("slide", "subslide") and not self.is_lesson:
             self.open = None
@@ -112,6 +110,12 @@ class Storyboard:
             else:
                 run.append(node)
         self.add_prose(run, cell.tags)
+
+    def add_notes(self, html: Tag) -> None:
+        """A teacher's notes go with what was shown last, or else with the section's first slide."""
+        for fold in html.select("details"):
+            fold["open"] = ""
+        (self.slides[-1].notes if self.unshown is None else self.notes).append(str(html))
 
     def add_prose(self, nodes: list[Tag], tags: frozenset[str]) -> None:
         if not nodes:

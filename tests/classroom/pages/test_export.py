@@ -179,3 +179,16 @@ def test_ctrl_c_stops_quietly_and_leaves_no_kernel(tmp_path, save):
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=120)[1] == b"" and process.returncode == 130
     assert not psutil.pid_exists(int(text(pid))) and not list(tmp_path.rglob("*.html"))
+
+
+@pytest.mark.slow
+def test_lesson_12_holds_none_of_her_rows_unless_she_asks(tmp_path, save):
+    rows = "".join(f"{k % 7},{k % 5},{('PRIVATE', 'other')[k % 2]}\n" for k in range(30))
+    (tmp_path / "my-data").mkdir()
+    (tmp_path / "my-data/mine.csv").write_text(f"a,b,label\n{rows}", encoding="utf-8")
+    save_choices(tmp_path, Choices(path="my-data/mine.csv"))
+    code = "from lessons_lib.views import lesson12 as show\nshow.data_form()"
+    notebook = save(tmp_path / "12.ipynb", "", code)
+    for asked in (False, True):
+        assert export(tmp_path / "site", [notebook], with_data=asked)
+        assert any(b"PRIVATE" in file for file in contents(tmp_path / "site").values()) == asked

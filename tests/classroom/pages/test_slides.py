@@ -117,7 +117,7 @@ def decks(tmp_path_factory, save):
         new_markdown_cell(f"## Large\n\n| a | b |\n| - | - |\n{ROWS}\n\n$${WIDE}$$"),
         new_markdown_cell("\n".join(f"1. item{k}" for k in range(30))),
         new_markdown_cell("SKIPPED", metadata={"slideshow": {"slide_type": "skip"}}),
-        "\n".join(f"line{k} = '{'long ' * k}'" for k in range(30)) + "\nprint('text\\n' * 500)",
+        "\n".join(f"line{k} = '{'long ' * k}'" for k in range(30)) + "\nprint(*range(500), sep='\\n')",
         "import matplotlib.pyplot as plt\nplt.figure(figsize=(3, 20)); plt.plot([0, 1]);",
     )
     assert export(folder / "site", [marked, plain])
