@@ -85,6 +85,8 @@ def outputs_of(cell: Tag) -> list[str]:
     for output in cell.select(".output"):
         for note in output.select(".note"):
             note.extract()
+        for fold in output.select("details, summary"):  # a clicker cannot open one
+            fold.name = "div"
         html = parse(shown_whole(output))
         for entry in html.select(f"tr > :nth-child(n + {MOST_COLUMNS + 2})"):
             entry.extract()

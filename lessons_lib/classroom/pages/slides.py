@@ -34,7 +34,7 @@ DEFINITION = re.compile(r"\\((re)?newcommand|g?def|DeclareMathOperator)\b")
 
 @dataclass
 class Slide:
-    kind: str  # "title", "text" or "widget"
+    kind: str  # "title", "text" or "with-widget"
     heading: str
     blocks: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -215,12 +215,12 @@ class Storyboard:
         if whole.select("[data-packed]"):
             whole.select(".source, .code")[0].extract()
             beside = block("".join(self.question) or self.formula, "beside")
-            self.open = Slide("widget", self.heading)
+            self.open = Slide("with-widget", self.heading)
             self.slides.append(self.open)
             self.show(beside, str(whole))
             self.open = None
             self.give_answers()
-        elif not whole.has_attr("data-exercise") or "slide" in cell.tags:
+        elif "check(" not in whole.select(".code")[0].get_text() or "slide" in cell.tags:
             outputs = outputs_of(whole)
             to_read = cell.kind == "code" and not (outputs and self.is_lesson)
             if self.lead and outputs:

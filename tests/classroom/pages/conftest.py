@@ -54,7 +54,7 @@ def offline():
     """`with offline(browser, path) as page` fails on a script's error or a request for no file."""
 
     @contextmanager
-    def opened(browser, path, width=1366, height=768, **options):
+    def opened(browser, path, width=1366, height=768, python=True, **options):
         problems = []
 
         def note(request):
@@ -65,6 +65,8 @@ def offline():
         with browser.new_context(viewport=size, offline=True, **options) as context:
             context.set_default_timeout(120_000)
             context.on("request", note)
+            if not python:  # as in an old browser, and much cheaper
+                context.add_init_script("delete window.WebAssembly")
             page = context.new_page()
             page.on("pageerror", lambda error: problems.append(error))
             page.goto(path.as_uri())

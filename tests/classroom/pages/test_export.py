@@ -20,6 +20,7 @@ from lessons_lib.classroom.pages.contents import SIGNATURE
 from lessons_lib.classroom.pages.export import export
 from lessons_lib.classroom.pages.files import write_whole
 from lessons_lib.classroom.pages.formulas import unset_formulas
+from lessons_lib.views.lesson12.storage import Choices, save_choices
 
 needs_node = pytest.mark.skipif(assets.node() is None, reason="Node comes with the first export")
 

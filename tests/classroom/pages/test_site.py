@@ -80,7 +80,7 @@ def test_a_page_sent_on_alone_shows_the_right_scenes(browser, offline, her_site,
 
 
 def test_a_teachers_prose_formulas_pictures_folds_and_links(browser, offline, her_site):
-    with offline(browser, her_site / "index.html") as page:
+    with offline(browser, her_site / "index.html", python=False) as page:
         page.get_by_text("我的 <课> & 1").click()
         page.wait_for_selector(".hp")
         assert page.title() == "我的 <课> & 1"
@@ -97,7 +97,7 @@ def test_a_teachers_prose_formulas_pictures_folds_and_links(browser, offline, he
 
 
 def test_the_front_page_has_a_widget_the_questions_and_her_progress(browser, offline, site):
-    with offline(browser, site / "index.en.html") as page:
+    with offline(browser, site / "index.en.html", python=False) as page:
         card = page.locator(".cards li", has=page.locator("a[href='en/01-perceptron.html']"))
         assert page.locator(".hp-panels canvas").is_visible()
         assert card.locator("p").inner_text().endswith("?")
@@ -113,7 +113,9 @@ def test_the_front_page_has_a_widget_the_questions_and_her_progress(browser, off
 
 def test_the_theme_follows_the_system_until_she_chooses(browser, offline, site):
     brightness = "Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/))"
-    with offline(browser, site / "en/01-perceptron.html", color_scheme="dark") as page:
+    with offline(
+        browser, site / "en/01-perceptron.html", color_scheme="dark", python=False
+    ) as page:
         assert page.evaluate(brightness) < 50
         page.emulate_media(media="print")
         assert page.evaluate(brightness) == 255 and not page.locator("#contents").is_visible()
@@ -124,7 +126,7 @@ def test_the_theme_follows_the_system_until_she_chooses(browser, offline, site):
 
 
 def test_the_contents_stand_beside_the_text_or_open_over_it(browser, offline, site):
-    with offline(browser, site / "zh/01-perceptron.html") as page:
+    with offline(browser, site / "zh/01-perceptron.html", python=False) as page:
         contents, main = page.locator("#contents").bounding_box(), page.locator("main")
         assert contents["x"] + contents["width"] <= main.bounding_box()["x"]
         assert page.locator(".sections a").count() == main.locator("h2[id]").count() > 3
@@ -136,7 +138,7 @@ def test_the_contents_stand_beside_the_text_or_open_over_it(browser, offline, si
 
 def test_a_lesson_reads_on_a_phone_and_speaks_of_no_menu(browser, offline, lesson_page):
     assert lesson_page.stat().st_size < 8e6
-    with offline(browser, lesson_page, 390, 800) as page:
+    with offline(browser, lesson_page, 390, 800, python=False) as page:
         shown = page.locator(".code:visible").all_inner_texts()
         assert not [code for code in shown if re.fullmatch(r"show\.\w+\(\)\s*", code)]
         assert not [code for code in shown if "begin(" in code]

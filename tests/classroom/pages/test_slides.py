@@ -61,10 +61,17 @@ def deck_of(page):
 
 
 def test_page_down_walks_a_deck_and_nothing_leaves_the_screen(browser, offline, lesson_page):
-    with offline(browser, deck_of(lesson_page), reduced_motion="reduce") as page:
+    with offline(browser, deck_of(lesson_page), reduced_motion="reduce", python=False) as page:
         for screen in SCREENS:
             seen = walk(page, screen)
             assert len({view["place"] for view in seen}) == page.evaluate("Reveal.getTotalSlides()")
+
+
+def test_a_decks_widgets_go_live_and_still_fit(browser, offline, site):
+    with offline(browser, site / "zh/01-perceptron.slides.html", reduced_motion="reduce") as page:
+        page.wait_for_selector("html[data-python=ready]", state="attached")
+        assert page.locator("[data-live]").count() == page.locator(".with-widget").count() > 0
+        walk(page, SCREENS[0])
 
 
 def tagged(tag, source):
@@ -117,7 +124,8 @@ def decks(tmp_path_factory, save):
         new_markdown_cell(f"## Large\n\n| a | b |\n| - | - |\n{ROWS}\n\n$${WIDE}$$"),
         new_markdown_cell("\n".join(f"1. item{k}" for k in range(30))),
         new_markdown_cell("SKIPPED", metadata={"slideshow": {"slide_type": "skip"}}),
-        "\n".join(f"line{k} = '{'long ' * k}'" for k in range(30)) + "\nprint(*range(500), sep='\\n')",
+        "\n".join(f"line{k} = '{'long ' * k}'" for k in range(30))
+        + "\nprint(*range(500), sep='\\n')",
         "import matplotlib.pyplot as plt\nplt.figure(figsize=(3, 20)); plt.plot([0, 1]);",
     )
     assert export(folder / "site", [marked, plain])
@@ -125,7 +133,7 @@ def decks(tmp_path_factory, save):
 
 
 def test_questions_come_first_and_derivations_line_by_line(browser, offline, decks):
-    with offline(browser, decks / "marked.slides.html") as page:
+    with offline(browser, decks / "marked.slides.html", python=False) as page:
         order = ["work gives:", "FIRST", "SECOND", "Sideways", "frame 0", "frame 1", "frame 2"]
         order += ["WRONG REASON", "RIGHT REASON", "THE POINT", "frame 15"]
         page.wait_for_selector(READY, state="attached")
@@ -142,7 +150,9 @@ def test_questions_come_first_and_derivations_line_by_line(browser, offline, dec
 
 
 def test_a_clicker_leaves_a_touched_slider_alone_and_each_press_shows(browser, offline, decks):
-    with offline(browser, decks / "marked.slides.html", 1024, reduced_motion="reduce") as page:
+    with offline(
+        browser, decks / "marked.slides.html", 1024, reduced_motion="reduce", python=False
+    ) as page:
         page.wait_for_selector(READY, state="attached")
         slider, pictures = page.locator(".present .hp-controls input"), []
         while "THE POINT" not in page.inner_text("section.present"):
@@ -155,7 +165,7 @@ def test_a_clicker_leaves_a_touched_slider_alone_and_each_press_shows(browser, o
 
 
 def test_the_speaker_has_the_paragraphs_and_the_students_page_no_notes(browser, offline, decks):
-    with offline(browser, decks / "marked.slides.html") as page:
+    with offline(browser, decks / "marked.slides.html", python=False) as page:
         page.wait_for_selector(READY, state="attached")
         with page.expect_popup() as opened:
             page.keyboard.press("s")
@@ -163,12 +173,12 @@ def test_the_speaker_has_the_paragraphs_and_the_students_page_no_notes(browser, 
         opened.value.keyboard.press("PageDown")
         assert "ONLY SPOKEN" in opened.value.inner_text("body")
         assert "FOR THE TEACHER" in "".join(page.locator(".notes").all_text_contents())
-    with offline(browser, decks / "marked.html") as page:
+    with offline(browser, decks / "marked.html", python=False) as page:
         assert "FOR THE TEACHER" not in page.text_content("main")
 
 
 def test_whatever_is_too_long_runs_on_and_none_of_it_is_lost(browser, offline, decks):
-    with offline(browser, decks / "plain.slides.html") as page:
+    with offline(browser, decks / "plain.slides.html", python=False) as page:
         for screen in SCREENS:
             words = {word for view in walk(page, screen) for word in view["text"].split()}
             for name, count in {"Sentence": 150, "row": 45, "item": 30, "line": 30}.items():
@@ -178,7 +188,7 @@ def test_whatever_is_too_long_runs_on_and_none_of_it_is_lost(browser, offline, d
 
 @pytest.mark.parametrize("query", ["", "?print-pdf"])
 def test_a_deck_prints_a_page_for_each_slide(browser, offline, decks, query):
-    with offline(browser, decks / "marked.slides.html") as page:
+    with offline(browser, decks / "marked.slides.html", python=False) as page:
         page.goto((decks / "marked.slides.html").as_uri() + query)
         page.wait_for_selector(".pdf-page" if query else READY, state="attached")
         pdf = page.pdf(prefer_css_page_size=True)

@@ -105,8 +105,8 @@ function watchWidget(slide) {
   const refit = () => {
     const now = cell.querySelector(".hp-panels canvas");
     if (now === widget) return keepFitting(slide);
+    if (!widget || !slide.matches(".present, .past")) playerOf(slide)?.step(0);
     widget = now; // its still picture has come to life, or Python has taken over
-    if (!slide.matches(".present, .past")) playerOf(slide)?.step(0);
     fitWidget(slide);
   };
   new MutationObserver(refit).observe(cell, { childList: true, subtree: true });
@@ -125,9 +125,9 @@ async function present() {
   const resize = () => {
     Reveal.configure({ width: slideWidth() });
     paper.textContent = `@page { size: ${slideWidth()}px ${HEIGHT}px; margin: 0; }`;
-    slidesOf(".widget").forEach(fitWidget);
+    slidesOf(".with-widget").forEach(fitWidget);
   };
-  slidesOf(".widget").forEach(watchWidget);
+  slidesOf(".with-widget").forEach(watchWidget);
   resize();
   addEventListener("resize", resize);
   addEventListener("keydown", onKey, true);
