@@ -1,6 +1,7 @@
 """The commands `lab`, `copy` and `kernel`."""
 
 import os
+import tempfile
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -52,10 +53,19 @@ def open_lab(options: Namespace) -> None:
 
 
 def add_kernel(_: Namespace) -> None:
-    from ipykernel.kernelspec import install
+    from ipykernel.kernelspec import write_kernel_spec
+    from jupyter_client.kernelspec import KernelSpecManager
+
+    from lessons_lib.classroom.lab import KERNEL_EXTENSION
 
     name = "Hyperplane Lessons"
-    install(user=True, kernel_name="hyperplane-lessons", display_name=name, env={"PYTHONPATH": ""})
+    with tempfile.TemporaryDirectory() as scratch:
+        spec = write_kernel_spec(
+            Path(scratch, "kernel"),
+            overrides={"display_name": name, "env": {"PYTHONPATH": ""}},
+            extra_arguments=[f"--ext={KERNEL_EXTENSION}"],
+        )
+        KernelSpecManager().install_kernel_spec(spec, "hyperplane-lessons", user=True)
     advice = tr(
         "请在你的 Jupyter 或 VS Code 里选择内核“{}”。",
         'In your Jupyter or VS Code, choose the kernel "{}".',

@@ -10,12 +10,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_core.paths import jupyter_data_dir
 from traitlets import default
 
 from lessons_lib.classroom.lessons import bundled
 from lessons_lib.language import tr
+
+# With it, an exercise that is run before the first cell says to Run All.
+KERNEL_EXTENSION = "lessons_lib.exercises.ipython"
 
 
 class OwnKernel(KernelSpecManager):
@@ -24,6 +27,11 @@ class OwnKernel(KernelSpecManager):
     @default("kernel_dirs")
     def _kernel_dirs_default(self) -> list[str]:
         return []
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        spec = super().get_kernel_spec(kernel_name)
+        spec.argv = [*spec.argv, f"--ext={KERNEL_EXTENSION}"]
+        return spec
 
 
 def write_settings(config: Path, locale: str) -> None:

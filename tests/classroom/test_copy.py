@@ -90,6 +90,7 @@ def test_ctrl_c_is_quiet_and_leaves_no_half_file(tmp_path, monkeypatch, capfd):
 def test_her_own_jupyter_is_offered_the_courses_kernel(tmp_path):
     assert b"Hyperplane Lessons" in command("kernel").stdout
     spec = json.loads((tmp_path / "data/kernels/hyperplane-lessons/kernel.json").read_bytes())
+    assert "--ext=lessons_lib.exercises.ipython" in spec["argv"]
     subprocess.run([spec["argv"][0], "-c", "import lessons_lib"], cwd=tmp_path, check=True)
 
 

@@ -17,6 +17,7 @@ import pytest
 import requests
 
 from lessons_lib.classroom.lessons import bundled
+from lessons_lib.classroom.pages.running import own_client
 from lessons_lib.classroom.saving import WIDGET_VIEW, strip_widget_views
 from tools.browser import command, jupyterlab, run_notebook
 
@@ -123,6 +124,13 @@ def test_the_browser_gets_a_private_file_that_a_snap_may_read(tmp_path):
         finally:
             server.terminate()
     assert not page.exists()
+
+
+@pytest.mark.slow
+def test_an_exercise_run_first_in_a_new_kernel_says_to_run_all(tmp_path):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell('check("01a", 1)')])
+    own_client(notebook, tmp_path, allow_errors=True).execute()
+    assert "Run All" in json.dumps(notebook.cells[0].outputs)
 
 
 def test_saving_leaves_other_notebooks_and_files_alone():
