@@ -307,3 +307,8 @@ def test_the_proofreader_catches_a_misprint(method, true, false, proofread):
     assert true in s.markdown
     with pytest.raises(AssertionError):
         proofread(s, s.markdown.replace(true, false))
+
+
+def test_close_points_far_from_the_origin_stay_exact(proofread):
+    s = solve([10**6, "1000000.004"], [1, -1], "smo")
+    assert s.answer["alpha"] == [125_000, 125_000] and proofread(s).checked
