@@ -15,7 +15,8 @@ from lessons_lib.exercises import check
 from lessons_lib.exercises.lesson09 import positions
 from lessons_lib.kernels import Kernel
 from lessons_lib.views import lesson09 as show
-from lessons_lib.views.lesson09.figure import TWELVE
+from lessons_lib.views.lesson09.study import EXAMPLES, Study
+from lessons_lib.views.lesson09.triangles import TWELVE
 from tools.cells import pasted
 
 EIGHT = np.array([[-5], [0], [2], [3], [6], [8], [10], [16]]), np.repeat([-1, 1], 4)
@@ -23,7 +24,7 @@ EIGHT = np.array([[-5], [0], [2], [3], [6], [8], [10], [16]]), np.repeat([-1, 1]
 
 def by_libsvm(example, lam):
     """Who is kept, who is a support vector, and the test accuracy from the kept and from all."""
-    make, sigma = show.EXAMPLES[example]
+    make, sigma = EXAMPLES[example]
     (X, y), test, gamma = make(300), make(2000, random_state=1), 0.5 / sigma**2
     keep = BoundarySelector(lam, gamma=gamma).fit(X, y).mask_
     part, whole = (SVC(C=10, gamma=gamma, tol=1e-7).fit(X[k], y[k]) for k in (keep, ...))
@@ -73,7 +74,7 @@ def test_a_centre_is_not_the_image_of_the_mean():
 def test_the_touching_clouds():
     keep, support, accuracy, _ = by_libsvm("touching", 0)
     assert keep.sum() == 10 and accuracy == 0.5
-    nothing = show.Study(*show.EXAMPLES["touching"], centres_band).trials[0].boundary.xy
+    nothing = Study("touching", "centres", centres_band).trial(0).svm.boundary
     assert np.isnan(nothing).all()
     keep, support, accuracy, _ = by_libsvm("touching", 0.3)
     assert round(keep[support].mean(), 2) == 0.65 and round(accuracy, 2) == 0.98
@@ -92,18 +93,20 @@ def test_no_lambda_rescues_the_moons(lam):
         assert np.where(y < 0, d < 0, d > d[y > 0].mean())[lost].sum() == 8
 
 
-@pytest.mark.parametrize("example", show.EXAMPLES)
+@pytest.mark.parametrize("example", ["touching", "apart", "circles", "moons"])
 def test_the_widget_agrees_with_libsvm(example):
     keep, support, accuracy, _ = by_libsvm(example, 0.5)
-    study = show.Study(*show.EXAMPLES[example], centres_band)
-    assert np.array_equal(study.trials[0.5].keep, keep)
-    assert set(study.whole.support) == set(support)
-    assert study.trials[0.5].accuracy == pytest.approx(accuracy, abs=1e-3)
+    study = Study(example, "centres", centres_band)
+    assert np.array_equal(study.trial(0.5).keep, keep)
+    assert set(study.data.whole.support) == set(support)
+    assert study.trial(0.5).svm.accuracy == pytest.approx(accuracy, abs=1e-3)
 
 
 @pytest.mark.parametrize("i", range(0, 40, 3))
 def test_the_names_of_d1_and_h_stand_in_the_order_of_their_lines(i):
-    marks = show.gaussian_triangle(centre_distances, triangle).draw(sigma=0.5, i=i).panels[1].marks
+    marks = (
+        show.gaussian_triangle(centre_distances, triangle).draw(0.5, "centres", i).panels[1].marks
+    )
     names = {m.text: k for k, m in enumerate(marks) if getattr(m, "text", "") in ("d₁", "h")}
     ends = {name: marks[k - 1].xy[0, 1, 0] for name, k in names.items()}
     assert (marks[names["d₁"]].xy[0] < marks[names["h"]].xy[0]) == (ends["d₁"] < ends["h"])

@@ -8,14 +8,12 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.checks import Indices, Matrix, Signs, Vector
-from lessons_lib.estimators.incremental.history import NOBODY
-from lessons_lib.estimators.svm import SVM
-from lessons_lib.fp_isvm import Model
+from lessons_lib.fp_isvm import MARGIN, Model, trainer, violators
 from lessons_lib.language import tr
 from lessons_lib.views.controls import Choice, Drag, Slider, steps
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.lesson10.stream import batches, halo, orders, support_rings
-from lessons_lib.views.scene import Animation, Box, Handles, Line, Mark, Scene, Text
+from lessons_lib.views.lesson10.stream import NOBODY, batches, orders, support_rings
+from lessons_lib.views.scene import Animation, Box, Handles, Line, Mark, Points, Scene, Text
 from lessons_lib.views.shapes import classes, hyperplane, numbered, plane
 from lessons_lib.views.text import num, sub, vec
 
@@ -28,16 +26,14 @@ Absorb = Callable[..., tuple[Model, Indices]]
 
 
 def _train(X: Matrix, y: Signs, T: Indices) -> Model:
-    svm = SVM(C=100, kernel="linear", tol=1e-9).fit(X[T], y[T])
-    return Model(T, T[svm.alpha_ > 1e-6], lambda Z: svm.decision_function(Z).round(6))
+    return trainer(X, y, C=100)(T)
 
 
 def _line(model: Model) -> tuple[Vector, float]:
-    f = model.f(np.array([[0.0, 0], [1, 0], [0, 1]]))
-    return (f[1:] - f[0]).round(5), f[0]
+    return model.f.w.round(5), round(model.f.b, 5)
 
 
-def _said(model: Model) -> str:
+def _weights(model: Model) -> str:
     w, b = _line(model)
     return f"w = {vec(w)},  b = {num(b)}"
 
@@ -49,7 +45,7 @@ def _set(rows: Indices) -> str:
 def _margins(name: str, model: Model, rows: Indices) -> str:
     values = SIGNS[rows] * model.f(FIVE[rows])
     return "\n".join(
-        f"x{sub(i + 1)}:  y·{name}(x) = {num(value, 2)} {'<' if value < 1 else '≥'} 1"
+        f"x{sub(i + 1)}:  y·{name}(x) = {num(value, 2)} {'<' if value < MARGIN else '≥'} 1"
         for i, value in zip(rows, values, strict=True)
     )
 
@@ -59,15 +55,14 @@ def _step(model: Model, held: Indices, seen: int, caption: str, found: Indices =
     gone = np.setdiff1d(np.arange(seen), held)
     marks = [
         *hyperplane(*_line(model), margins=True),
-        halo(FIVE[found], "bad", "y·f(x) < 1", size=15),
+        Points(FIVE[found], size=15, colour="bad", alpha=0.35, label="y·f(x) < 1"),
         *classes(FIVE[gone], SIGNS[gone], ("", ""), size=6, alpha=0.5),
         *classes(FIVE[held], SIGNS[held], size=6),
         support_rings(FIVE[model.V], size=10.5),
-        *(
-            Text(x, f"x{sub(i + 1)}" + tr(" 已丢弃", " discarded") * (i in gone))
-            for i, x in enumerate(FIVE[:seen])
-        ),
     ]
+    for i, x in enumerate(FIVE[:seen]):
+        name = f"x{sub(i + 1)}"
+        marks.append(Text(x, tr(f"{name} 已丢弃", f"{name} discarded") if i in gone else name))
     return Scene([plane(marks, Box(-2, 7, -2, 6))], caption)
 
 
@@ -80,18 +75,18 @@ def _walk(absorb: Absorb, arrivals: Sequence[Sequence[int]]) -> Iterator[Scene]:
         return trained[-1]
 
     M0 = train(FIRST)
-    caption = tr("步骤 1：训练 M₀", "Step 1: train M₀") + f"\nT₀ = {_set(M0.T)}\n{_said(M0)}"
+    caption = tr("步骤 1：训练 M₀", "Step 1: train M₀") + f"\nT₀ = {_set(M0.T)}\n{_weights(M0)}"
     yield _step(M0, M0.T, 3, f"{caption}\nV₀ = {_set(M0.V)}")
     for T1 in map(np.array, arrivals):
         trained.clear()
         M, E0 = absorb(FIVE, SIGNS, M0, T1, train)
         M1 = next((model for model in trained if np.array_equal(model.T, T1)), None)
-        E1, seen = T1[SIGNS[T1] * M0.f(FIVE[T1]) < 1], T1[-1] + 1
+        E1, seen = violators(FIVE, SIGNS, T1, M0), T1[-1] + 1
         step = partial(_step, held=np.r_[M0.T, T1], seen=seen)
 
         caption = tr("步骤 2：新的一批", "Step 2: a new batch") + f"\nT₁ = {_set(T1)}\n"
         if M1:
-            yield step(M1, caption=f"{caption}M₁: {_said(M1)}\nV₁ = {_set(M1.V)}")
+            yield step(M1, caption=f"{caption}M₁: {_weights(M1)}\nV₁ = {_set(M1.V)}")
         else:
             caption += tr("只有一类，训练不出 M₁。", "One class, so there is no M₁.")
             yield step(M0, caption=f"{caption}\nV₁ = E₀ = ∅")
@@ -108,11 +103,11 @@ def _walk(absorb: Absorb, arrivals: Sequence[Sequence[int]]) -> Iterator[Scene]:
         else:
             caption = tr("步骤 4：合并，再训练", "Step 4: merge and train")
         everyone = _train(FIVE, SIGNS, np.arange(seen))
-        if _said(everyone) == _said(M):
+        if _weights(everyone) == _weights(M):
             verdict = tr("与全部重训的结果相同。", "Full retraining agrees.")
         else:
-            verdict = tr("全部重训却得到：\n", "But full retraining gives\n") + _said(everyone)
-        yield _step(M, M.T, seen, f"{caption}\nT₀ = {_set(M.T)}\n{_said(M)}\n{verdict}")
+            verdict = tr("全部重训却得到：\n", "But full retraining gives\n") + _weights(everyone)
+        yield _step(M, M.T, seen, f"{caption}\nT₀ = {_set(M.T)}\n{_weights(M)}\n{verdict}")
         M0 = M
 
 
@@ -135,9 +130,9 @@ def five_steps(absorb: Absorb) -> Demo:
 def new_point() -> Demo:
     """A new point matters when y·f(x) < 1, misclassified or not."""
     old = _train(FIVE, SIGNS, FIRST)
-    street, upper, lower, line = hyperplane(*_line(old), margins=True)
+    band, upper, lower, line = hyperplane(*_line(old), margins=True)
     before = [
-        street,
+        band,
         replace(line, colour="muted", label=tr("旧模型", "old model")),
         replace(upper, label="f₀(x) = ±1"),
         lower,
@@ -145,7 +140,7 @@ def new_point() -> Demo:
 
     def draw(height: float, label: int, point: Matrix) -> Scene:
         X, y = np.r_[FIVE[FIRST], point], np.r_[SIGNS[FIRST], label]
-        margin = label * old.f(point)[0]
+        margin = round(label * old.f(point)[0], 6)
         new = _train(X, y, np.arange(4))
         if margin >= 1:
             verdict = tr("满足 KKT 条件。", "KKT holds.")
@@ -153,12 +148,12 @@ def new_point() -> Demo:
             verdict = tr("分对了，却违反 KKT 条件。", "Classified right, yet violates KKT.")
         else:
             verdict = tr("误分类，违反 KKT 条件。", "Misclassified, and violates KKT.")
-        moved = _said(new) != _said(old)
+        moved = _weights(new) != _weights(old)
         caption = [
             f"x₄ = {vec(point)},  y·f₀(x₄) = {num(margin)}",
             verdict,
             tr("重训后：", "Retrained:") if moved else tr("重训后不变：", "Retrained, unchanged:"),
-            _said(new),
+            _weights(new),
             tr("支持向量：", "Support vectors: ") + _set(new.V),
         ]
         marks: list[Mark] = [

@@ -1,31 +1,30 @@
 """Lesson 10: real runs of `IncrementalSVM`, replayed from their `history_`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from sklearn.base import clone
 
 from lessons_lib import datasets
 from lessons_lib.checks import Indices, Matrix, Signs, Vector
-from lessons_lib.estimators.incremental import Batch, IncrementalSVM
-from lessons_lib.estimators.incremental.history import NOBODY
-from lessons_lib.estimators.svm import SVM, KernelMachine
 from lessons_lib.language import tr
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Choice, Pick, Slider, steps
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.scene import Animation, Box, Curve, Handles, Mark, Points, Scene
+from lessons_lib.views.scene import Animation, Box, Curve, Handles, Mark, Points, Scene, Text
 from lessons_lib.views.shapes import Field, classes, plane
 from lessons_lib.views.text import sub
 
+if TYPE_CHECKING:  # the lesson's other widgets need NumPy alone
+    from lessons_lib.estimators.incremental import Batch, IncrementalSVM
+    from lessons_lib.estimators.svm import KernelMachine
+
+NOBODY = np.arange(0)
 ROWS, BATCHES, TEST_ROWS, ORDERS = 160, 4, 1000, 8
 ARRIVE, SELECT, TRAIN = PHASES = range(3)
-
-
-def halo(points: Matrix, colour: str, label: str, size: float = 9.0) -> Mark:
-    return Points(points, size=size, colour=colour, alpha=0.35, label=label)
 
 
 def support_rings(points: Matrix, size: float = 6.5) -> Mark:
@@ -58,7 +57,7 @@ class Snapshot(NamedTuple):
     f: Vector
 
     @classmethod
-    def of(cls, model: KernelMachine, data: Data) -> "Snapshot":
+    def of(cls, model: KernelMachine, data: Data) -> Snapshot:
         field = Field(model.decision_function, visible(data.box, 0.5))
         f = model.decision_function(data.X)
         return cls(field.contour(0, width=2.5), model.support_, model.score(*data.test), f)
@@ -68,6 +67,8 @@ UNTRAINED = Snapshot(Curve([]), NOBODY, 0.0, np.zeros(0))
 
 
 def _retrained(model: IncrementalSVM, data: Data, rows: int) -> Snapshot:
+    from lessons_lib.estimators.svm import SVM
+
     shared = {k: v for k, v in model.get_params().items() if k in SVM().get_params()}
     return Snapshot.of(SVM(**shared).fit(data.X[:rows], data.y[:rows]), data)
 
@@ -93,7 +94,7 @@ class Replay(NamedTuple):
     def fate(self, i: int, batch: Batch) -> str:
         if i in batch.readmitted:
             return tr("找回", "readmitted")
-        how = tr("选中，", "preselected, ") * (i in batch.preselected)
+        how = tr("选中，", "preselected, ") if i in batch.preselected else ""
         if i in batch.support:
             return how + tr("支持向量", "support vector")
         kept = i in batch.stored and not self.exact
@@ -112,7 +113,7 @@ class Replay(NamedTuple):
         elif phase == SELECT and i in batch.new:
             fates.append((k, tr("选中", "preselected") if i in batch.preselected else self.dropped))
         told = " → ".join(f"{'①②③④'[j - 1]} {fate}" for j, fate in fates)
-        return f"◆ x{sub(i + 1)}:  " + (told or tr("还没有到。", "has not arrived yet."))
+        return f"x{sub(i + 1)}:  " + (told or tr("还没有到。", "has not arrived yet."))
 
     def news(self, k: int, phase: int, lost: int) -> str:
         batch, before, now, full = self.history[k], self.history[k - 1], self.fits[k], self.full[k]
@@ -161,14 +162,17 @@ class Replay(NamedTuple):
         active = np.unique(np.r_[active, new, chosen, back])
         idle, lost = np.setdiff1d(seen, active), np.setdiff1d(full.support, stored)
 
-        marker = Points(X[seen[seen == followed]], "diamond", 12, alpha=0.35)
+        chosen_name, back_name = tr("选中", "preselected"), tr("找回", "readmitted")
+        marker = [Points(X[followed], "ring", 13), Text(X[followed], f"x{sub(followed + 1)}")]
+        if followed not in seen:
+            marker = []
         handles = Handles("followed", X[seen])
         left = [
             *classes(X[idle], y[idle], ("", ""), size=3, alpha=0.25),
-            halo(X[new], "muted", tr("新到", "new"), size=7.5),
-            halo(X[chosen], "accent", tr("选中", "preselected")),
-            Points([], colour="plus", alpha=0.25, label=self.dropped),
-            halo(X[back], "good", tr("找回", "readmitted"), size=11),
+            Points(X[new], "square", 7, colour="muted", alpha=0.5, label=tr("新到", "new")),
+            Points(X[chosen], "diamond", 9, colour="accent", alpha=0.6, label=chosen_name),
+            Points([], size=3, colour="plus", alpha=0.25, label=self.dropped),
+            Points(X[back], "triangle", 11, colour="good", alpha=0.6, label=back_name),
             fit.boundary,
             *classes(X[active], y[active], ("+1", "−1"), size=3.5),
             support_rings(X[fit.support]),
@@ -180,8 +184,8 @@ class Replay(NamedTuple):
             Points(X[lost], "cross", 6, colour="bad", label=tr("已丢失", "lost")),
         ]
         panels = [
-            plane([marker, *left, handles], box, title=_title(self.exact)),
-            plane([marker, *right, handles], box, title=tr("全部重训", "full retraining")),
+            plane([*left, *marker, handles], box, title=_title(self.exact)),
+            plane([*right, *marker, handles], box, title=tr("全部重训", "full retraining")),
         ]
         return Scene(panels, f"{self.news(k, phase, len(lost))}\n{self.story(followed, k, phase)}")
 
@@ -194,6 +198,9 @@ def _title(exact: bool) -> str:
 
 def batches(model: IncrementalSVM, start: str = "clouds") -> Demo:
     """Feed a copy of the model four batches, and follow any point through them."""
+    from sklearn.base import clone
+
+    from lessons_lib.estimators.incremental import Batch
 
     @cache
     def full(name: str) -> list[Snapshot]:
@@ -241,6 +248,8 @@ def batches(model: IncrementalSVM, start: str = "clouds") -> Demo:
 
 def orders(model: IncrementalSVM) -> Demo:
     """The same points in eight orders: the paper's steps give eight answers, the exact ones one."""
+    from sklearn.base import clone
+
     data, widths = _data("moons"), steps(0, 1, 0.5)
     shuffles = [np.random.default_rng(seed).permutation(ROWS) for seed in range(ORDERS)]
 
