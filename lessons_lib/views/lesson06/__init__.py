@@ -7,9 +7,9 @@ import numpy as np
 
 from lessons_lib import datasets
 from lessons_lib.checks import Matrix
-from lessons_lib.estimators.svm import SVM
-from lessons_lib.kernels import gamma_from_sigma
+from lessons_lib.kernels import Kernel, gamma_from_sigma
 from lessons_lib.language import tr
+from lessons_lib.svm.machine import train_svm
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Choice, Slider, powers, steps
 from lessons_lib.views.demo import Demo
@@ -81,12 +81,12 @@ def spectrum() -> Demo:
     )
 
 
-def gaussian_svm(sigma: float, C: float) -> SVM:
-    return SVM(C, "rbf", gamma_from_sigma(sigma), tol=1e-6)
+def gaussian_kernel(sigma: float) -> Kernel:
+    return Kernel("rbf", gamma_from_sigma(sigma))
 
 
-def polynomial_svm(p: float, C: float) -> SVM:
-    return SVM(C, "poly", gamma=1, degree=int(p), coef0=1, tol=1e-6)
+def polynomial_kernel(p: float) -> Kernel:
+    return Kernel("poly", gamma=1, degree=int(p), coef0=1)
 
 
 def bumps() -> Demo:
@@ -94,11 +94,10 @@ def bumps() -> Demo:
     x, points = np.linspace(-4, 4, 241)[:, None], np.c_[LINE, np.zeros(len(LINE))]
 
     def draw(sigma: float) -> Scene:
-        model = gaussian_svm(sigma, 100).fit(LINE, LINE_SIGNS)
-        assert model.kernel_
-        terms = model.kernel_(LINE, x) * (model.alpha_ * LINE_SIGNS)[:, None]
-        b, support = model.intercept_[0], model.support_
-        f, between = terms.sum(axis=0) + b, model.decision_function([[0.15]])[0]
+        model = train_svm(LINE, LINE_SIGNS, 100, gaussian_kernel(sigma))
+        terms = model.kernel(LINE, x) * (model.alpha * LINE_SIGNS)[:, None]
+        b, support = model.b, model.support
+        f, between = terms.sum(axis=0) + b, model([[0.15]])[0]
         marks: list[Mark] = [
             Area(np.c_[x, f.clip(0)], colour="plus", alpha=0.2, label="f(x) > 0"),
             Line((0, 1), -b, colour="accent", width=1.5, dash=True, label="b"),
@@ -131,23 +130,23 @@ def _support(points: Matrix, size: float) -> Mark:
     return Points(points, "ring", size, alpha=0.55, label=tr("支持向量", "support vector"))
 
 
-def _tuning(svm: Callable[[float, float], SVM], setting: Slider, ticks: Sequence[float]) -> Demo:
+def _tuning(kernel: Callable[[float], Kernel], setting: Slider, ticks: Sequence[float]) -> Demo:
     """The boundary on the moons, beside both errors for every value of the kernel's setting."""
     box, values = Box(-1.7, 2.7, -1.2, 1.7), setting.values
-    models = {(v, C): svm(v, C).fit(*TRAIN) for v in values for C in PENALTIES}
+    models = {(v, C): train_svm(*TRAIN, C, kernel(v)) for v in values for C in PENALTIES}
     errors = {
-        key: [100 * np.mean(model.predict(X) != y) for X, y in (TRAIN, TEST)]
+        key: [100 * np.mean(y * model(X) <= 0) for X, y in (TRAIN, TEST)]
         for key, model in models.items()
     }
     worst = max(map(max, errors.values()))
 
     @cache
     def boundary(value: float, C: float) -> list[Mark]:
-        field = Field(models[value, C].decision_function, visible(box, 0.58), cells=96)
+        field = Field(models[value, C], visible(box, 0.58), cells=96)
         return [field.region(colour="plus", label="f(x) > 0"), field.contour(0)]
 
     def draw(value: float, C: float) -> Scene:
-        support, k = models[value, C].support_vectors_, values.index(value)
+        support, k = TRAIN.X[models[value, C].support], values.index(value)
         marks = [*boundary(value, C), *classes(TRAIN.X, TRAIN.y, size=3.5), _support(support, 6.5)]
         training, test = (
             np.array([(j, errors[v, C][side]) for j, v in enumerate(values)]) for side in (0, 1)
@@ -183,13 +182,13 @@ def _tuning(svm: Callable[[float, float], SVM], setting: Slider, ticks: Sequence
 
 def gaussian() -> Demo:
     """The Gaussian kernel's σ, and C."""
-    return _tuning(gaussian_svm, Slider("σ", powers(0.05, 5), 0.5), [0.05, 0.2, 0.5, 2, 5])
+    return _tuning(gaussian_kernel, Slider("σ", powers(0.05, 5), 0.5), [0.05, 0.2, 0.5, 2, 5])
 
 
 def polynomial() -> Demo:
     """The polynomial kernel's degree, and C."""
     degrees = range(1, 8)
-    return _tuning(polynomial_svm, Slider(tr("次数 p", "degree p"), degrees, 3), degrees)
+    return _tuning(polynomial_kernel, Slider(tr("次数 p", "degree p"), degrees, 3), degrees)
 
 
 def subsequences(features: Callable[[str, int, float], Mapping[str, float]]) -> Demo:

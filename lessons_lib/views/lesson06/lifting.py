@@ -8,8 +8,8 @@ from contourpy import contour_generator
 
 from lessons_lib import datasets
 from lessons_lib.checks import Matrix, Vector
-from lessons_lib.estimators.svm import SVM
 from lessons_lib.language import tr
+from lessons_lib.svm.machine import train_svm
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Slider, steps
 from lessons_lib.views.demo import Demo
@@ -87,8 +87,8 @@ def lift(phi: Callable[[Matrix], Matrix], turn: float = -30) -> Demo:
         raise ValueError(
             tr("phi 须给每个点三个坐标。", "phi must give each point three coordinates.")
         )
-    model = SVM(C=1000, kernel="linear", tol=1e-8).fit(Z, SIGNS)
-    w, b, wrong = model.coef_[0], model.intercept_[0], int((model.predict(Z) != SIGNS).sum())
+    model = train_svm(Z, SIGNS, C=1000)
+    w, b, wrong = model.w, model.b, int((SIGNS * model(Z) <= 0).sum())
 
     def f(X: Matrix) -> Vector:
         return phi(X) @ w + b
