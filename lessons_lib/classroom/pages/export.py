@@ -14,8 +14,9 @@ from lessons_lib.classroom.pages.cells import cells_of
 from lessons_lib.classroom.pages.contents import STOCK, Entry, describe, exported, is_export
 from lessons_lib.classroom.pages.files import write_whole
 from lessons_lib.classroom.pages.formulas import unset_formulas
+from lessons_lib.classroom.pages.front import front_page
 from lessons_lib.classroom.pages.markup import without_comments
-from lessons_lib.classroom.pages.page import front_notebook, front_page, lesson_page
+from lessons_lib.classroom.pages.page import lesson_page
 from lessons_lib.classroom.pages.running import Job, run_all
 from lessons_lib.classroom.pages.slides import deck_page
 from lessons_lib.language import LANGUAGES, set_language, tr
@@ -112,15 +113,15 @@ def formulas_are_set(source: Source) -> bool:
     return not faults
 
 
-def write_front(out: Path, notebooks: dict[str, Any]) -> None:
+def write_front(out: Path, site: dict[str, Entry]) -> None:
     """A front page for each language. index.html is the one in the command's, if there is one."""
-    site, pages = exported(out), {}
-    for language, notebook in notebooks.items():
+    pages = {}
+    for language in sorted({entry.language for entry in site.values()}):
         with speaking(language):
-            extras = live.extras(notebook, "index", language, "")
-            pages[language] = front_page(language, list(cells_of(notebook, out)), site, extras)
+            pages[language] = front_page(language, site)
         write_whole(out / f"index.{language}.html", pages[language])
     write_whole(out / "index.html", pages.get(tr("zh", "en")) or next(iter(pages.values())))
+    print(tr("请打开 ", "Open ") + str(out / "index.html"))
 
 
 def choose(out: Path, notebooks: Sequence[Path], replace: bool) -> tuple[list[Source], bool]:
@@ -163,30 +164,24 @@ def export(
     out.mkdir(parents=True, exist_ok=True)
     live.prepare(out)
     site = exported(out) | {source.entry.page: source.entry for source in sources}
-    fronts = {name: front_notebook(name) for name in sorted({e.language for e in site.values()})}
-    jobs = [source.job() for source in sources]
-    jobs += [Job(notebook, None, alone=False) for notebook in fronts.values()]
     written = []
-    with closing(run_all(jobs, with_data)) as runs:
+    with closing(run_all([source.job() for source in sources], with_data)) as runs:
         for number, failure in runs:
-            if number >= len(sources):
-                if failure:
-                    raise OSError(failure)
-            elif failure:
+            source = sources[number]
+            if failure:
                 stopped = tr("{} 运行出错，没有导出：\n{}", "{} failed and was not exported:\n{}")
-                complain(stopped, sources[number].path, failure)
-            else:
-                source = sources[number]
-                write_lesson(out, source, site)
-                written.append(source)
-                page = out / source.entry.page
-                size = page.stat().st_size / 1e6
-                print(f"[{len(written)}/{len(sources)}] {page}  {size:.1f} MB", flush=True)
-                complete &= formulas_are_set(source)
+                complain(stopped, source.path, failure)
+                continue
+            write_lesson(out, source, site)
+            written.append(source)
+            page = out / source.entry.page
+            size = page.stat().st_size / 1e6
+            print(f"[{len(written)}/{len(sources)}] {page}  {size:.1f} MB", flush=True)
+            complete &= formulas_are_set(source)
     if (now := exported(out)) != site:  # so that no link leads to a page that failed
         for source in written:
             write_lesson(out, source, now)
-    write_front(out, fronts)
+    if now:
+        write_front(out, now)
     live.tidy(out)
-    print(tr("请打开 ", "Open ") + str(out / "index.html"))
     return complete and len(written) == len(sources)

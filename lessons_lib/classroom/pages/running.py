@@ -3,7 +3,7 @@
 import asyncio
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -85,7 +85,7 @@ async def _cancel_the_rest() -> None:
     await asyncio.gather(*rest, return_exceptions=True)
 
 
-def run_all(jobs: Sequence[Job], with_data: bool) -> Iterator[tuple[int, Exception | None]]:
+def run_all(jobs: Sequence[Job], with_data: bool) -> Generator[tuple[int, Exception | None]]:
     """Each job's number and failure, as it ends. Closing the iterator stops the kernels.
 
     They run in threads, so that Ctrl-C reaches the caller and not nbclient's own handler.
