@@ -96,7 +96,7 @@ def read_entry(page: Path) -> Entry | None:
     head = _head(page)
     if not head.startswith(SIGNATURE) or page.name.endswith(".slides.html"):
         return None
-    told = {}
+    told: dict[str, Any] = {}
     if record := re.match("<!-- (.*) -->", head.removeprefix(SIGNATURE)):
         names = {known.name for known in fields(Entry)}
         told = {name: value for name, value in json.loads(record[1]).items() if name in names}
