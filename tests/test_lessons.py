@@ -19,7 +19,7 @@ from tests.lesson_runs import lesson_run
 from tools.build import NOTEBOOKS, SOURCES, assemble
 
 pytestmark = pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
-LESSONS_WHOSE_CELLS_CHANGE_WHEN_RUN_AGAIN = ["01"]
+LESSONS_WHOSE_CELLS_CHANGE_WHEN_RUN_AGAIN = []
 
 
 @cache

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 
 import numpy as np
-from scipy.spatial import ConvexHull
 
 from lessons_lib import datasets
 from lessons_lib.checks import Matrix, Signs, Vector
@@ -259,11 +258,27 @@ def dual(dual_steps: Callable[..., Iterable[DualUpdate]]) -> Demo:
     )
 
 
+def _lower_edge(points: Matrix) -> list[Vector]:
+    """The corners that a rubber band meets as it passes under these points, taken in order."""
+    corners: list[Vector] = []
+    for point in points:
+        while len(corners) >= 2:
+            (a, b), (c, d) = corners[-1] - corners[-2], point - corners[-1]
+            if a * d - b * c > 0:  # a left turn
+                break
+            corners.pop()
+        corners.append(point)
+    return corners
+
+
+def hull_outline(points: Matrix) -> Matrix:
+    """The corners of the convex hull, anticlockwise and back to the first."""
+    left_to_right = np.unique(points, axis=0)
+    return np.array(_lower_edge(left_to_right) + _lower_edge(left_to_right[::-1])[1:])
+
+
 def _hull(points: Matrix, colour: str) -> list[Mark]:
-    corners = points[:1]
-    if np.ptp(points, axis=0).any():  # QJ lets Qhull take points that lie on one line
-        corners = points[ConvexHull(points, qhull_options="QJ").vertices]
-    outline = np.r_[corners, corners[:1]]
+    outline = hull_outline(points)
     return [Area(outline, colour=colour, alpha=0.18), Curve(outline, colour=colour, width=1.5)]
 
 
