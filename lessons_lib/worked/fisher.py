@@ -143,7 +143,7 @@ class Fisher(Solution):
                 "分子不为 0，没有比它更好的方向。",
                 "**$S_w$ has no inverse**: along some directions each class shrinks to a single "
                 "point. Take for $w$ the part of $m_2-m_1$ along those. Fisher's criterion then "
-                "has 0 below its line and not above, and no direction can do better.",
+                "divides a positive number by 0, and no direction can do better.",
             )
         else:
             board.say(

@@ -249,13 +249,17 @@ class Margin(Solution):
                 rf"\frac{{2}}{{\|w\|}}=\frac{{2}}{{\sqrt{{{tex(squared.value)}}}}}",
             )
         if self.other_alpha is not None and not self.primal:
-            other = tex(self.other_alpha)
-            board.say(
-                rf"**$\alpha$ 不唯一**：间隔边界上的点可以用别的方式分担。"
-                f"例如 ${other}$ 也是最优解，给出同一个决策函数。",
-                rf"**$\alpha$ is not unique**: the points on the boundaries can share it out in "
-                f"other ways. ${other}$ is optimal too, and gives the same decision function.",
-            )
+            write_other_alpha(board, self.other_alpha)
+
+
+def write_other_alpha(board: Board, alpha: Exact) -> None:
+    other = tex(alpha)
+    board.say(
+        rf"**$\alpha$ 不唯一**：间隔边界上的点可以用别的方式分担。"
+        f"例如 ${other}$ 也是最优解，给出同一个决策函数。",
+        rf"**$\alpha$ is not unique**: the points on the boundaries can share it out in "
+        f"other ways. ${other}$ is optimal too, and gives the same decision function.",
+    )
 
 
 def write_kkt_check(board: Board, K: Exact, y: Exact, alpha: Exact, b: Any, C: Any) -> None:

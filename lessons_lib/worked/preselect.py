@@ -203,8 +203,8 @@ class Preselect(Solution):
                 fate = tr("删去", "dropped")
                 if i in self.answer["kept"]:
                     fate = tr(
-                        "保留：本类没有点在带内，它离中点最近",
-                        "kept: its class has none in the band, and it is nearest the midpoint",
+                        "保留：本类没有点在带内，它离中点最近（并列时取前者）",
+                        "kept: its class has none in the band, and none nearer the midpoint",
                     )
             rows.append([f"${equal(name, t)}$", f"${place}$", fate])
         board.table(

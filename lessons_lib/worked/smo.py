@@ -21,8 +21,8 @@ from lessons_lib.worked.board import (
     worked_out,
 )
 from lessons_lib.worked.exact import Exact, as_fractions
-from lessons_lib.worked.margin import SCORE, write_kkt_check, write_svm
-from lessons_lib.worked.optimum import optimum
+from lessons_lib.worked.margin import SCORE, write_kkt_check, write_other_alpha, write_svm
+from lessons_lib.worked.optimum import another_alpha, optimum
 from lessons_lib.worked.perceptron import kernel_sum, weighted_points
 from lessons_lib.worked.solution import (
     Solution,
@@ -276,6 +276,8 @@ class Smo(Solution):
                 f"**$b$ 不唯一**：{between} 都是最优的。",
                 f"**$b$ is not unique**: all of {between} is optimal.",
             )
+        if (other := another_alpha(self.K, self.y, self.C, best)) is not None:
+            write_other_alpha(board, best.alpha if (other == self.alpha).all() else other)
 
     def write_stop(self, board: Board) -> None:
         board.heading("到此为止", "Where we stop")

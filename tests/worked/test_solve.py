@@ -107,7 +107,8 @@ def test_what_is_not_unique_is_said():
     loose = solve(*BOOK, "margin", C=0.1)
     assert loose.answer["b_range"] == [F(-2, 5), F(-1, 5)] and "$b$ is not unique" in loose.markdown
     for X, y in (SQUARE, ([0, 2, 2], [-1, 1, 1])):
-        assert r"$\alpha$ is not unique" in solve(X, y, "margin").markdown
+        for method in ("margin", "smo"):
+            assert r"$\alpha$ is not unique" in solve(X, y, method).markdown
     # A third point on a margin boundary, which can take no weight all the same.
     assert solve([(3, 3), (4, 2), (1, 1)], [1, 1, -1], "margin").answer["alpha_unique"]
 
