@@ -77,6 +77,7 @@ def test_the_tray_closes_at_twelve_points():
     "X",
     [[0, 1], [(0, 0), (0, 9)], [(0.01, 0.02), (0.03, 0)], [(1000, -50), (1003, -50)], [(2, 2)] * 2],
 )
+@pytest.mark.slow
 def test_any_scale_can_be_dragged_in_and_out_of_the_tray(X):
     sheet = Sheet(X, [1, -1])
     assert len(sheet.points[0]) == 2

@@ -275,6 +275,7 @@ def settings_for(method, rng, d):
 
 
 @pytest.mark.parametrize("method", METHODS)
+@pytest.mark.slow
 def test_every_printed_relation_is_true(method, proofread):
     checked = 0
     for k, (X, y, rng) in enumerate(small_sets(50, method, most=6)):
