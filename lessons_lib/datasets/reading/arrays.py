@@ -64,13 +64,13 @@ def usable_rows(
     """The rows that have a label and, unless gaps are filled, every feature."""
     rows, labelled = target.cells.index, ~np.isnan(target.values)
     if which := listing(rows[~labelled & ~gaps.all(axis=1)].tolist()):
-        notes.add(f"没有类标记，未用：第 {which} 行。", f"No label, so not used: row {which}.")
+        notes.add(f"没有类标记，未用的行：{which}。", f"No label, so not used: row {which}.")
     if not (gappy := labelled & gaps.any(axis=1)).any():
         return labelled
     names = listing([features[j] for j in np.flatnonzero(gaps[gappy].any(axis=0))], 5)
     lost, n, which = gappy.sum(), labelled.sum(), listing(rows[gappy].tolist(), 10)
     fact = tr(
-        f"{n:,} 行中有 {lost:,} 行缺少{names}的值（第 {which} 行）。",
+        f"{n:,} 行中有 {lost:,} 行缺少{names}的值，行号是 {which}。",
         f"Cells of {names} are missing in {lost:,} of {n:,} rows (row {which}). ",
     )
     if missing == "fill":

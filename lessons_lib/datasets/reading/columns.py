@@ -66,7 +66,7 @@ class Column:
         where = tr(
             f"第 {row} 行，第 {j} 列{self}：{text}", f"Row {row}, column {j} {self}: {text} "
         )
-        likewise = tr(f"第 {more} 行也是如此。", f" Likewise row {more}.") if more else ""
+        likewise = tr(f"同样的还有这些行：{more}。", f" Likewise row {more}.") if more else ""
         drop = (tr("不用这一列", "leave the column out"), "drop", [self.name])
         return Doubt(where + fault + likewise, [*answers, drop])
 
@@ -123,8 +123,10 @@ def judge(column: Column, decimal: str | None, blank: set[str], nominal: bool) -
 
     if numeric and odd.any():
         found = [texts[i] for i in np.flatnonzero(odd)[:5]]
-        gaps = (listing(found) + tr(" 表示缺失", " means missing"), "blank", found)
-        column.typo = column.doubt(spread(odd) == 1, tr("不是数。", "is not a number."), gaps)
+        gaps = (listing(list(map(quote, found))) + tr("表示缺失", " means missing"), "blank", found)
+        column.typo = column.doubt(
+            spread(odd) == 1, tr("不是数，是笔误吗？", "is not a number. A typo?"), gaps
+        )
     elif numeric and unsure.any():
         fault = tr("是小数，还是分了千位？", "could be a decimal or grouped thousands.")
         marks = [(tr("小数点是", "the decimal mark is ") + quote(m), "decimal", m) for m in ".,"]

@@ -140,7 +140,7 @@ def report(runs: pd.DataFrame, data: Dataset) -> Page:
 
     def saved(name: str) -> bytes:
         with TemporaryDirectory() as folder:
-            save_table(runs, Path(folder, name))
+            save_table(runs.drop(columns=["trained", "stored", "support"]), Path(folder, name))
             return Path(folder, name).read_bytes()
 
     files = {
