@@ -1,7 +1,12 @@
-"""Every table of docs/performance.md: `python -m benchmarks [SET.npz ...]`."""
+"""Every table of docs/performance.md: `python -m benchmarks [SET.npz ...]`.
+
+`benchmarks.first_picture` is run apart, since it needs another checkout.
+"""
 
 import subprocess
 import sys
 
-for part in (["training", *sys.argv[1:]], ["teaching"], ["reading"], ["widgets"], ["lessons"]):
-    subprocess.run([sys.executable, "-m", f"benchmarks.{part[0]}", *part[1:]], check=True)
+WITH_SETS = ["five_steps", "training"]
+for part in [*WITH_SETS, "teaching", "reading", "widgets", "lessons", "pages", "homework"]:
+    sets = sys.argv[1:] if part in WITH_SETS else []
+    subprocess.run([sys.executable, "-m", f"benchmarks.{part}", *sets], check=True)

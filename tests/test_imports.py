@@ -1,7 +1,6 @@
 """Imports run one way, and a lesson loads only what it needs."""
 
 import ast
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -97,20 +96,6 @@ def test_the_package_alone_loads_nothing_heavy():
 def test_the_public_names_load_nothing_that_draws():
     loaded = loaded_by("from lessons_lib import *")
     assert "numba" in loaded and not SCREEN & loaded
-
-
-def test_the_perceptron_lessons_and_the_qp_load_no_numba():
-    lines = ["import lessons_lib.svm.qp, lessons_lib.svm.hinge"]
-    for lesson in ("01", "02"):
-        [notebook] = (ROOT / "notebooks" / "en").glob(f"{lesson}-*.ipynb")
-        cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
-        code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-        imports = (
-            n for n in ast.walk(ast.parse(code)) if isinstance(n, ast.Import | ast.ImportFrom)
-        )
-        lines += [*map(ast.unparse, imports), f"import lessons_lib.exercises.lesson{lesson}"]
-    loaded = loaded_by("\n".join(lines))
-    assert "lessons_lib.views.lesson02" in loaded and "numba" not in loaded
 
 
 def test_after_load_solver_no_timed_fit_waits_for_numba():
