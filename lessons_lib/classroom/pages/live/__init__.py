@@ -20,6 +20,8 @@ __all__ = ["extras", "prepare", "tidy"]
 
 WEB = Path(__file__).parent / "web"
 PARTS = ("dom", "store", "python", "widgets", "editor", "cell", "runner", "download", "main")
+# These time the fast solver and read files, so a page would fetch Python for nothing.
+NEVER_LIVE = ("11-reproducing-the-paper", "12-your-own-data")
 # The page's own script may load the runtime, and start a worker. Nothing may connect anywhere.
 POLICY = ("script-src 'strict-dynamic' 'wasm-unsafe-eval'", "worker-src data:")
 
@@ -48,7 +50,7 @@ def _for_download(notebook: Any) -> dict[str, Any]:
 
 def extras(notebook: Any, name: str, language: str, root: str) -> Extras:
     """What makes a run notebook's page live. `root` leads to the front page, where it is ""."""
-    cells = plan(notebook, language)
+    cells = [] if name in NEVER_LIVE else plan(notebook, language)
     data = {
         "name": name,
         "language": language,

@@ -3,7 +3,6 @@
 import ast
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -58,7 +57,7 @@ def label(cell: Any) -> str:
     """What is likely to stay when an author rewrites the cell, or puts others before it."""
     if exercise := EXERCISE.search(cell.source):
         return exercise[1]
-    if not re.fullmatch(r"cell-\d+", cell.id):  # the lessons' ids only count the cells
+    if not cell.id.startswith("cell-"):  # a lesson's ids change with its text; Jupyter's do not
         return cell.id
     tree = parsed(cell.source)
     if defined := [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]:
