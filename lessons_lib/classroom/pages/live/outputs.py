@@ -2,6 +2,7 @@
 
 import io
 import pprint
+from base64 import b64encode
 from html import escape
 from typing import Any
 
@@ -31,6 +32,8 @@ def value_html(value: Any) -> str:
         from lessons_lib.classroom.pages.markup import markdown_html  # slow, and seldom needed
 
         return markdown_html(markdown)
+    if svg := _form(value, "svg"):
+        return f'<img src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}" alt="">'
     if type(value) in (list, tuple, dict, set):
         return _text_html(pprint.pformat(value, width=79, sort_dicts=False))
     return _text_html(repr(value))

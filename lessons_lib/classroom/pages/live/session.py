@@ -4,6 +4,7 @@ A cell always sees the names as the cells above it left them, whatever was run i
 """
 
 import ast
+import builtins
 import json
 import linecache
 from contextlib import redirect_stderr, redirect_stdout
@@ -30,7 +31,7 @@ def execute(source: str, namespace: dict[str, Any], outputs: Outputs, edited: bo
     last = tree.body[-1] if tree.body and not source.rstrip().endswith(";") else None
     if isinstance(last, ast.Expr):
         tree.body.pop()
-    namespace["display"] = outputs.display
+    vars(builtins)["display"] = outputs.display
     stdout: Any = Stream(outputs)
     stderr: Any = Stream(outputs, "warning")
     with redirect_stdout(stdout), redirect_stderr(stderr):
@@ -95,7 +96,6 @@ class Session:
 
         now = self.namespace
         made = {name: v for name, v in now.items() if v is not before.get(name, GONE)}
-        made.pop("display", None)
         old = self.records.get(cell, Record())
         if not failed:
             made |= {name: now.get(name, GONE) for name in assigned}

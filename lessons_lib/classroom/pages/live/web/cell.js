@@ -45,7 +45,7 @@ class Cell {
     const off = document.documentElement.dataset.python === "off";
     const notes = [
       this.asked && off && document.getElementById("live-status")?.firstChild.textContent,
-      this.asked && !off && (this.running ? words.running : words.waiting),
+      this.running != null ? words.running : this.asked && !off && words.waiting,
       !this.asked && this.text !== (this.tried ?? this.ran) && words.notRun,
       this.rewritten && words.rewritten,
       this.unkept && words.unkept,

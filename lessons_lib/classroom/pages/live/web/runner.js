@@ -44,6 +44,7 @@ class Runner {
   }
 
   run(cell) {
+    if (cell.running === cell.text) return; // a double click
     cell.asked = true;
     if (this.python) tell("busy");
     cell.refresh();
@@ -100,7 +101,8 @@ class Runner {
     const source = cell.part?.source ?? (hers ? cell.text : cell.ran);
     const edited = this.editedUpTo(cell) || (hers && cell.edited);
     const timer = setTimeout(() => { cell.slow = true; cell.refresh(); }, SLOW_CELL);
-    Object.assign(cell, { running: true, runningNew: source !== cell.ran });
+    if (hers) Object.assign(cell, { asked: false, running: source, tried: source, halted: false, quiet: false });
+    cell.runningNew = hers && source !== cell.ran;
     cell.refresh();
     tell("busy");
     this.markRisk(edited);
@@ -110,8 +112,7 @@ class Runner {
     } finally {
       clearTimeout(timer);
       this.markRisk(false);
-      Object.assign(cell, { running: false, slow: false, stale: false });
-      if (hers) Object.assign(cell, { asked: false, tried: source, halted: false, quiet: false });
+      Object.assign(cell, { running: null, slow: false, stale: false });
       cell.refresh();
     }
     cell.runningNew = false;
