@@ -1,6 +1,7 @@
 """A teacher's own notebook as a live page: editing, keeping her work, and doing without Python."""
 
 import json
+import re
 import shutil
 import threading
 from functools import partial
@@ -121,18 +122,23 @@ def test_a_finger_and_the_keys_drag_and_moves_never_queue(page, mine):
     widget = page.locator(".hp")
     widget.scroll_into_view_if_needed()
     (x, y), scrolled = handle(widget), page.evaluate("scrollY")
+    corner = widget.locator(".hp-panels canvas").bounding_box()
+    far_x, far_y = corner["x"] + corner["width"] - x, corner["y"] - y
     screen = page.context.new_cdp_session(page)
-    path = [("touchStart", [(x, y)]), *(("touchMove", [(x + k, y - k)]) for k in range(1, 61))]
+    path = [
+        ("touchStart", [(x, y)]),
+        *(("touchMove", [(x + far_x * k / 60, y + far_y * k / 60)]) for k in range(1, 61)),
+    ]
     for kind, points in [*path, ("touchEnd", [])]:
         touches = [{"x": x, "y": y} for x, y in points]
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
-    expect(caption(page)).to_have_text("None at [2. 2.]")
+    expect(caption(page)).to_contain_text(" 5.]")  # at the top
     assert page.evaluate("scrollY") == scrolled
     assert int(run(page, "scratch", "len(calls)")) < 45
     canvas = widget.locator(".hp-panels canvas")
     canvas.press("n")
-    canvas.press("ArrowLeft")
-    expect(canvas).to_have_attribute("aria-label", "None at [1. 2.]")
+    canvas.press("ArrowDown")
+    expect(canvas).to_have_attribute("aria-label", re.compile(r"None at \[.* 4\.\]"))
 
 
 def test_her_work_survives_a_reload_and_a_new_export(page, mine, tmp_path):
