@@ -6,7 +6,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from threadpoolctl import threadpool_info
 
 from lessons_lib.estimators.settings import make_kernel
-from lessons_lib.fast.gram import Gram, TiledKernel
+from lessons_lib.fast.gram import Gram, RoughKernel, TiledKernel
 from lessons_lib.fast.passes import exp_in_place
 from lessons_lib.fast.threads import own_threads, share
 from lessons_lib.kernels import KERNELS, Kernel, gamma_from_sigma
@@ -65,6 +65,15 @@ def test_the_quick_exponential(dtype, least, rtol):
     exp_in_place(found)
     assert np.allclose(found[:-3], np.exp(x[:-3].astype(float)), rtol=rtol, atol=0)
     assert found[-4:].tolist() == [1, 0, 0, 0]
+
+
+@pytest.mark.parametrize("outlier", [0, 1e4, 1e30])
+def test_the_rough_kernel_keeps_three_digits_whatever_the_points(outlier):
+    X = np.random.default_rng(0).normal(size=(200, 3))
+    X[1] += outlier
+    K = RoughKernel(gamma=0.3)(X, X)
+    assert K == pytest.approx(Kernel(gamma=0.3)(X, X), abs=1e-3)
+    assert (K.dtype == np.float32) == (outlier == 0)
 
 
 def test_gamma():

@@ -19,7 +19,6 @@ from tests.lesson_runs import lesson_run
 from tools.build import NOTEBOOKS, SOURCES, assemble
 
 pytestmark = pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
-LESSONS_WHOSE_CELLS_CHANGE_WHEN_RUN_AGAIN = []
 
 
 @cache
@@ -145,6 +144,4 @@ def test_any_cell_run_again_gives_the_same_output(source):
             for cell, output in zip(run.cells, run.outputs, strict=True)
             if cell not in run.timed and run.again(cell) != output
         ]
-    if changed and number in LESSONS_WHOSE_CELLS_CHANGE_WHEN_RUN_AGAIN:
-        pytest.xfail(f"the cells that end in {changed}")
     assert not changed

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,29 +24,28 @@ Rows = Indices | slice
 class TiledKernel(Kernel):
     """The book's kernels, computed by a `Gram`."""
 
-    dtype: ClassVar[type] = np.float64
-
     def __call__(self, X: ArrayLike, Z: ArrayLike) -> Matrix:
-        return Gram(self, X, Z, self.dtype).block()
+        return self.gram(X, Z).block()
 
     def apply(self, X: ArrayLike, Z: ArrayLike, weights: ArrayLike) -> Vector:
-        return Gram(self, X, Z, self.dtype).times(np.asarray(weights, dtype=np.float64))
+        return self.gram(X, Z).times(np.asarray(weights, dtype=np.float64))
+
+    def gram(self, X: ArrayLike, Z: ArrayLike) -> "Gram":
+        return Gram(self, X, Z)
 
 
 class RoughKernel(TiledKernel):
-    """The Gaussian in float32: enough for choosing rows, though not for a model's own f(x)."""
+    """The Gaussian in float32 where that gives three digits: enough for choosing rows."""
 
-    dtype = np.float32
+    def gram(self, X: ArrayLike, Z: ArrayLike) -> "Gram":
+        with np.errstate(all="ignore"):
+            gram = Gram(self, X, Z, np.float32)
+        return gram if gram.lifted and gram.rounding.max() < 1e-3 else Gram(self, X, Z)
 
 
 def rough(kernel: Kernel, X: Matrix) -> Kernel:
-    """The quickest kernel that gives these rows about four digits, if they are many."""
-    if kernel.name != "rbf" or len(X) <= 2 * TILE:
-        return kernel
-    typical = X[:: len(X) // 64]
-    with np.errstate(all="ignore"):
-        near = kernel.gamma * typical.var(axis=0).sum() < 100
-    return RoughKernel(**vars(kernel)) if near else kernel
+    """The quickest form of a kernel for choosing among these rows. A few get the precise one."""
+    return RoughKernel(**vars(kernel)) if kernel.name == "rbf" and len(X) > 2 * TILE else kernel
 
 
 @dataclass(frozen=True)
