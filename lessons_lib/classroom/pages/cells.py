@@ -19,6 +19,7 @@ FROZEN = "application/vnd.hyperplane-lessons.frozen+json"
 EXERCISE = re.compile(r"""\bcheck\(\s*["'](\w+)["']""")
 # A lesson's last cell. The page has links of its own.
 NAVIGATION = re.compile(r"---\s+\[[^\n]*\]\(\.\./(zh|en)/[^\n]*\.ipynb\)\s*")
+LETTER = re.compile(r"(?<=<summary>)[A-Z]\. ")  # of a choice; the style draws its own
 LEFT_OUT = {"jupyter", "navigation"}
 
 
@@ -108,7 +109,8 @@ def cells_of(notebook: Any, folder: Path) -> Iterator[Cell]:
         if tags & LEFT_OUT or not cell.source.strip() or NAVIGATION.fullmatch(cell.source):
             continue
         if cell.cell_type == "markdown":
-            html = prose(cell.source, folder, cell.get("attachments", {}))
+            source = LETTER.sub("", cell.source) if "predict" in tags else cell.source
+            html = prose(source, folder, cell.get("attachments", {}))
             if is_lesson:
                 leave_jupyter_out(html)
             yield Cell("prose", tags, slide_type, html)

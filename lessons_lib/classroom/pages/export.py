@@ -1,6 +1,7 @@
 """Run notebooks and write them as a website that also opens from a folder, with no network."""
 
 import re
+import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -104,9 +105,17 @@ def write_lesson(out: Path, source: Source, site: dict[str, Entry]) -> None:
 
 
 def formulas_are_set(source: Source) -> bool:
-    """Names those that are not. A machine that was handed the cache has no Node to check with."""
-    node = assets.node()
-    faults = unset_formulas(cells_of(source.notebook, source.path.parent), node) if node else []
+    """Names those that are not. A machine that was handed the cache may have no Node for that."""
+    node = assets.node() or shutil.which("node")
+    if not node:
+        if STOCK not in source.entry.origins:
+            unchecked = tr(
+                "{}：没有 Node.js，公式未经检查。排不出来的公式在页面上是红色的。",
+                "{}: with no Node.js, formulas were not checked. A faulty one is red on the page.",
+            )
+            complain(unchecked, source.path)
+        return True
+    faults = unset_formulas(cells_of(source.notebook, source.path.parent), node)
     for tex, reason in faults:
         message = tr("{}：这个公式排不出来：{}（{}）", "{}: cannot typeset {} ({})")
         complain(message, source.path, " ".join(tex.split()), reason)

@@ -95,7 +95,7 @@ PREDICTION = """Which way?
 RIGHT REASON
 
 </details>
-<details><summary>Sideways</summary>
+<details><summary>B. Sideways</summary>
 
 WRONG REASON
 
@@ -145,7 +145,7 @@ def test_questions_come_first_and_derivations_line_by_line(browser, offline, dec
         ]
         assert firsts == sorted(set(firsts))
         assert len([view for view in seen if view["frame"] and view["frame"][1] == 16]) == 3
-        assert not [view for view in seen if re.search("ONLY SPOKEN|TEACHER", view["text"])]
+        assert not [view for view in seen if re.search(r"ONLY SPOKEN|TEACHER|B\. ", view["text"])]
         assert not page.locator(".tex.unset").count()
 
 

@@ -6,7 +6,7 @@ const slideWidth = () => Math.round(Math.min(WIDEST, Math.max(NARROWEST, (HEIGHT
 
 // ---- Presses: one for each block, each item of a list, and each line of a derivation
 function rowsOf(formula) {
-  const table = formula.querySelector(".katex-base > .mord > .mtable:has(> .col-align-r)");
+  const table = formula.querySelector(".katex-base > .mord > .mtable > .col-align-r")?.parentNode;
   const columns = [...(table?.querySelectorAll(":scope > * > .vlist-t > .vlist-r:first-child > .vlist") ?? [])];
   const rows = new Map(); // by their height, since a column may skip a row
   for (const cell of columns.flatMap((column) => [...column.children])) {
@@ -87,7 +87,7 @@ async function layOut() {
   stage.offsetHeight; // a font is asked for only when text is laid out
   await document.fonts.ready;
   await Promise.allSettled([...document.images].map((image) => image.decode()));
-  document.querySelectorAll(".slides :is(h1, h2)").forEach(fitHeading);
+  document.querySelectorAll(".cover h1, section > h2").forEach(fitHeading);
   for (const slide of slidesOf(".text")) {
     narrow(slide.querySelector(".sheet"));
     paginate(slide);
@@ -114,6 +114,13 @@ function watchWidget(slide) {
   refit();
 }
 
+// On paper, each run is at its end.
+function printEnds() {
+  const players = slidesOf(".with-widget").map(playerOf).filter(Boolean), places = players.map((player) => player.now);
+  for (const player of players) player.step(player.count - 1);
+  addEventListener("afterprint", () => players.forEach((player, k) => player.step(places[k])), { once: true });
+}
+
 async function present() {
   await layOut();
   await Reveal.initialize({
@@ -130,6 +137,7 @@ async function present() {
   slidesOf(".with-widget").forEach(watchWidget);
   resize();
   addEventListener("resize", resize);
+  addEventListener("beforeprint", printEnds);
   addEventListener("keydown", onKey, true);
   Reveal.addKeyBinding({ keyCode: 83, key: "S", description: "Speaker's notes" }, openNotes);
   Reveal.on("slidechanged", ({ previousSlide, currentSlide }) => {

@@ -1,11 +1,19 @@
 // Makes slides fit, by measuring them: text runs on to another slide, and a picture is scaled.
 
-const DIVISIBLE = "div:not(.formula), blockquote, ul, ol, li:has(> p), table, tbody, p:has(> .sentence), pre";
-const LISTS = ".stepped:has(> :is(ul, ol):only-child), .stepped > :is(ul, ol):only-child";
+const DIVISIBLE = "div, blockquote, ul, ol, li, table, tbody, p, pre";
+const LISTS = ".stepped > ul:only-child, .stepped > ol:only-child";
 const playerOf = (slide) => slide.querySelector(".hp")?.player;
 const bottomOf = (node) => node.getBoundingClientRect().bottom;
 const heightOf = (node) => node.getBoundingClientRect().height;
-const partsOf = (node) => (node.matches(DIVISIBLE) ? [...node.children].filter((part) => !part.matches("thead, style")) : []);
+const isList = (node) => node.matches(LISTS) || !!node.firstElementChild?.matches(LISTS);
+const isWords = (node) => node.matches("p") && !node.querySelector(".formula");
+const leadsTo = (node, next) => node.matches("h1, h2, h3, h4") || (isWords(node) && !!next && !isWords(next));
+
+// What a slide may end between. A node with words of its own has no such parts.
+function partsOf(node) {
+  const hasWords = [...node.childNodes].some((child) => child.nodeType === Node.TEXT_NODE && child.data.trim());
+  return node.matches(DIVISIBLE) && !hasWords ? [...node.children].filter((part) => !part.matches("thead, style")) : [];
+}
 
 function shrink(node, overflows, least = 0.1) {
   node.style.zoom = "";
@@ -29,19 +37,21 @@ function narrow(root) {
 // A part that would fit on the next slide moves whole, and so does a question that starts far down.
 // `first`: nothing is above it on this one.
 function cutBelow(node, limit, room, first) {
-  const parts = node.matches(".sheet") ? [...node.children] : partsOf(node);
+  const parts = partsOf(node);
   const asksLate = (part) => part.matches(".block + .question") && part.getBoundingClientRect().top > limit - 0.7 * room;
   const k = parts.findIndex((part) => bottomOf(part) > limit || asksLate(part));
   if (k < 0) return null;
   const atTop = first && k === 0, over = parts[k];
-  const divided = atTop || (!asksLate(over) && (heightOf(over) > room || over.matches(LISTS)));
+  const divided = atTop || (!asksLate(over) && (heightOf(over) > room || isList(over)));
   const tail = divided ? cutBelow(over, limit, room, atTop) : null;
   if (!tail && k === 0 && !first) return null;
-  const moved = tail ? [tail, ...parts.slice(k + 1)] : parts.slice(atTop ? 1 : k);
+  let start = atTop ? 1 : k;
+  while (start > 1 && leadsTo(parts[start - 1], parts[start])) start--;
+  const moved = tail ? [tail, ...parts.slice(k + 1)] : parts.slice(start);
   if (!moved.length) return null;
   const rest = node.cloneNode(false);
   if (node.tHead) rest.append(node.tHead.cloneNode(true));
-  if (node.matches("ol")) rest.start = node.start + (atTop && !tail ? 1 : k);
+  if (node.matches("ol")) rest.start = node.start + (tail ? k : start);
   rest.append(...moved);
   return rest;
 }

@@ -7,7 +7,8 @@ function fitTable(table) {
   if (!tooWide() || innerWidth > 600) return;
   table.classList.replace("tight", "listed");
   const headings = table.tHead?.rows[0]?.cells ?? [];
-  for (const cell of table.querySelectorAll("tbody :is(th, td):not(:has(.heading))")) {
+  for (const cell of table.querySelectorAll("tbody th, tbody td")) {
+    if (cell.querySelector(".heading")) continue;
     const heading = document.createElement("span"), value = document.createElement("span");
     heading.className = "heading";
     heading.innerHTML = headings[cell.cellIndex]?.innerHTML ?? "";
