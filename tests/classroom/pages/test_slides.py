@@ -70,7 +70,9 @@ def test_page_down_walks_a_deck_and_nothing_leaves_the_screen(browser, offline, 
 def test_a_decks_widgets_go_live_and_still_fit(browser, offline, site):
     with offline(browser, site / "zh/01-perceptron.slides.html", reduced_motion="reduce") as page:
         page.wait_for_selector("html[data-python=ready]", state="attached")
-        assert page.locator("[data-live]").count() == page.locator(".with-widget").count() > 0
+        assert (
+            page.locator("[data-live]").count() == page.locator("section.with-widget").count() > 0
+        )
         walk(page, SCREENS[0])
 
 
