@@ -14,6 +14,7 @@ from lessons_lib.exercises import check, exercises_of
 from lessons_lib.separability import is_separable
 from lessons_lib.svm.qp import hard_margin
 from lessons_lib.views import lesson03 as show
+from lessons_lib.views.lesson03.margins import ACROSS, ENDS, TEN
 from lessons_lib.views.scene import Line
 from lessons_lib.views.shapes.margin import EIGHT, SIGNS, Margin
 
@@ -41,7 +42,7 @@ def drawn(scene):
     ],
 )
 def test_the_four_lines_and_their_rescaling(name, scores, distance):
-    *w, b = line = show.ENDS[name]
+    *w, b = line = ENDS[name]
     assert (y * (X @ w + b)).tolist() == scores
     assert min(scores) / np.hypot(*w) == approx(distance, abs=5e-4)
     assert f" {distance}" in show.clearance().draw(line).caption.splitlines()[-1]
@@ -53,15 +54,15 @@ def test_the_four_lines_and_their_rescaling(name, scores, distance):
 
 
 def test_the_sliders_can_tie_with_the_svm_and_never_beat_it():
-    demo, signs = show.by_hand(), np.sign(show.ACROSS)
+    demo, signs = show.by_hand(), np.sign(ACROSS)
     found = {}
     for angle, b in itertools.product(demo.choices["angle"].values, demo.choices["b"].values):
-        said = demo.draw(angle, b, False).caption.splitlines()[0]
-        found[angle, b] = float(said.split("= ")[1].replace("−", "-"))
+        words = demo.draw(angle, b, False).caption.splitlines()[0]
+        found[angle, b] = float(words.split("= ")[1].replace("−", "-"))
     assert {place: gamma for place, gamma in found.items() if gamma >= 1} == {(35, -0.4): 1}
-    best = libsvm(show.TEN, signs)
+    best = libsvm(TEN, signs)
     assert best == approx([np.cos(np.radians(35)), np.sin(np.radians(35)), -0.4], abs=1e-5)
-    nearest = np.isclose(signs * (show.TEN @ best[:2] + best[2]), 1, atol=1e-4)
+    nearest = np.isclose(signs * (TEN @ best[:2] + best[2]), 1, atol=1e-4)
     assert sorted(signs[nearest]) == [-1, 1, 1]
 
 
@@ -73,16 +74,18 @@ def test_example_7_1():
     demo = show.shortest_w()
     touching = [c for c in demo.choices["cost"].values if "(0.5, 0.5)" in demo.draw(c).caption]
     assert touching == [0.25]
+    edges = [mark.label for mark in demo.scene.panels[0].marks if isinstance(mark, Line)]
+    assert edges == ["(x₁ − x₃)·w = 2", "(x₂ − x₃)·w = 2"]
 
 
 def test_shuffling_moves_the_perceptron_and_not_the_svm():
     scene = show.shuffles().draw(30)
-    panels, said = scene.panels, scene.caption.splitlines()
+    panels, words = scene.panels, scene.caption.splitlines()
     many, one = ([np.r_[m.w, m.b] for m in p.marks if isinstance(m, Line)] for p in panels)
     assert len(many) == len(one) == 30
     assert len(np.unique(many, axis=0)) > 15
-    assert f" {len(np.unique(np.round(many, 9), axis=0))}" in said[0].partition("30")[2]
-    assert "得到 1 条" in said[1] or "lines: 1." in said[1]
+    assert f" {len(np.unique(np.round(many, 9), axis=0))}" in words[0].partition("30")[2]
+    assert "得到 1 条" in words[1] or "lines: 1." in words[1]
     assert np.allclose(one, libsvm(*datasets.clouds(30, gap=6)), atol=1e-5)
 
 
@@ -123,7 +126,7 @@ def test_one_point_narrows_the_street_and_then_closes_it():
 
 
 @pytest.mark.parametrize(
-    ("name", "answer", "said"),
+    ("name", "answer", "words"),
     [
         ("03b", ((2, 4), -7), ("现在是 5", "margin is 5, not 1")),
         ("03b", ((0.447, 0.894, -1.565)), ("尺度不对", "wrong scale")),
@@ -135,8 +138,8 @@ def test_one_point_narrows_the_street_and_then_closes_it():
         ("03d", ((0.055, 0.05), -2), ("(10, 10) 违反", "(10, 10) breaks")),
     ],
 )
-def test_a_wrong_hyperplane_is_told_how_it_falls_short(name, answer, said, language):
-    assert said[language == "en"] in check(name, answer).message
+def test_a_wrong_hyperplane_is_told_how_it_falls_short(name, answer, words, language):
+    assert words[language == "en"] in check(name, answer).message
 
 
 def test_the_exercises_answers():

@@ -2,7 +2,6 @@
 
 import itertools
 
-import jupytext
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -15,24 +14,22 @@ from lessons_lib import Perceptron, datasets
 from lessons_lib.exercises import check, exercises_of
 from lessons_lib.exercises.lesson04 import kkt
 from lessons_lib.separability import is_separable
-from lessons_lib.svm.qp import dual_qp, primal_qp
+from lessons_lib.svm.qp import primal_qp
 from lessons_lib.views import lesson04 as show
+from lessons_lib.views.lesson04.three_points import candidates
 from lessons_lib.views.scene import Curve
 from lessons_lib.views.shapes.margin import EIGHT, SIGNS, Margin
-from tools.build import NOTEBOOKS
-from tools.cells import pasted
+from tests.lesson_runs import lesson_run
 
 X, y = datasets.example_2_1()
+CANDIDATES = candidates(np.array([[8, 10], [10, 13]]))
 
 
 @pytest.fixture(scope="module")
 def algorithm_7_2():
     """The function as the lesson's cell defines it."""
-    cells = jupytext.read(NOTEBOOKS / "src" / "04-duality-and-kkt.md", fmt="md:myst").cells
-    (source,) = (cell.source for cell in cells if cell.source.startswith("def algorithm_7_2"))
-    namespace = {"np": np, "dual_qp": dual_qp}
-    exec(source.split("\n\n")[0], namespace)
-    return namespace["algorithm_7_2"]
+    with lesson_run("04") as run:
+        return run.names["algorithm_7_2"]
 
 
 def libsvm(X, y):
@@ -108,7 +105,7 @@ def test_the_lagrangian_has_a_floor_only_when_the_classes_balance():
             return np.dot(w, w) / 2 + alpha @ (1 - y * (X @ w + b))
 
         bowl, slope = (panel.marks[0].xy for panel in scene.panels)
-        assert bowl[:, 1] == approx([L((t, t), 0) for t in bowl[:, 0]])
+        assert bowl[:, 1] == approx([L(t * v / np.linalg.norm(v), 0) for t in bowl[:, 0]])
         assert slope[:, 1] == approx([L(v, b) for b in slope[:, 0]])
         assert ("−∞" in scene.caption) == (third != 0.25)
 
@@ -119,8 +116,8 @@ def test_example_7_2_by_hand(algorithm_7_2):
     for a1, a2 in itertools.product(range(3), repeat=2):
         alpha = np.array([a1, a2, a1 + a2])
         assert s(a1, a2) == alpha @ Q @ alpha / 2 - alpha.sum()
-    P, on_second, on_first = show.CANDIDATES
-    assert np.linalg.solve([[8, 10], [10, 13]], [2, 2]) == approx(P)
+    P, on_second, on_first = CANDIDATES
+    assert P.tolist() == approx([3 / 2, -1])
     assert minimize_scalar(lambda t: s(0, t)).x == approx(on_second[1])
     assert minimize_scalar(lambda t: s(t, 0)).x == approx(on_first[0])
     assert [s(1.5, 0), s(*on_second), s(*on_first)] == approx([6, -2 / 13, -1 / 4])
@@ -133,11 +130,11 @@ def test_example_7_2_by_hand(algorithm_7_2):
 def test_the_contours_are_level_and_only_r_is_optimal():
     demo = show.contours()
     box = demo.values["box"]
-    scenes = [demo.draw(0, box, at[None]) for at in show.CANDIDATES]
+    scenes = [demo.draw(0, box, at[None]) for at in CANDIDATES]
     assert ["KKT" in scene.caption for scene in scenes] == [False, False, True]
     assert "w = (0, 1),  b = −2\ny(w·x + b) = 1, 1, 1" in scenes[0].caption
     assert scenes[1].caption.endswith("x₁")
-    for scene, at in zip(scenes, show.CANDIDATES, strict=True):
+    for scene, at in zip(scenes, CANDIDATES, strict=True):
         assert s(*curve(scene, "")[:, :-1]) == approx(s(*at))
 
 
@@ -210,19 +207,23 @@ def test_exercise_7_2_asks_for_a_hyperplane_so_its_scale_is_free():
 
 
 @pytest.mark.parametrize(
-    ("right", "wrong"),
+    ("number", "test"),
     [
-        ("np.allclose(alpha * room, 0)", "np.isclose(alpha @ room, 0)"),
-        ("np.allclose(alpha * room, 0)", "np.allclose(room[alpha > 0], 0)"),
-        ("np.allclose(alpha * room, 0)", "all(alpha * room <= 1e-8)"),
-        ("np.allclose(alpha @ y, 0)", "alpha @ y >= 0"),
-        ("np.allclose(w, (alpha * y) @ X)", "any(np.isclose(w, (alpha * y) @ X))"),
+        (5, lambda alpha, m, **_: np.isclose(alpha @ (m - 1), 0)),
+        (5, lambda alpha, m, **_: np.allclose(m[alpha > 0], 1)),
+        (5, lambda alpha, m, **_: all(alpha * (m - 1) <= 1e-8)),
+        (2, lambda alpha, y, **_: alpha @ y >= 0),
+        (1, lambda X, y, w, alpha, **_: any(np.isclose(w, (alpha * y) @ X))),
     ],
 )
-def test_a_checker_that_is_too_lenient_fails(right, wrong):
-    code, names = pasted("lessons_lib.exercises.lesson04.kkt"), {"np": np}
-    exec(code.replace(right, wrong), names)
-    assert check("04e", names["kkt"]).passed is False
+def test_a_checker_that_is_too_lenient_fails(number, test):
+    def lenient(X, y, w, b, alpha):
+        results = kkt(X, y, w, b, alpha)
+        results[number - 1] = test(X=X, y=y, w=w, alpha=alpha, m=y * (X @ w + b))
+        return results
+
+    verdict = check("04e", lenient)
+    assert verdict.passed is False and "It returned" in verdict.message
 
 
 @pytest.mark.parametrize(

@@ -8,16 +8,15 @@ from sklearn.svm import SVC
 
 from lessons_lib import SVM, datasets
 from lessons_lib.exercises import check, exercises_of
-from lessons_lib.exercises.lesson05 import hinge_form
+from lessons_lib.exercises.lesson05 import hinge_form, score
 from lessons_lib.separability import is_separable
 from lessons_lib.svm.hinge import hinge_objective, subgradient_steps
 from lessons_lib.svm.qp import dual_qp, soft_margin
 from lessons_lib.views import lesson05 as show
 from lessons_lib.views.controls import powers
 from lessons_lib.views.lesson05.fit import SoftMargin, solve
-from tools.cells import pasted
 
-TIGHT, ROOMY, SIGNS = show.TIGHT, show.ROOMY, show.SIGNS
+TIGHT, ROOMY, SIGNS = show.TIGHT.X, show.ROOMY.X, show.TIGHT.y
 
 
 def libsvm(X, y, C):
@@ -129,16 +128,23 @@ def test_descent_reaches_the_qp_but_not_steadily_nor_by_tiny_steps(C):
     assert np.linalg.norm(slow[-1].w - best.w) > 0.1
 
 
-def test_without_the_one_w_collapses():
-    names = {"np": np}
-    exec(pasted("lessons_lib.svm.hinge.subgradient_steps").replace("< 1", "<= 0"), names)
-    *_, (w, *_) = names["subgradient_steps"](TIGHT, SIGNS, 1.0, 1.0, 400)
+def test_without_the_one_w_collapses_and_the_player_shows_it():
+    def edited(X, y, lam, eta, n_steps):
+        w, b = np.zeros(2), 0.0
+        for length in np.geomspace(eta, eta / 10_000, n_steps):
+            M = y * (X @ w + b) <= 0
+            gradient = np.r_[2 * lam * w - y[M] @ X[M], -y[M].sum()]
+            step = length * gradient / np.linalg.norm(gradient)
+            w, b = w - step[:2], b - step[2]
+            yield w, b
+
+    *_, (w, _) = edited(TIGHT, SIGNS, 1.0, 1.0, 400)
     assert np.linalg.norm(w) < 0.01
-    assert show.descent(names["subgradient_steps"]).error is None
+    assert caption(show.descent(edited)) != caption(show.descent(subgradient_steps))
 
 
-def test_the_player_takes_the_checked_descent_too():
-    assert caption(show.descent(subgradient_steps)) == caption(show.descent(subgradient_steps))
+def test_the_given_qp_drives_the_penalty():
+    assert "= 1 + 0.2 ×" in caption(show.penalty(lambda X, y, C: (np.ones(2), 0.0)))
 
 
 def test_no_c_separates_the_rings():
@@ -178,12 +184,34 @@ def test_exercise_7_3_squared_slack_is_a_hard_margin_on_a_heavier_diagonal():
 
 
 @pytest.mark.parametrize(
-    "wrong", ["np.max(1 - y * (X @ w + b), 0)", "np.maximum(0, 1 - y * (X @ w) + b)"]
+    "slack",
+    [
+        lambda X, y, w, b: np.max(1 - y * (X @ w + b), 0),
+        lambda X, y, w, b: np.maximum(0, 1 - y * (X @ w) + b),
+    ],
 )
-def test_a_hinge_that_is_right_only_by_luck_fails(wrong):
-    code, names = pasted("lessons_lib.exercises.lesson05.hinge_form"), {"np": np}
-    exec(code.replace("np.maximum(0, 1 - y * (X @ w + b))", wrong), names)
-    assert check("05d", names["hinge_form"]).passed is False
+def test_a_hinge_that_is_right_only_by_luck_fails(slack):
+    verdict = check("05d", lambda X, y, w, b, C: slack(X, y, w, b).sum() + w @ w / (2 * C))
+    assert verdict.passed is False
+
+
+def test_the_prediction_is_libsvms_and_a_plain_loop_passes():
+    model = SVC(kernel="precomputed").fit(TIGHT @ TIGHT.T, SIGNS)
+    alpha, K_new = np.zeros(len(TIGHT)), TIGHT @ ROOMY[:7].T
+    alpha[model.support_] = abs(model.dual_coef_[0])
+    found = score(alpha, SIGNS, K_new, model.intercept_[0])
+    assert found == approx(model.decision_function(K_new.T))
+
+    def looped(alpha, y, K_new, b):
+        return [sum(alpha * y * K_new[:, j]) + b for j in range(K_new.shape[1])]
+
+    assert check("05f", looped).passed
+
+
+def test_three_figures_pass_and_a_derivation_is_not_called_checked():
+    assert check("05b", ((-0.667, 1.333), -0.999)).passed
+    verdict = check("05e", ((0.222, 0, 0.222), -1.78))
+    assert verdict.passed and "Only that was checked" in verdict.message
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Lesson 04: duality and the KKT conditions."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -27,21 +29,15 @@ def kkt(X: Matrix, y: Signs, w: Vector, b: float, alpha: Vector) -> list[bool]:
     ]
 
 
-def _faulty(fault: str, X: Matrix, y: Signs, w: Vector, b: float, alpha: Vector) -> list[Any]:
-    """The five tests, with one of them miswritten."""
-    results, scores = kkt(X, y, w, b, alpha), y * (X @ w + b)
-    place, result = {
-        "no y": (0, np.allclose(w, alpha @ X)),
-        "each αy": (1, np.allclose(alpha * y, 0)),
-        "> 1": (2, all(scores > 1)),
-        "≥ 0": (2, all(scores >= 0)),
-        "α > 0": (3, all(alpha > 0)),
-        "all tight": (4, np.allclose(scores, 1)),
-        "sum": (4, np.allclose(alpha @ (scores - 1), 0)),
-        "no 1": (4, np.allclose(alpha * scores, 0)),
-    }[fault]
-    results[place] = result
-    return results
+def _miswritten(number: int, test: Callable[..., Any]) -> Callable[..., list[bool]]:
+    """`kkt` with another test for condition `number`. Its m holds each point's y(w·x + b)."""
+
+    def wrong(X: Matrix, y: Signs, w: Vector, b: float, alpha: Vector) -> list[bool]:
+        results = kkt(X, y, w, b, alpha)
+        results[number - 1] = test(X=X, y=y, w=w, alpha=alpha, m=y * (X @ w + b))
+        return results
+
+    return wrong
 
 
 def _kkt_exercise() -> Exercise:
@@ -65,24 +61,31 @@ def _kkt_exercise() -> Exercise:
             (book, [0.5, 1], -2.0, [0.25, 0, 0.25]),
         ]
     ]
-    faults = {
-        "no y": tr("w = Σαyx 里像是漏了 y。", "It looks as if y is missing from w = Σαyx."),
-        "each αy": tr("② 是总和 Σαy 为 0，不是每一项。", "In ② the sum Σαy is 0, not each term."),
-        "> 1": tr("③ 可以取等号：支持向量就是这样。", "③ allows equality, as at a support vector."),
-        "≥ 0": tr(
-            "约束是 y(w·x + b) ≥ 1，不是 ≥ 0。", "The constraint is y(w·x + b) ≥ 1, not ≥ 0."
+    mistakes = {
+        tr("w = Σαyx 里像是漏了 y。", "It looks as if y is missing from w = Σαyx."): (
+            _miswritten(1, lambda X, w, alpha, **_: np.allclose(w, alpha @ X))
         ),
-        "α > 0": tr("α 可以等于 0。", "An α may be 0."),
-        "all tight": tr(
+        tr("② 是总和 Σαy 为 0，不是每一项。", "In ② the sum Σαy is 0, not each term."): (
+            _miswritten(2, lambda y, alpha, **_: np.allclose(alpha * y, 0))
+        ),
+        tr("③ 可以取等号：支持向量就是这样。", "③ allows equality, as at a support vector."): (
+            _miswritten(3, lambda m, **_: all(m > 1))
+        ),
+        tr("约束是 y(w·x + b) ≥ 1，不是 ≥ 0。", "The constraint is y(w·x + b) ≥ 1, not ≥ 0."): (
+            _miswritten(3, lambda m, **_: all(m >= 0))
+        ),
+        tr("α 可以等于 0。", "An α may be 0."): _miswritten(4, lambda alpha, **_: all(alpha > 0)),
+        tr(
             "只有 α > 0 的点才必须在间隔边界上。", "Only a point with α > 0 must be on a boundary."
-        ),
-        "sum": tr(
+        ): (_miswritten(5, lambda m, **_: np.allclose(m, 1))),
+        tr(
             "互补松弛要对每个点分别成立，不能只看总和。",
             "Complementary slackness must hold at each point, not just in the sum.",
+        ): _miswritten(5, lambda alpha, m, **_: np.allclose(alpha @ (m - 1), 0)),
+        tr("互补松弛里像是漏了 −1。", "Complementary slackness seems to lack its −1."): (
+            _miswritten(5, lambda alpha, m, **_: np.allclose(alpha * m, 0))
         ),
-        "no 1": tr("互补松弛里像是漏了 −1。", "Complementary slackness seems to lack its −1."),
     }
-    mistakes = {message: partial(_faulty, fault) for fault, message in faults.items()}
     return Exercise(solution=kkt, cases=cases, mistakes=mistakes)
 
 
@@ -106,7 +109,7 @@ def _meets_kkt(answer: Any) -> str:
 
 
 def exercises() -> dict[str, Exercise]:
-    return {
+    listed = {
         "04a": in_parts(
             {
                 tr(
@@ -197,3 +200,4 @@ def exercises() -> dict[str, Exercise]:
             },
         ),
     }
+    return listed | {"04f": replace(listed["04f"], proof=True)}

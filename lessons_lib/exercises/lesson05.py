@@ -1,6 +1,7 @@
 """Lesson 05: the soft margin and the hinge loss."""
 
-from functools import partial
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,16 +16,18 @@ def hinge_form(X: Matrix, y: Signs, w: Vector, b: float, C: float) -> float:
     return slack.sum() + w @ w / (2 * C)
 
 
-def _faulty(fault: str, X: Matrix, y: Signs, w: Vector, b: float, C: float) -> float:
-    """The hinge form with one fault planted."""
-    signs, score = np.ones(len(y)) if fault == "no y" else y, X @ w + b
-    slack = (fault != "perceptron") - signs * score
-    totals = {"no max": slack.sum(), "np.max": slack.max(), "max last": max(slack.sum(), 0)}
-    total = totals.get(fault, slack.clip(0).sum())
-    lam = {"no λ": 0, "λ = C": C, "λ = 1/C": 1 / C, "λ = C/2": C / 2}.get(fault, 1 / (2 * C))
-    squared = {"norm": np.sqrt(w @ w), "b too": w @ w + b * b}.get(fault, w @ w)
-    value = total / (len(y) if fault == "mean" else 1) + lam * squared
-    return value * (C if fault == "primal" else 1)
+def score(alpha: Vector, y: Signs, K_new: Matrix, b: float) -> Vector:
+    return (alpha * y) @ K_new + b
+
+
+def _summed_as(total: Callable[[Vector], float]) -> Callable[..., float]:
+    """The hinge form, with another total of the points' shortfalls 1 − y(w·x + b)."""
+    return lambda X, y, w, b, C: total(1 - y * (X @ w + b)) + w @ w / (2 * C)
+
+
+def _regularised_by(term: Callable[[Vector, float, float], float]) -> Callable[..., float]:
+    """The hinge form, with another function of w, b and C for λ‖w‖²."""
+    return lambda X, y, w, b, C: hinge_form(X, y, w, b, np.inf) + term(w, b, C)
 
 
 def _hinge_form_exercise() -> Exercise:
@@ -38,37 +41,97 @@ def _hinge_form_exercise() -> Exercise:
             ([[3, 3], [4, 3], [1, 1], [4, 4]], [1, 1, -1, -1], [1.0, -0.5], -1.0, 0.1),
         ]
     ]
-    faults = {
-        "perceptron": tr(
-            "这是感知机损失：少了那个 1。", "That is the perceptron's loss: the 1 is missing."
+    mistakes = {
+        tr("这是感知机损失：少了那个 1。", "That is the perceptron's loss: the 1 is missing."): (
+            _summed_as(lambda short: (short - 1).clip(0).sum())
         ),
-        "no max": tr(
-            "损失不能为负：要与 0 取较大者。", "A loss is never negative: take the max with 0."
+        tr("损失不能为负：要与 0 取较大者。", "A loss is never negative: take the max with 0."): (
+            _summed_as(np.sum)
         ),
-        "np.max": tr(
+        tr(
             "np.max 取的是整个数组的最大值；逐项与 0 比较要用 np.maximum。",
             "np.max is the largest entry of an array. To compare each with 0, use np.maximum.",
+        ): _summed_as(np.max),
+        tr("先逐点与 0 取较大者，再求和。", "Take each point's max with 0, then add."): (
+            _summed_as(lambda short: max(short.sum(), 0))
         ),
-        "max last": tr("先逐点与 0 取较大者，再求和。", "Take each point's max with 0, then add."),
-        "no y": tr("分数还要乘以 y。", "Multiply each score by its y."),
-        "no λ": tr("还要加上正则化项 λ‖w‖²。", "Add the regulariser, λ‖w‖²."),
-        "λ = C": tr("λ 不是 C：C 越大，λ 越小。", "λ is not C: the larger C, the smaller λ."),
-        "λ = 1/C": tr("漏掉了 ½：λ = 1/(2C)。", "The ½ is missing: λ = 1/(2C)."),
-        "λ = C/2": tr("1/2*C 是 C/2，请加括号：1/(2*C)。", "1/2*C is C/2. Write 1/(2*C)."),
-        "norm": tr("正则化项是 ‖w‖²，不是 ‖w‖。", "The regulariser is ‖w‖², not ‖w‖."),
-        "b too": tr("b 不在正则化项里。", "b has no part in the regulariser."),
-        "mean": tr("损失要求和，不是求平均。", "Add the losses up; do not average them."),
-        "primal": tr(
+        tr("分数还要乘以 y。", "Multiply each score by its y."): (
+            lambda X, y, w, b, C: hinge_form(X, abs(y), w, b, C)
+        ),
+        tr("还要加上正则化项 λ‖w‖²。", "Add the regulariser, λ‖w‖²."): (
+            _regularised_by(lambda w, b, C: 0)
+        ),
+        tr("λ 不是 C：C 越大，λ 越小。", "λ is not C: the larger C, the smaller λ."): (
+            _regularised_by(lambda w, b, C: C * float(w @ w))
+        ),
+        tr("漏掉了 ½：λ = 1/(2C)。", "The ½ is missing: λ = 1/(2C)."): (
+            _regularised_by(lambda w, b, C: float(w @ w) / C)
+        ),
+        tr("1/2*C 是 C/2，请加括号：1/(2*C)。", "1/2*C is C/2. Write 1/(2*C)."): (
+            _regularised_by(lambda w, b, C: C / 2 * float(w @ w))
+        ),
+        tr("正则化项是 ‖w‖²，不是 ‖w‖。", "The regulariser is ‖w‖², not ‖w‖."): (
+            _regularised_by(lambda w, b, C: float(w @ w) ** 0.5 / (2 * C))
+        ),
+        tr("b 不在正则化项里。", "b has no part in the regulariser."): (
+            _regularised_by(lambda w, b, C: float(w @ w + b * b) / (2 * C))
+        ),
+        tr("损失要求和，不是求平均。", "Add the losses up; do not average them."): (
+            _summed_as(lambda short: short.clip(0).mean())
+        ),
+        tr(
             "这是 ½‖w‖² + CΣξ。合页形式还要除以 C。",
             "That is ½‖w‖² + CΣξ. The hinge form is that over C.",
-        ),
+        ): lambda X, y, w, b, C: C * hinge_form(X, y, w, b, C),
     }
-    mistakes = {message: partial(_faulty, fault) for fault, message in faults.items()}
     return Exercise(solution=hinge_form, cases=cases, mistakes=mistakes)
 
 
+def _score_exercise() -> Exercise:
+    """The first K_new is square, so that its transpose gives wrong numbers and not an error."""
+    cases = [
+        {"alpha": np.array(alpha, float), "y": np.array(y, float)}
+        | {"K_new": np.array(K_new, float), "b": b}
+        for alpha, y, K_new, b in [
+            ([0.5, 0.5], [1, -1], [[6, 2], [3, 1]], -1.0),
+            ([0.25, 0, 0.25], [1, 1, -1], [[15, 6], [20, 6], [5, 2]], -2.0),
+            ([1, 0.5, 1.5], [-1, -1, 1], [[0.2], [0.9], [0.6]], 0.3),
+            ([2, 2], [-1, 1], [[1, 0.5, 0, 4], [0.1, 1, 3, -2]], 0.5),
+        ]
+    ]
+    mistakes = {
+        tr("每个 α 还要乘以它的 y。", "Multiply each α by its y."): (
+            lambda alpha, y, K_new, b: alpha @ K_new + b
+        ),
+        tr("像是漏掉了 α。", "It looks as if α was left out."): (
+            lambda alpha, y, K_new, b: y @ K_new + b
+        ),
+        tr("像是漏掉了 b。", "It looks as if b was left out."): (
+            lambda alpha, y, K_new, b: (alpha * y) @ K_new
+        ),
+        tr("是加上 b，不是减去。", "Add b; do not subtract it."): (
+            lambda alpha, y, K_new, b: (alpha * y) @ K_new - b
+        ),
+        tr("b 只加一次，要放在求和的外面。", "Add b once, outside the sum."): (
+            lambda alpha, y, K_new, b: (alpha * y) @ K_new + len(y) * b
+        ),
+        tr("请返回分数本身，先不要取符号。", "Return the scores themselves, not their signs."): (
+            lambda alpha, y, K_new, b: np.sign(score(alpha, y, K_new, b))
+        ),
+        tr(
+            "行列弄反了：K_new 的一行是一个训练点，一列是一个新点。",
+            "Rows and columns are swapped: a row of K_new is a training point, a column a new one.",
+        ): lambda alpha, y, K_new, b: K_new @ (alpha * y) + b,
+        tr(
+            "每个新点各有一个分数：只对训练点 i 求和。",
+            "Each new point has its own score: sum over the training points i alone.",
+        ): lambda alpha, y, K_new, b: ((alpha * y) @ K_new).sum() + b,
+    }
+    return Exercise(solution=score, cases=cases, mistakes=mistakes)
+
+
 def exercises() -> dict[str, Exercise]:
-    return {
+    listed = {
         "05a": in_parts(
             {
                 tr("ξ₁ 不对：x₁ 的函数间隔够不够 1？", "Check ξ₁: does x₁ fall short of 1?"): 0,
@@ -161,4 +224,6 @@ def exercises() -> dict[str, Exercise]:
                 ): (0.25, 0, 0.25, -2),
             },
         ),
+        "05f": _score_exercise(),
     }
+    return listed | {"05e": replace(listed["05e"], proof=True)}

@@ -147,11 +147,14 @@ def fines() -> Demo:
         label = tr("其中最高的", "the highest of them")
         envelope = Curve(np.c_[XS, top], colour="accent", width=6, alpha=0.55, label=label)
         caption = tr(f"在 0 ≤ α ≤ {most} 中取最大的 L：", f"The largest L for 0 ≤ α ≤ {most}:")
-        for x in (1, 1.9, 3):
+        tried = np.array([1, 1.9, 3])
+        highest = np.maximum(_L(tried, 0), _L(tried, most))
+        dots = Points(np.c_[tried, highest], colour="accent", label="x = 1, 1.9, 3")
+        for x, value in zip(tried, highest, strict=True):
             kind = tr("可行", "feasible") if x >= A else tr("不可行", "infeasible")
-            caption += tr(f"\nx = {x}（{kind}）：", f"\nx = {x} ({kind}):  ")
-            caption += num(max(_L(x, 0), _L(x, most)))
-        return Scene([_graph([*fan, envelope])], caption)
+            caption += tr(f"\nx = {num(x)}（{kind}）：", f"\nx = {num(x)} ({kind}):  ")
+            caption += num(value)
+        return Scene([_graph([*fan, envelope, dots])], caption)
 
     return Demo(
         draw,

@@ -9,6 +9,7 @@ import numpy as np
 from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.language import tr
 from lessons_lib.separability import NotSeparableError
+from lessons_lib.svm.qp import hard_margin
 from lessons_lib.views.scene import Mark, Points
 from lessons_lib.views.shapes.basic import classes, hyperplane, numbered
 from lessons_lib.views.text import num, vec
@@ -16,6 +17,13 @@ from lessons_lib.views.text import num, vec
 # Three of these hold the margins, two positive and one negative.
 EIGHT = np.array([[2, 4], [4, 3], [4, 5], [5.5, 4], [2, 1], [0, 1], [1, 0], [2.5, 0]])
 SIGNS = np.array([1.0, 1, 1, 1, -1, -1, -1, -1])
+
+
+def widest(X: Matrix, y: Signs) -> tuple[Vector, float]:
+    """`hard_margin`, about the points' own centre and in their own unit. NaN if there is none."""
+    centre, unit = X.mean(axis=0), np.ptp(X, axis=0).max() or 1.0
+    w, b = hard_margin((X - centre) / unit, y)
+    return w / unit, float(b - w @ centre / unit)
 
 
 class Margin(NamedTuple):
