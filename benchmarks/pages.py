@@ -130,7 +130,7 @@ def starts(browser: Browser, pages: dict[str, Path]) -> Iterator[list[object]]:
 
 
 def lag_after_a_long_drag(widget: Locator) -> float:
-    """Milliseconds from the last of a hundred quick moves to the last picture. A queue shows here."""
+    """Milliseconds from the last of a hundred quick moves to the last picture: a queue's sign."""
     panels = range(widget.locator(".hp-panels canvas").count())
     page, (x, y) = widget.page, next(filter(None, (handle(widget, p) for p in panels)))
     widget.evaluate(WATCH)

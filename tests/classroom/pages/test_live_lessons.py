@@ -11,6 +11,7 @@ from tools.pages import run, settle
 NUMBERS = sorted({path.name[:2] for path in bundled()} - {"11", "12", "14"})
 LIVE = [f"{LANGUAGES[int(number) % 2]}-{number}" for number in NUMBERS]  # the languages take turns
 NEED_AN_ESTIMATOR_OR_MUSK = {"08": 1, "09": 1, "10": 2}  # how many widgets
+IMPORT = "from lessons_lib.exercises import exercises_of"
 OUTPUTS = """() => Object.fromEntries([...document.querySelectorAll(".cell")].map(cell => [
     cell.dataset.cell,
     [...cell.querySelectorAll(".output")].map(output =>
@@ -92,7 +93,7 @@ def test_a_lesson_runs_as_in_its_notebook(browser, offline, lesson_page):
 
         for name, exercise in exercises_of(number).items():
             cell = page.locator(f"[data-exercise='{name}']").first.get_attribute("data-cell")
-            found = f"from lessons_lib.exercises import exercises_of as of\ne = of({number!r})[{name!r}]"
+            found = f"{IMPORT}\ne = exercises_of({number!r})[{name!r}]"
             for mistake in list(exercise.mistakes.values())[:1]:
                 said = run(page, cell, f"{found}\ncheck({name!r}, [*e.mistakes.values()][0])")
                 assert said.split("\n")[0] == repr(check(name, mistake)).split("\n")[0]
