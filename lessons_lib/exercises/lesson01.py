@@ -1,6 +1,5 @@
 """Lesson 01: the perceptron."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,22 +21,37 @@ def train(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
         w, b = w + eta * y[i] * X[i], b + eta * y[i]
 
 
-def _faulty(fault: str, X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
-    """Algorithm 2.1 with one fault planted."""
-    w, b = np.zeros(2 if fault == "plane" else X.shape[1]), 0.0
-    eta = 1 if fault == "no eta" else eta
-    is_wrong = np.less if fault == "<" else np.less_equal
-    while len(wrong := np.flatnonzero(is_wrong(y * (X @ w + b), 0))):
-        step = eta * y[wrong[0]] * (-1 if fault == "uphill" else 1)
-        w, b = w + step * X[wrong[0]], b + step * (fault != "no b")
-    return w, b
+def _passes_ties(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
+    """With < for ≤, the start has no mistakes: every score is 0."""
+    return np.zeros(X.shape[1]), 0.0
+
+
+def _without_b(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
+    w = np.zeros(X.shape[1])
+    while len(wrong := np.flatnonzero(y * (X @ w) <= 0)):
+        w = w + eta * y[wrong[0]] * X[wrong[0]]
+    return w, 0.0
+
+
+def _without_eta(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
+    return train(X, y, 1)
+
+
+def _uphill(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
+    return train(X, y, -eta)
+
+
+def _in_the_plane_only(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
+    if X.shape[1] != 2:
+        raise ValueError("w = np.zeros(2) does not fit these points.")
+    return train(X, y, eta)
 
 
 def _one_pass(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
     w, b = np.zeros(X.shape[1]), 0.0
     for x, label in zip(X, y, strict=True):
-        step = eta * label * (label * (w @ x + b) <= 0)
-        w, b = w + step * x, b + step
+        if label * (w @ x + b) <= 0:
+            w, b = w + eta * label * x, b + eta * label
     return w, b
 
 
@@ -116,13 +130,13 @@ def exercises() -> dict[str, Exercise]:
             cases=cases,
             judge=_separates,
             mistakes={
-                tie: partial(_faulty, "<"),
-                no_b: partial(_faulty, "no b"),
-                tr("像是没有用到 η。", "It looks as if η is not used."): partial(_faulty, "no eta"),
+                tie: _passes_ties,
+                no_b: _without_b,
+                tr("像是没有用到 η。", "It looks as if η is not used."): _without_eta,
                 tr(
                     "请检查符号：判断误分类、更新 w、更新 b，三处都要乘 y；更新是加，不是减。",
                     "Check the signs. The test and both updates each need y, and an update adds.",
-                ): partial(_faulty, "uphill"),
+                ): _uphill,
                 tr(
                     "像是只扫了一遍数据。后来的更新会把前面的点重新分错。",
                     "This looks like a single pass. A later update can undo an earlier one.",
@@ -130,7 +144,7 @@ def exercises() -> dict[str, Exercise]:
                 tr(
                     "像是默认了点是二维的。w 应有 X.shape[1] 个分量。",
                     "This seems to assume two dimensions. w needs X.shape[1] numbers.",
-                ): partial(_faulty, "plane"),
+                ): _in_the_plane_only,
             },
         ),
         "01d": Exercise(

@@ -1,6 +1,5 @@
 """Lesson 02: Novikoff's bound, the dual perceptron and convex hulls."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,15 +21,29 @@ def train_dual(G: Matrix, y: Signs) -> tuple[Vector, float]:
         b += y[wrong[0]]
 
 
-def _faulty(fault: str, G: Matrix, y: Signs) -> tuple[Vector, float]:
-    """Algorithm 2.2 with one fault planted."""
-    alpha, b = np.zeros(len(y)), 0.0
-    is_wrong = np.less if fault == "<" else np.less_equal
-    signs = 1 if fault == "no y" else y
-    while len(wrong := np.flatnonzero(is_wrong(y * (G @ (alpha * signs) + b), 0))):
+def _passes_ties(G: Matrix, y: Signs) -> tuple[Vector, float]:
+    """With < for ≤, the start has no mistakes: every score is 0."""
+    return np.zeros(len(y)), 0.0
+
+
+def _without_b(G: Matrix, y: Signs) -> tuple[Vector, float]:
+    alpha = np.zeros(len(y))
+    while len(wrong := np.flatnonzero(y * (G @ (alpha * y)) <= 0)):
         alpha[wrong[0]] += 1
-        b += y[wrong[0]] * (fault != "no b")
-    return alpha * (y if fault == "signed" else 1), b
+    return alpha, 0.0
+
+
+def _scores_without_y(G: Matrix, y: Signs) -> tuple[Vector, float]:
+    alpha, b = np.zeros(len(y)), 0.0
+    while len(wrong := np.flatnonzero(y * (G @ alpha + b) <= 0)):
+        alpha[wrong[0]] += 1
+        b += y[wrong[0]]
+    return alpha, b
+
+
+def _signed_alpha(G: Matrix, y: Signs) -> tuple[Vector, float]:
+    alpha, b = train_dual(G, y)
+    return alpha * y, b
 
 
 def _separates(result: Any, G: Matrix, y: Signs) -> str:
@@ -53,7 +66,8 @@ def _separates(result: Any, G: Matrix, y: Signs) -> str:
 def _one_pass(G: Matrix, y: Signs) -> tuple[Vector, float]:
     alpha = np.zeros(len(y))
     for i in range(len(y)):
-        alpha[i] = y[i] * ((G[i] + 1) @ (alpha * y)) <= 0
+        if y[i] * (G[i] @ (alpha * y) + alpha @ y) <= 0:
+            alpha[i] = 1
     return alpha, float(alpha @ y)
 
 
@@ -129,15 +143,15 @@ def exercises() -> dict[str, Exercise]:
                 tr(
                     "像是把 ≤ 0 写成了 < 0：起初分数全是 0，一次也不会更新。",
                     "This looks like < 0 for ≤ 0: every score starts at 0, so nothing happens.",
-                ): partial(_faulty, "<"),
-                tr("像是漏掉了 b。", "It looks as if b was left out."): partial(_faulty, "no b"),
+                ): _passes_ties,
+                tr("像是漏掉了 b。", "It looks as if b was left out."): _without_b,
                 tr(
                     "请检查每一处 y：分数里 αⱼ 要乘 yⱼ；更新时 b 加 yᵢ，αᵢ 却只加 1。",
                     "Check each y. The score needs αⱼyⱼ; an update adds yᵢ to b, but 1 to αᵢ.",
-                ): partial(_faulty, "no y"),
+                ): _scores_without_y,
                 tr(
                     "像是给 α 加了 y。α 每次只加 1。", "It looks as if y was added to α. Add 1."
-                ): partial(_faulty, "signed"),
+                ): _signed_alpha,
                 tr(
                     "像是只扫了一遍数据。要反复检查，直到没有误分类点。",
                     "This looks like a single pass. Keep going until no point is misclassified.",
@@ -146,6 +160,7 @@ def exercises() -> dict[str, Exercise]:
         ),
         "02d": Exercise(
             solution=(0.25, 0.25, 0.5),
+            proof=True,
             judge=_weighted_mean,
             mistakes={
                 tr(

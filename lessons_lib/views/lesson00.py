@@ -5,7 +5,7 @@ import numpy as np
 from lessons_lib import datasets
 from lessons_lib.checks import Matrix, Vector
 from lessons_lib.language import tr
-from lessons_lib.perceptron import primal_steps
+from lessons_lib.perceptron import misclassified, primal_steps
 from lessons_lib.views.controls import Drag, Slider, steps
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.scene import Animation, Box, Handles, Mark, Points, Scene, Text
@@ -51,8 +51,8 @@ def meaning() -> Demo:
 
 def _verdict(w: Vector, b: float, more: list[Mark], opening: str = "") -> Scene:
     """The clouds and a line, with the mistakes ringed and counted."""
-    wrong = SIGNS * (CLOUDS @ w + b) <= 0
-    count, n = int(wrong.sum()), len(wrong)
+    wrong = misclassified(CLOUDS, SIGNS, w, b)
+    count, n = len(wrong), len(CLOUDS)
     caption = f"{opening}w = {vec(w, 2)},  b = {num(b, 2)}\n"
     caption += tr(f"{n} 个点，分错 {count} 个。\n", f"Wrong: {count} of {n} points.\n")
     if not w.any():

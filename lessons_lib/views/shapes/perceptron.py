@@ -44,3 +44,14 @@ def bearing(w: Vector, b: float, near: ArrayLike, length: float, **style: Any) -
 def mistake_rings(points: Matrix, size: float = 9.5) -> Mark:
     """Rings around the misclassified points."""
     return Points(points, "ring", size, colour="bad", label=tr("误分类点", "misclassified"))
+
+
+def without_residue(w: Vector, X: Matrix, eta: float = 1) -> Vector:
+    """w with 0 where only rounding is left of a sum of ηyx, so that no line is drawn from that."""
+    return np.where(abs(w) > 1e-12 * eta * abs(X).max(axis=0), w, 0.0)
+
+
+def never_stops() -> str:
+    return tr(
+        "这些点线性不可分，算法永不停止。", "These points are inseparable, so it never stops."
+    )
