@@ -36,7 +36,7 @@ def press(widget, name):
 
 
 def test_the_perceptron_plays_to_its_end_and_fits_a_projector(page):
-    widget = demo(page, 2)
+    widget = demo(page, 4)
     expect(widget.locator(".hp-player output")).to_have_text("2 / 8")
     first = "hp => { hp.querySelector('.hp-play').click(); return hp.player.now; }"
     assert widget.evaluate(first) == 0
@@ -114,13 +114,13 @@ def test_pictures_drawn_ahead_follow_a_drag(page):
 
 def test_an_animation_downloads_as_a_gif(page):
     with page.expect_download() as download:
-        press(demo(page, 3), "GIF")
+        press(demo(page, 2), "GIF")
     with Image.open(download.value.path()) as gif:
         assert gif.n_frames == 8
 
 
 def test_the_perceptron_separates_iris(page):
-    widget = demo(page, 5)
+    widget = demo(page, 6)
     press(widget, "Play")
     expect(widget).to_contain_text("No mistakes left")
 
@@ -131,7 +131,7 @@ def test_editing_the_update_rule_changes_the_animation(page):
             cell.source = cell.source.replace("w = w + eta *", "w = w + 3 * eta *");
     }""")
     command(page, "notebook:run-all-cells")
-    expect(page.locator(".hp").nth(2)).to_contain_text("w = (6, 9) + (6, −6) = (12, 3)")
+    expect(page.locator(".hp").nth(4)).to_contain_text("w = (6, 9) + (6, −6) = (12, 3)")
 
 
 def test_after_a_restart_a_widget_says_to_run_the_cells_again(page):

@@ -7,6 +7,7 @@ import pytest
 
 from lessons_lib.exercises import check
 from lessons_lib.views import lesson00 as show
+from tests.lesson_runs import lesson_run
 from tools.build import NOTEBOOKS, SOURCES
 
 
@@ -57,6 +58,12 @@ def test_the_route_links_every_lesson_by_its_title():
     assert all(f"| {title} |" in text for title in titles(SOURCES[0]))
 
 
+def test_the_score_of_the_first_cell():
+    with lesson_run("00", "zh") as run:
+        assert run.outputs[1][0] == "1\n"
+
+
+@pytest.mark.slow
 def test_the_perceptron_lessons_never_load_numba():
     script = """
 import json, sys

@@ -1,13 +1,19 @@
-"""The numbers in lesson 01's prose."""
+"""The numbers in lesson 01's prose, and its widgets under edited code."""
+
+from fractions import Fraction
 
 import numpy as np
 import pytest
 
-from lessons_lib import Perceptron, datasets
+from lessons_lib import datasets
 from lessons_lib.exercises import check
-from lessons_lib.perceptron import perceptron_loss, primal_steps
+from lessons_lib.perceptron import Update, misclassified, perceptron_loss, primal_steps
 from lessons_lib.views import lesson01 as show
-from lessons_lib.views.lesson01 import EIGHT, SIGNS
+from lessons_lib.views.scene import Line
+from lessons_lib.views.shapes.perceptron import EIGHT, MOST_FRAMES, SIGNS
+from tests.lesson_runs import lesson_run
+
+DECIMALS = [(0.8, 0.1), (0.8, 0.4), (0.7, 0.9), (0.3, 0.1)], [1, 1, -1, 1]
 
 
 def captions(demo):
@@ -28,21 +34,108 @@ def test_the_loss_widgets_flat_stretch():
 
 
 def test_the_three_wrong_beliefs():
-    said = captions(show.updates(primal_steps))
-    assert "Misclassified: 8. Loss: 0." in said[0]
-    assert "x₈" in said[3] and "−7 → −1, still wrong" in said[3]
-    assert "x₈" in said[4] and "now right" in said[4] and "Loss: 1 → 8." in said[4]
-    assert "Misclassified: 2. Loss: 8 → 0." in said[5]
+    lines = captions(show.updates(primal_steps))
+    assert "Misclassified: 8. Loss: 0." in lines[0]
+    assert "x₈" in lines[3] and "−7 → −1, still wrong" in lines[3]
+    assert "x₈" in lines[4] and "now right" in lines[4] and "Loss: 1 → 8." in lines[4]
+    assert "Misclassified: 2. Loss: 8 → 0." in lines[5]
     _, w, b = list(primal_steps(EIGHT, SIGNS))[4]
     assert (EIGHT[[4, 7]] @ w + b).tolist() == [0, 0]
 
 
-def test_eta_matters_only_away_from_zero():
-    def counts(w0):
-        return [len(list(primal_steps(EIGHT, SIGNS, eta, w0=w0))) for eta in (1, 0.5, 0.25, 0.125)]
+def test_zero_loss_with_a_point_on_the_line():
+    assert show.loss().draw(-7).caption.endswith("mistakes: 1;   loss L = 0")
 
-    assert counts((0, 0)) == [8] * 4
-    assert counts((-2, 1))[::3] == [7, 11]
+
+def test_eta_matters_only_away_from_zero():
+    demo = show.rates(primal_steps)
+    _, w, b = list(primal_steps(EIGHT, SIGNS))[-1]
+    for eta in demo.choices["eta"].values:
+        scene = demo.draw(eta, (0, 0, 0))
+        (line,) = (mark for mark in scene.panels[0].marks if isinstance(mark, Line))
+        assert scene.caption.startswith("After 8 updates")
+        assert [*line.w, line.b] == pytest.approx([*(eta * w), eta * b])
+    assert demo.draw(1, (-2, 1, 0)).caption.startswith("After 7 updates")
+    assert demo.draw(0.1, (-2, 1, 0)).caption.startswith("After 11 updates")
+
+
+def test_a_rate_of_a_tenth_finds_the_same_mistakes_at_every_step():
+    def counts(demo):
+        return [caption.split("Misclassified: ")[1][0] for caption in captions(demo)]
+
+    whole, tenth = show.updates(primal_steps), show.updates(primal_steps)
+    tenth.choose("eta", 0)
+    assert tenth.values["eta"] == 0.1
+    assert counts(tenth) == counts(whole)
+
+
+@pytest.mark.parametrize(
+    ("eta", "w", "b"), [(1, "(1.1, −2.3)", "1"), (0.1, "(0.11, −0.23)", "0.1")]
+)
+def test_decimal_ties_fall_as_by_hand(eta, w, b):
+    X, y = np.frompyfunc(lambda x: Fraction(str(x)), 1, 1)(DECIMALS[0]), np.array(DECIMALS[1])
+    exact = list(primal_steps(X, y))
+    _, *lines = captions(show.replay(*DECIMALS, primal_steps(*DECIMALS, eta)))
+    assert len(lines) == 7
+    for line, step in zip(lines, exact, strict=True):
+        wrong = y * (X @ step.w + step.b) <= 0
+        assert f"Misclassified: {wrong.sum()}." in line
+        assert ("still wrong" in line) == wrong[step.index]
+        assert "rule" not in line
+    assert f"= {w};" in lines[-1] and f"= {b}\n" in lines[-1] and "so it stops" in lines[-1]
+
+
+def test_rounding_left_in_w_is_not_drawn_as_a_line():
+    X, y = datasets.example_2_1()
+    assert "No line" in captions(show.replay(X, y, primal_steps(X, y, eta=0.1)))[4]
+
+
+def edited(w_rate=1, b_rate=1):
+    def steps(X, y, eta=1, w0=(0, 0), b0=0, **settings):
+        w, b = np.array(w0, dtype=float), b0
+        while len(wrong := misclassified(X, y, w, b)):
+            i = wrong[0]
+            w += w_rate * eta * y[i] * X[i]
+            b += b_rate * eta * y[i]
+            yield Update(i, w, b)
+
+    return steps
+
+
+@pytest.mark.parametrize(
+    ("steps", "sentence"),
+    [
+        (edited(b_rate=0), "The rule is broken: update 1 should add 1 to b, but adds 0."),
+        (edited(w_rate=-1), "broken: update 1 should add (2, 3) to w, but adds (−2, −3)."),
+        (lambda *data, **settings: [], "The rule is broken: it makes no update."),
+        (edited(w_rate=3), "Not the book's rule: update 1 should add (2, 3) to w"),
+    ],
+)
+def test_an_edited_rule_is_named_at_once_and_to_the_end(steps, sentence):
+    demo = show.updates(steps)
+    assert sentence in demo.scene.caption
+    assert sentence in show.rates(steps).scene.caption
+    demo.seek(-1)
+    assert sentence in demo.scene.caption and "not reached" not in demo.scene.caption
+
+
+def test_a_replay_tells_a_broken_rule_from_an_unfinished_run():
+    X, y = datasets.example_2_1()
+    broken = show.replay(X, y, edited(b_rate=0)(X, y, eta=0.5))
+    assert "broken: update 1 should add 0.5 to b" in broken.scene.caption
+    assert captions(show.replay(X, y, primal_steps(X, y, max_updates=3)))[-1].endswith(
+        "this run has not reached one."
+    )
+
+
+def test_the_plain_loop_gives_example_2_1_and_its_player_starts_at_the_start():
+    with lesson_run("01", "zh") as run:
+        assert [(i + 1, *w, b) for i, w, b in run.names["run"]] == [
+            (1, 3, 3, 1), (3, 2, 2, 0), (3, 1, 1, -1), (3, 0, 0, -2),
+            (1, 3, 3, -1), (3, 2, 2, -2), (3, 1, 1, -3),
+        ]  # fmt: skip
+        assert run.demos[2].now == 0 and run.demos[2].animation.count == 8
+        assert ("山鸢尾\n变色鸢尾\n", "None") in run.outputs
 
 
 def test_without_b_no_line_separates_the_eight():
@@ -63,17 +156,28 @@ def test_clicking_the_books_other_order():
     assert "stops" in demo.scene.caption
 
 
-def test_dragging_to_inseparable_data_is_a_sentence():
+def test_dragging_to_inseparable_data_says_so_at_once():
     demo = show.updates(primal_steps)
-    demo.move("X", 1, (2, 2))
-    assert "Not separable" in captions(demo)[-1]
+    demo.move("X", 3, (2, 2))
+    assert demo.now == 2 and "inseparable" in demo.scene.caption
+    assert (EIGHT[0] + EIGHT[6]).tolist() == [4, 4] and SIGNS[[0, 6]].tolist() == [1, 1]
+
+
+def test_xor_goes_round_in_four_and_keeps_its_answer_for_the_end():
+    X, y = datasets.xor()
+    run = list(primal_steps(X, y, order="cyclic", max_updates=12))
+    assert [(*w, b) for _, w, b in run[3::4]] == [(0, 0, 0)] * 3
+    assert ["inseparable" in line for line in captions(show.replay(X, y, run))] == [
+        *[False] * 12,
+        True,
+    ]
 
 
 def test_w_stays_in_its_panel_however_far_a_run_wanders():
     demo = show.updates(primal_steps)
     demo.move("X", 1, (3.5, 2))
     (box,) = {demo.animation.scene(k).panels[1].box for k in range(demo.animation.count)}
-    for _, w, _ in primal_steps(demo.values["X"], SIGNS, max_updates=show.MOST_FRAMES):
+    for _, w, _ in primal_steps(demo.values["X"], SIGNS, max_updates=MOST_FRAMES):
         assert box.left < w[0] < box.right and box.bottom < w[1] < box.top
 
 
@@ -91,7 +195,7 @@ def test_exercise_01c_takes_any_order_and_wants_eta_in_both_updates():
 
 
 @pytest.mark.parametrize(
-    ("name", "answer", "said"),
+    ("name", "answer", "message"),
     [
         ("01b", ((0, 2), 1), "(2, 0) is misclassified"),
         ("01b", ((-2, 2), 0), "(1, 1) scores exactly 0"),
@@ -100,12 +204,14 @@ def test_exercise_01c_takes_any_order_and_wants_eta_in_both_updates():
         ("01d", ((1, 1), -1), "(0, 1) scores exactly 0"),
     ],
 )
-def test_a_wrong_answer_is_told_what_is_wrong(name, answer, said):
-    assert said in check(name, answer).message
+def test_a_wrong_answer_is_told_what_is_wrong(name, answer, message):
+    assert message in check(name, answer).message
 
 
-def test_raw_iris_takes_over_a_thousand_updates():
-    assert 1000 < Perceptron().fit(*datasets.iris()).n_updates_ < 2000
+def test_iris_takes_4_updates_centred_and_1443_raw():
+    X, y = datasets.iris()
+    assert len(list(primal_steps(X - X.mean(axis=0), y))) == 4
+    assert len(list(primal_steps(X, y))) == 1443
 
 
 def test_exercise_01b():

@@ -1,15 +1,23 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import minimize
+from scipy.spatial import ConvexHull
 
 from lessons_lib import datasets
 from lessons_lib.exercises import check
 from lessons_lib.exercises.lesson02 import train_dual
-from lessons_lib.perceptron import dual_steps, novikoff, primal_steps
+from lessons_lib.perceptron import dual_steps, misclassified, novikoff, primal_steps
 from lessons_lib.separability import is_separable, nearest_pair
 from lessons_lib.views import lesson02 as show
+from lessons_lib.views.lesson02.bound import GAPS, strips
+from lessons_lib.views.lesson02.convex import MINUS, PLUS, hull_outline
+from lessons_lib.views.shapes.perceptron import EIGHT, SIGNS
+from tests.lesson_runs import lesson_run
+from tests.test_lessons import assert_sound, work_pointers
 
 X, Y = datasets.example_2_1()
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
@@ -34,23 +42,27 @@ def test_the_bound_of_117_by_hand():
     assert "(R/γ)² = 117. Updates: 7." in show.squeeze().scene.caption
 
 
+def test_the_worst_order_takes_11_updates():
+    def longest(w, b):
+        wrong = misclassified(X, Y, w, b)
+        return max((1 + longest(w + Y[i] * X[i], b + Y[i]) for i in wrong), default=0)
+
+    assert longest(np.zeros(2), 0) == 11
+
+
 def test_the_proofs_chain_holds_on_every_run_shown():
-    for points, y in (X, Y), (show.EIGHT, show.SIGNS), datasets.iris():
+    for points, y in (X, Y), (EIGHT, SIGNS), datasets.iris():
         R, gamma, best, _ = novikoff(points, y)
         for k, (_, w, b) in enumerate(primal_steps(points, y), 1):
             chain = [k * gamma, best @ [*w, b], np.linalg.norm([*w, b]), k**0.5 * R]
             assert (np.diff(chain) >= -1e-9).all()
 
 
-def test_example_2_1_rides_along_the_floor():
-    assert [w.sum() - 4 * b for _, w, b in primal_steps(X, Y)] == [2, 4, 6, 8, 10, 12, 14]
-
-
 def test_narrowing_the_gap():
-    assert [round(novikoff(*show.strips(gap)).bound) for gap in (1, 0.1)] == [93, 7521]
-    assert [count(*show.strips(gap)) for gap in (0.15, 0.2)] == [27, 97]
-    for gap in show.GAPS:
-        points, y = show.strips(gap)
+    assert [round(novikoff(*strips(gap)).bound) for gap in (1, 0.1)] == [93, 7521]
+    assert [count(*strips(gap)) for gap in (0.15, 0.2)] == [27, 97]
+    for gap in GAPS:
+        points, y = strips(gap)
         _, w, b = list(primal_steps(points, y))[-1]
         assert (y * (points @ w + b) > 0).all()
         p, q = nearest_pair(points[y > 0], points[y < 0])
@@ -109,6 +121,58 @@ def test_the_widget_runs_the_students_dual():
     caption = show.dual(lambda X, y: dual_steps(X, y, eta=0.5)).scene.caption
     assert "α = (0.5, 0, 1)" in caption
     assert "Primal: w = (1, 1)" in caption
+    assert "edited code parts from the primal" in caption
+
+
+def test_the_plain_loop_gives_example_2_2():
+    with lesson_run("02", "zh") as run:
+        made = [(i, *alpha, b) for i, alpha, b in run.names["run"]]
+    assert made == [(i, *alpha, b) for i, alpha, b in dual_steps(X, Y)]
+
+
+OWN = {
+    "lists": ([(1, 2), (2, 3), (3, 3), (2, 1), (3, 2)], [1, 1, 1, -1, -1]),
+    "far": ([(20_500, -2000), (21_000, -1500), (21_000, -2500)], [1, 1, -1]),
+    "small": ([(0.005, 0.01), (0.01, 0.015), (0.01, 0.005)], [1, 1, -1]),
+    "two": ([(0, 0), (0, 1)], [-1, 1]),
+    "xor": tuple(datasets.xor()),
+}
+WIDGETS = {"squeeze": show.squeeze, "dual": partial(show.dual, dual_steps), "hulls": show.hulls}
+
+
+@pytest.mark.parametrize("widget", WIDGETS)
+@pytest.mark.parametrize("name", OWN)
+def test_a_readers_own_points(widget, name):
+    points, y = OWN[name]
+    demo = WIDGETS[widget](X=points, y=y)
+    assert_sound(demo)
+    inseparable = ("No line separates", "inseparable", "Not linearly separable")
+    assert any(words in demo.scene.caption for words in inseparable) == (name == "xor")
+    if widget != "squeeze":
+        low, high = np.reshape(demo.scene.panels[0].box, (2, 2)).T
+        assert (low < points).all() and (high > points).all()
+    work_pointers(demo)
+
+
+@pytest.mark.parametrize("widget", WIDGETS)
+def test_points_that_cannot_be_drawn_are_refused(widget):
+    with pytest.raises(ValueError, match="2 coordinates"):
+        WIDGETS[widget](X=np.eye(3), y=[1, 1, -1])
+
+
+def test_a_run_too_long_to_draw_is_not_called_finished():
+    points, y = [(100, 0), (101, 0)], [-1, 1]
+    assert "goes on" in show.squeeze(points, y).scene.caption
+    demo = show.dual(dual_steps, points, y)
+    demo.seek(-1)
+    assert "goes on" in demo.scene.caption
+
+
+def test_decimal_ties_fall_as_by_hand_in_both_forms():
+    demo = show.dual(dual_steps, [(0.8, 0.1), (0.8, 0.4), (0.7, 0.9), (0.3, 0.1)], [1, 1, -1, 1])
+    demo.seek(-1)
+    assert demo.scene.caption.startswith("Update 7 ") and "both stop" in demo.scene.caption
+    assert demo.scene.caption.endswith("= (1.1, −2.3)\nPrimal: w = (1.1, −2.3),  b = 1")
 
 
 def test_still_running_is_not_inseparable():
@@ -140,14 +204,21 @@ def test_the_slider_stops_where_the_hulls_just_touch():
     for k, push in enumerate(demo.choices["push"].values):
         demo.choose("push", k)
         assert ("apart" in demo.scene.caption) == is_separable(demo.values["X"], y) == (push < 1.75)
-    assert is_separable(np.r_[show.PLUS, show.MINUS + (1.749, 0)], y)
+    assert is_separable(np.r_[PLUS, MINUS + (1.749, 0)], y)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_outline_is_qhulls(seed):
+    points = np.random.default_rng(seed).integers(-3, 4, (9, 2)).astype(float)
+    x, y = hull_outline(points).T
+    assert (x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2 == pytest.approx(ConvexHull(points).volume)
 
 
 def test_hulls_that_collapse_are_still_drawn():
     draw = show.hulls().draw
     line = np.c_[np.arange(5.0), np.zeros(5)]
-    assert "are 2 apart" in draw(0, np.r_[line, np.full((5, 2), 2.0)]).caption
-    assert "Both hulls hold (2, 0)" in draw(0, np.r_[line, [(2, 0)] * 5]).caption
+    assert "are 2 apart" in draw(np.r_[line, np.full((5, 2), 2.0)]).caption
+    assert "Both hulls hold (2, 0)" in draw(np.r_[line, [(2, 0)] * 5]).caption
 
 
 def test_the_exercises_answers():
@@ -164,7 +235,7 @@ def test_exercise_02a_allows_rounding_on_the_way():
 
 
 @pytest.mark.parametrize(
-    ("name", "answer", "said"),
+    ("name", "answer", "message"),
     [
         ("02b", ((2, 1, 8), (1, 0.5), -2.5), "Check α"),
         ("02b", ((1, 0.5, 4), (9, 8.5), -2.5), "Check w"),
@@ -174,5 +245,5 @@ def test_exercise_02a_allows_rounding_on_the_way():
         ("02d", (0.25, 0.5, 0.25), "give (2, 1)"),
     ],
 )
-def test_a_wrong_answer_is_told_what_is_wrong(name, answer, said):
-    assert said in check(name, answer).message
+def test_a_wrong_answer_is_told_what_is_wrong(name, answer, message):
+    assert message in check(name, answer).message
