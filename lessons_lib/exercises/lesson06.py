@@ -1,5 +1,6 @@
 """Lesson 06: kernels."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from lessons_lib.checks import Matrix
 from lessons_lib.exercises.answers import close, flat, numbers
 from lessons_lib.exercises.checking import Exercise
+from lessons_lib.kernels import squared_distances
 from lessons_lib.language import tr
 
 NEIGHBOURS = np.array([[1, 1, 0], [1, 1, 1], [0, 1, 1]])
@@ -17,6 +19,93 @@ def quadratic_map(X: Matrix) -> Matrix:
     x1, x2 = X.T
     r = np.sqrt(2)
     return np.c_[x1**2, r * x1 * x2, x2**2, r * x1, r * x2, np.ones(len(X))]
+
+
+def gaussian_kernel(X: Matrix, Z: Matrix, sigma: float) -> Matrix:
+    K = np.zeros((len(X), len(Z)))
+    for i in range(len(X)):
+        for j in range(len(Z)):
+            squared = np.sum((X[i] - Z[j]) ** 2)  # ‖x - z‖²
+            K[i, j] = np.exp(-squared / (2 * sigma**2))
+    return K
+
+
+def _of_distances(entry: Callable[[Matrix, float], Matrix]) -> Callable[..., Matrix]:
+    """The function whose entries are entry(‖x - z‖, σ)."""
+    return lambda X, Z, sigma: entry(np.sqrt(squared_distances(X, Z)), sigma)
+
+
+def _squares_the_sum(X: Matrix, Z: Matrix, sigma: float) -> Matrix:
+    return gaussian_kernel(X.sum(axis=1), Z.sum(axis=1), sigma)
+
+
+def _shape(table: Any) -> tuple[int, ...] | None:
+    try:
+        return np.shape(table)
+    except ValueError:  # its rows differ in length
+        return None
+
+
+def _same_table(table: Any, other: Any) -> bool:
+    return _shape(table) == _shape(other) and close(table, other)
+
+
+def _is_gaussian(K: Any, X: Matrix, Z: Matrix, sigma: float) -> str:
+    truth, values = gaussian_kernel(X, Z, sigma), numbers(K, len(X) * len(Z))
+    if values is None or _shape(K) != truth.shape:
+        return tr(
+            f"应返回一张 {len(X)} 行、{len(Z)} 列的数表。",
+            f"Return a table of numbers, {len(X)} by {len(Z)}.",
+        )
+    for (i, j), value in np.ndenumerate(values.reshape(truth.shape)):
+        if not close(value, truth[i, j]):
+            right = f"{truth[i, j]:.4g}"
+            return f"K[{i}, {j}] = {value:.4g}" + tr(
+                f"，应为 {right}。", f", and should be {right}."
+            )
+    return ""
+
+
+def _kernel_exercise() -> Exercise:
+    cases = [
+        {"X": np.array(X, dtype=float), "Z": np.array(Z, dtype=float), "sigma": sigma}
+        for X, Z, sigma in [
+            ([[0]], [[2]], 1.0),
+            ([[1, 2]], [[3, 1]], 3.0),
+            ([[0, 0], [1, 0]], [[1, 1], [0, 2]], 1.5),
+            ([[0, 1, 2], [1, 0, 1]], [[0, 1, 2], [1, 1, 1], [2, 0, 0]], 2.0),
+        ]
+    ]
+    mistakes = {
+        tr("σ 在分母里，像是把它当成了 γ。", "σ goes in the denominator: it is not γ."): (
+            _of_distances(lambda d, sigma: np.exp(-sigma * d**2))
+        ),
+        tr("分母是 2σ²，漏了 2。", "The 2 of 2σ² is missing."): (
+            _of_distances(lambda d, sigma: np.exp(-(d**2) / sigma**2))
+        ),
+        tr("分母要加括号：/ (2 * sigma**2)。", "Bracket the denominator: / (2 * sigma**2)."): (
+            _of_distances(lambda d, sigma: np.exp(-(d**2) / 2 * sigma**2))
+        ),
+        tr("σ 要平方。", "Square σ."): (
+            _of_distances(lambda d, sigma: np.exp(-(d**2) / (2 * sigma)))
+        ),
+        tr("距离要平方。", "Square the distance."): (
+            _of_distances(lambda d, sigma: np.exp(-d / (2 * sigma**2)))
+        ),
+        tr("指数里漏了负号：K 不会超过 1。", "The exponent needs its minus."): (
+            _of_distances(lambda d, sigma: np.exp(d**2 / (2 * sigma**2)))
+        ),
+        tr("各坐标的差要先平方，再求和。", "Square each difference first, then add."): (
+            _squares_the_sum
+        ),
+        tr("行列反了：每行是 X 的一个点。", "It is transposed: a row is a point of X."): (
+            lambda X, Z, sigma: gaussian_kernel(Z, X, sigma)
+        ),
+        tr("没有用到 Z：第二个点要从 Z 里取。", "Z is unused. Take the second point from it."): (
+            lambda X, Z, sigma: gaussian_kernel(X, X, sigma)
+        ),
+    }
+    return Exercise(gaussian_kernel, mistakes, cases, same=_same_table, judge=_is_gaussian)
 
 
 def _misweighted(weights: list[float], X: Matrix) -> Matrix:
@@ -141,6 +230,7 @@ def exercises() -> dict[str, Exercise]:
         "06e": Exercise(
             solution=(1, 3**0.5, 3**0.5, 1),
             same=_same_but_for_signs,
+            proof=True,
             mistakes={
                 tr("要开平方：内积会把系数乘两次。", "Take roots: the product has each twice."): (
                     (1, 3, 3, 1)
@@ -158,12 +248,12 @@ def exercises() -> dict[str, Exercise]:
             mistakes={
                 tr("不连续的 a…b 也要算。", "The a…b with a gap counts too."): 1 / 16,
                 tr("相邻的 ab 也要算，两次出现相加。", "Add the ab with no gap as well."): 1 / 32,
-                tr("a…b 跨过三个字符，分量是 λ³。", "The a…b spans three, so it is worth λ³."): 1
-                / 8,
+                tr("a…b 跨过三个字符，分量是 λ³。", "The a…b spans three: it is worth λ³."): 1 / 8,
                 tr(
                     "少乘了 λ²：跨度包含两端，而且两个串的跨度都要算。",
                     "A factor λ² is missing. A span includes both ends, and both strings have one.",
                 ): 3 / 8,
             },
         ),
+        "06g": _kernel_exercise(),
     }

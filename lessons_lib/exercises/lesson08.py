@@ -1,5 +1,6 @@
 """Lesson 08: Fisher's projection."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -21,19 +22,18 @@ def direction(X: Matrix, y: Signs) -> Vector:
     return np.linalg.solve(S_w, m2 - m1)
 
 
-def _faulty(fault: str, X: Matrix, y: Signs) -> Vector:
-    """Fisher's direction with a wrong matrix in the place of S_w⁻¹."""
-    (m1, m2), S_w = class_centres(X, y), scatter_matrices(X, y)[0]
-    wrong = {
-        "centres": np.eye(len(m1)),
-        "no inverse": S_w,
-        "backwards": -np.linalg.inv(S_w),
-        "uncentred": np.linalg.inv(X.T @ X),
-        "diagonal": np.diag(1 / S_w.diagonal()),
-        "n - 1": np.linalg.inv(np.cov(X[y < 0].T) + np.cov(X[y > 0].T)),
-        "n": np.linalg.inv(np.cov(X[y < 0].T, ddof=0) + np.cov(X[y > 0].T, ddof=0)),
-    }
-    return wrong[fault] @ (m2 - m1)
+def _within(X: Matrix, y: Signs) -> Matrix:
+    return scatter_matrices(X, y)[0]
+
+
+def _between(X: Matrix, y: Signs) -> Vector:
+    m1, m2 = class_centres(X, y)
+    return m2 - m1
+
+
+def _with_covariances(X: Matrix, y: Signs, ddof: int) -> Vector:
+    added = np.cov(X[y < 0].T, ddof=ddof) + np.cov(X[y > 0].T, ddof=ddof)
+    return np.linalg.solve(added, _between(X, y))
 
 
 def _judge_direction(answer: Any) -> str:
@@ -50,36 +50,37 @@ def _judge_direction(answer: Any) -> str:
 
 
 def exercises() -> dict[str, Exercise]:
-    divided = {
-        "n - 1": tr(
-            "像是用了协方差（除以了 n − 1）。离散度只求和，不除以点数。",
-            "This looks like covariance (divided by n − 1). Scatter is a plain sum.",
+    covariance = tr(
+        "像是用了协方差（除以了 n − 1）。离散度只求和，不除以点数。",
+        "This looks like covariance (divided by n − 1). Scatter is a plain sum.",
+    )
+    mean = tr(
+        "像是除以了各类的点数 n。离散度只求和，不取平均。",
+        "This looks divided by each class's size n. Scatter is a sum, not a mean.",
+    )
+    mistakes: dict[str, Callable[[Matrix, Signs], Vector]] = {
+        covariance: partial(_with_covariances, ddof=1),
+        mean: partial(_with_covariances, ddof=0),
+        tr("这是中心连线 m₂ − m₁，还要左乘 S_w⁻¹。", "That is m₂ − m₁. Apply S_w⁻¹."): _between,
+        tr("像是乘了 S_w，而不是它的逆。", "This looks like S_w, not its inverse."): (
+            lambda X, y: _within(X, y) @ _between(X, y)
         ),
-        "n": tr(
-            "像是除以了各类的点数 n。离散度只求和，不取平均。",
-            "This looks divided by each class's size n. Scatter is a sum, not a mean.",
-        ),
-    }
-    faults = divided | {
-        "centres": tr("这是中心连线 m₂ − m₁，还要左乘 S_w⁻¹。", "That is m₂ − m₁. Apply S_w⁻¹."),
-        "no inverse": tr("像是乘了 S_w，而不是它的逆。", "This looks like S_w, not its inverse."),
-        "uncentred": tr(
+        tr(
             "求 S_w 之前，每个点要先减去本类的中心。",
             "For S_w, first take from each point the centre of its class.",
-        ),
-        "diagonal": tr(
+        ): lambda X, y: np.linalg.solve(X.T @ X, _between(X, y)),
+        tr(
             "像是只用了 S_w 的对角线。非对角的元素也要算。",
             "This uses only the diagonal of S_w. The other entries count too.",
-        ),
-        "backwards": tr(
+        ): lambda X, y: _between(X, y) / _within(X, y).diagonal(),
+        tr(
             "直线对了，方向反了：请用 m₂ − m₁，让 w 指向第 2 类。",
             "The right line, but backwards. Use m₂ − m₁, so that w points to class 2.",
-        ),
+        ): lambda X, y: -direction(X, y),
     }
-    mistakes = {message: partial(_faulty, fault) for fault, message in faults.items()}
     entrywise = {
         tr("* 是逐个元素相乘，矩阵乘法要用 @。", "* works entry by entry. Use @."): (
-            lambda X, y: np.linalg.inv(scatter_matrices(X, y)[0]) * _faulty("centres", X, y)
+            lambda X, y: np.linalg.inv(_within(X, y)) * _between(X, y)
         )
     }
     solid = [[0, 0, 1], [1, 2, 0], [2, 1, 3], [1, 1, 1], [4, 0, 2], [5, 3, 2], [3, 1, 0]]
@@ -95,8 +96,8 @@ def exercises() -> dict[str, Exercise]:
                 tr("分子分母写反了。", "The fraction is upside down."): 4 / 9,
                 tr("分母是两类的 s² 之和。", "The denominator adds the s² of both classes."): 9 / 2,
                 tr("平方和已经是 s²，不必再平方。", "A sum of squares is s² already."): 9 / 8,
-                divided["n - 1"]: 3,
-                divided["n"]: 27 / 5,
+                covariance: 3,
+                mean: 27 / 5,
             },
         ),
         "08b": Exercise(
@@ -110,6 +111,7 @@ def exercises() -> dict[str, Exercise]:
         ),
         "08d": Exercise(
             solution=8.5,
+            proof=True,
             mistakes={
                 tr(
                     "m₂ − m₁ 换了单位，S_w 也要跟着换。",

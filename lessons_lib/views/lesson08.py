@@ -111,7 +111,7 @@ def _histograms(z: Vector, y: Signs, reach: float, tallest: float = 0) -> Panel:
 def turn(data: Dataset, scatter: Scatter) -> Demo:
     """Turn the line by hand, with the shadows counted and J plotted against the angle."""
     X, y = data
-    (S_w, S_B), middle, angles = scatter(X, y), X.mean(axis=0), steps(0, 180, 5)
+    (S_w, S_B), middle, angles = scatter(X, y), X.mean(axis=0), steps(0, 180, 1)
     reach = 1.05 * np.linalg.norm(X - middle, axis=1).max()
     box = Box.around([middle - 0.9 * reach, middle + 0.9 * reach], pad=0)
     bins = np.linspace(-reach, reach, 25)
@@ -120,7 +120,7 @@ def turn(data: Dataset, scatter: Scatter) -> Demo:
         for a in angles
         for g in (-1, 1)
     )
-    curve = np.array([(a, fisher_criterion(_unit(a), S_w, S_B)) for a in range(181)])
+    curve = np.array([(a, fisher_criterion(_unit(a), S_w, S_B)) for a in angles])
     top = max(1.15 * curve[:, 1].max(), 0.1)
     xlabel, ylabel = data.feature_names
 
@@ -197,17 +197,24 @@ def rounding(data: Dataset) -> Demo:
     )
 
 
-def _hyperplane(method: str, X: Matrix, y: Signs) -> tuple[Vector, float]:
-    """A method's unit direction, towards class 2, and its cut."""
+def _cut_midway(w: Vector, X: Matrix, y: Signs) -> tuple[Vector, float]:
+    """w at unit length and towards class 2, with the b that cuts between the centres."""
     m1, m2 = class_centres(X, y)
-    if method == "SVM":
-        w, b, _ = primal_qp(X, y, C=10)
-    else:
-        widest = np.linalg.eigh(np.cov(X.T))[1][:, -1]
-        w = {"Fisher": fisher_direction(X, y), "PCA": widest, "centres": m2 - m1}[method]
-        w = w * np.sign(w @ (m2 - m1))
-        b = -w @ (m1 + m2) / 2
-    return w / np.linalg.norm(w), b / float(np.linalg.norm(w))
+    w = w * np.sign(w @ (m2 - m1)) / np.linalg.norm(w)
+    return w, float(-w @ (m1 + m2) / 2)
+
+
+def _hyperplanes(X: Matrix, y: Signs) -> dict[str, tuple[Vector, float]]:
+    """Each method's unit direction and its cut."""
+    m1, m2 = class_centres(X, y)
+    widest = np.linalg.eigh(np.cov(X.T))[1][:, -1]
+    w, b, _ = primal_qp(X, y, C=10)
+    return {
+        "Fisher": _cut_midway(fisher_direction(X, y), X, y),
+        "centres": _cut_midway(m2 - m1, X, y),
+        "PCA": _cut_midway(widest, X, y),
+        "SVM": (w / np.linalg.norm(w), b / float(np.linalg.norm(w))),
+    }
 
 
 def rivals(data: Dataset) -> Demo:
@@ -222,7 +229,7 @@ def rivals(data: Dataset) -> Demo:
     for push in pushes:
         moved = data.X.copy()
         moved[far, 0] -= push
-        fitted |= {(m, push): (moved, *_hyperplane(m, moved, y)) for m in methods.values()}
+        fitted |= {(m, push): (moved, w, b) for m, (w, b) in _hyperplanes(moved, y).items()}
 
     def draw(method: str, push: float) -> Scene:
         (X, w, b), (_, w0, b0) = fitted[method, push], fitted[method, 0]

@@ -94,7 +94,8 @@ def segment() -> Demo:
         marks = [
             *square(old, sign, L, H),
             Arrow(old, new, colour="accent", width=3),
-            *move(old, new, new)[::2],
+            Points(old, "ring", 7, label=tr("原来", "old")),
+            Points(new, "diamond", 6, colour="accent", label=tr("更新后", "new")),
             Handles("point", old),
         ]
         return Scene([pair_panel(marks)], "\n".join(lines))
