@@ -1,41 +1,39 @@
-from functools import cache
-from itertools import product
+from itertools import combinations, product
 from math import comb, factorial
 
 import numpy as np
 import pytest
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC
 
-from lessons_lib import SVM
 from lessons_lib.exercises import check
 from lessons_lib.string_kernel import string_kernel
+from lessons_lib.svm.machine import train_svm
 from lessons_lib.svm.qp import dual_qp
 from lessons_lib.views import lesson06 as show
+from lessons_lib.views.axes import text_width
+from lessons_lib.views.layout import lay_out
 from lessons_lib.views.lesson06.lifting import RINGS, SIGNS, camera
+from lessons_lib.views.lesson06.machines import LINE_SIGNS, TEST, TRAIN
 from lessons_lib.views.scene import Area, Curve, Points
-from tools.build import NOTEBOOKS, assemble
+from tests.lesson_runs import lesson_run
 
 POINTS = np.random.default_rng(0).normal(size=(12, 2))
 
 
-@cache
 def lesson():
     """The names that the lesson's own cells define."""
-    names = {}
-    with np.printoptions():
-        for cell in assemble(NOTEBOOKS / "src" / "06-kernels.md", "en").cells:
-            if cell.cell_type == "code":
-                exec(cell.source, names)
-    return names
+    with lesson_run("06", "en") as run:
+        return run.names
 
 
 @pytest.mark.parametrize("name", ["phi_a", "phi_b", "phi_c"])
 def test_example_7_3(name):
     phi = lesson()[name]
     assert phi(POINTS) @ phi(POINTS).T == pytest.approx((POINTS @ POINTS.T) ** 2)
-    mapped = SVM(1000, "linear", tol=1e-8).fit(phi(RINGS), SIGNS)
     libsvm = SVC(C=1000, kernel="poly", degree=2, gamma=1, tol=1e-8).fit(RINGS, SIGNS)
-    scores = mapped.decision_function(phi(POINTS))
+    scores = train_svm(phi(RINGS), SIGNS, C=1000)(phi(POINTS))
     assert scores == pytest.approx(libsvm.decision_function(POINTS), abs=1e-3)
 
 
@@ -122,13 +120,14 @@ def test_algorithm_7_4_on_three_points():
 
 
 def test_the_gaussians_series():
+    assert np.exp(-(np.arange(4) ** 2) / 2).round(3).tolist() == [1, 0.607, 0.135, 0.011]
     x = POINTS[:, :1]
     phi = np.hstack([x**k * np.exp(-(x**2) / 2) / factorial(k) ** 0.5 for k in range(40)])
     assert phi @ phi.T == pytest.approx(np.exp(-((x - x.T) ** 2) / 2))
 
 
 def test_narrow_bumps_leave_only_b():
-    assert np.mean(show.LINE_SIGNS) == -0.25  # when G = I, b is the mean label
+    assert np.mean(LINE_SIGNS) == -0.25  # when G = I, b is the mean label
     caption = show.bumps().draw(0.1).caption
     assert "Support vectors: 8.  b = −0.25" in caption
     assert "f(0.15) = −" in caption
@@ -148,11 +147,47 @@ def test_narrow_bumps_leave_only_b():
 def test_the_errors_quoted_are_libsvms(kernel, value, C, training, test):
     poly = {"kernel": "poly", "degree": value, "gamma": 1, "coef0": 1}
     settings = {"gamma": 0.5 / value**2} if kernel == "gaussian" else poly
-    libsvm = SVC(C=C, tol=1e-6, **settings).fit(*show.TRAIN)
-    errors = [100 * (1 - libsvm.score(*data)) for data in (show.TRAIN, show.TEST)]
+    libsvm = SVC(C=C, tol=1e-6, **settings).fit(*TRAIN)
+    errors = [100 * (1 - libsvm.score(*data)) for data in (TRAIN, TEST)]
     assert errors == pytest.approx([training, test], abs=0.11)
     caption = getattr(show, kernel)().draw(value, C).caption
     assert f"training error {training}%,  test error {test}%" in caption
+
+
+@pytest.mark.parametrize("C", [0.1, 1, 10, 100])
+def test_the_plain_cross_validation_is_scikit_learns(C):
+    for sigma in lesson()["sigmas"]:
+        libsvm = SVC(C=C, gamma=0.5 / sigma**2, tol=1e-8)
+        wrong = cross_val_predict(libsvm, *TRAIN, cv=5) != TRAIN.y
+        assert lesson()["mistakes"][sigma, C] == wrong.sum()
+
+
+def test_a_cubic_beats_a_conic_and_degree_7():
+    def right(p):
+        return SVC(C=10, kernel="poly", degree=p, gamma=1, coef0=1).fit(*TRAIN).score(*TEST)
+
+    assert right(3) > max(right(2), right(7))
+
+
+def test_the_names_of_the_axes_never_overlap():
+    demo = show.lift(lesson()["bowl"])
+    for turn, tilt in product(demo.choices["turn"].values, demo.choices["tilt"].values):
+        layers = lay_out(demo.draw(100, turn, tilt))["panels"][1]["layers"]
+        names = [(l["xy"][0], l["texts"][0]) for l in layers if "φ" in "".join(l.get("texts", ""))]
+        for (here, one), (there, other) in combinations(names, 2):
+            across, up = abs(here - there)
+            assert across > text_width(one + other, 14) / 2 or up > 14, (turn, tilt)
+
+
+def test_the_kernel_exercise_takes_any_right_kernel():
+    def by_scikit_learn(X, Z, sigma):
+        return rbf_kernel(X, Z, gamma=0.5 / sigma**2)
+
+    assert check("06g", by_scikit_learn).passed
+    assert check("06g", lambda X, Z, sigma: by_scikit_learn(X, Z, sigma).tolist()).passed
+    assert "1 by 1" in check("06g", lambda X, Z, s: by_scikit_learn(X, Z, s).ravel()).message
+    assert "not γ" in check("06g", lambda X, Z, sigma: rbf_kernel(X, Z, gamma=sigma)).message
+    assert "Only that was checked" in check("06e", (1, 1.732, 1.732, 1)).message
 
 
 def test_cat_cart_and_act():

@@ -11,7 +11,7 @@ from lessons_lib import datasets
 from lessons_lib.exercises import check
 from lessons_lib.fisher import scatter_matrices
 from lessons_lib.views import lesson08 as show
-from tools.cells import pasted
+from tests.lesson_runs import lesson_run
 
 IRIS = datasets.iris("virginica", "versicolor", features=(0, 2))
 SIGNS = np.array([-1, -1, -1, 1, 1])
@@ -43,7 +43,7 @@ def test_the_five_points():
 
 
 @pytest.mark.parametrize(
-    ("theta", "top", "bottom", "wrong"), [(65, 2.09, 45.3, 16), (120, 0.63, 6.9, 6)]
+    ("theta", "top", "bottom", "wrong"), [(65, 2.09, 45.3, 16), (117, 0.73, 7.9, 6)]
 )
 def test_turning_the_line_on_iris(theta, top, bottom, wrong):
     z = IRIS.X @ [np.cos(np.radians(theta)), np.sin(np.radians(theta))]
@@ -51,6 +51,22 @@ def test_turning_the_line_on_iris(theta, top, bottom, wrong):
     assert (round(between, 2), round(within, 1)) == (top, bottom)
     assert (np.sign(z - z.mean()) != IRIS.y).sum() == wrong
     assert f" {wrong} " in caption(show.turn(IRIS, scatter_matrices), theta=theta).split("\n")[1]
+
+
+def test_the_slider_reaches_the_best_angle():
+    angles = np.radians(show.turn(IRIS, scatter_matrices).choices["theta"].values)
+    assert degrees(max(np.c_[np.cos(angles), np.sin(angles)], key=lambda w: J(*IRIS, w))) == 117
+
+
+def test_the_plain_loop_gives_the_scatter_by_hand():
+    with lesson_run("08", "en") as run:
+        (k,) = (k for k, cell in enumerate(run.cells) if "S_w +=" in cell)
+        assert run.outputs[k][1] == repr(np.diag([8.0, 2]))
+
+
+def test_the_species_overlap_on_every_measurement():
+    X, y = datasets.iris("virginica", "versicolor", features=None)
+    assert (X[y > 0].min(axis=0) < X[y < 0].max(axis=0)).all()
 
 
 def test_along_the_boundary_most_shadows_overlap():
@@ -125,18 +141,20 @@ def test_a_direction_by_hand(w, told):
     assert told in check("08b", w).message
 
 
+def between(X, y):
+    return X[y > 0].mean(axis=0) - X[y < 0].mean(axis=0)
+
+
 @pytest.mark.parametrize(
-    ("right", "wrong", "told"),
+    ("direction", "told"),
     [
-        ("(X1 - m1).T @ (X1 - m1) + (X2 - m2).T @ (X2 - m2)", "np.cov(X.T)", "Correct"),
-        ("(X1 - m1).T @ (X1 - m1) + (X2 - m2).T @ (X2 - m2)", "X1.T @ X1 + X2.T @ X2", "centre"),
-        ("solve(S_w, m2 - m1)", "inv(S_w) * (m2 - m1)", "Use @"),
+        (lambda X, y: np.linalg.solve(np.cov(X.T), between(X, y)), "Correct"),
+        (lambda X, y: np.linalg.solve(sum(np.outer(x, x) for x in X), between(X, y)), "centre"),
+        (lambda X, y: np.linalg.inv(scatter_matrices(X, y)[0]) * between(X, y), "Use @"),
     ],
 )
-def test_a_change_to_the_solution_is_judged(right, wrong, told):
-    code, names = pasted("lessons_lib.exercises.lesson08.direction"), {"np": np}
-    exec(code.replace(right, wrong), names)
-    assert told in check("08c", names["direction"]).message
+def test_a_students_direction_is_judged(direction, told):
+    assert told in check("08c", direction).message
 
 
 def test_the_line_between_the_stretched_centres_is_fishers():

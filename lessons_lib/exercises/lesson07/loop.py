@@ -115,7 +115,7 @@ def loop_exercise() -> Exercise:
             ([2, 4], [-1, 1], 10.0),
             ([0, 1, 2], [-1, -1, 1], 10.0),
             ([0, 1, 2], [-1, 1, 1], 0.25),  # the last step's b is not yet right
-            ([0, 10, 20, 30], [-1, 1, -1, 1], 1.0),  # takes over a hundred steps
+            ([0, 15, 30, 45], [-1, 1, -1, 1], 1.0),  # takes over a hundred steps
         ]
     ]
     mistakes = {

@@ -8,7 +8,7 @@ from lessons_lib.exercises.checking import verdict
 from lessons_lib.language import tr
 
 Piece = Callable[..., Any]
-EXERCISES = {"kernel": "06g", "step": "07d", "train": "07e", "score": "SCOREID"}
+EXERCISES = {"kernel": "06g", "step": "07d", "train": "07e", "score": "05f"}
 
 
 class Pieces:

@@ -82,6 +82,7 @@ def _compass(view: Matrix, box: Box) -> list[Mark]:
             if (abs(place - other.xy) < (1.2 * unit, 0.6 * unit)).all():
                 labels.remove(other)
                 place, name = (place + other.xy) / 2, f"{other.text}, {name}"
+                place[0] += (place[0] - origin[0]) * 0.8  # clear of the third label
         labels.append(Text(place, name, beside=False, colour="muted", size=14))
     return [*marks, *labels]
 
