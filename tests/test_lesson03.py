@@ -17,6 +17,7 @@ from lessons_lib.views import lesson03 as show
 from lessons_lib.views.lesson03.margins import ACROSS, ENDS, TEN
 from lessons_lib.views.scene import Line
 from lessons_lib.views.shapes.margin import EIGHT, SIGNS, Margin
+from tests.lesson_runs import lesson_run
 
 X, y = datasets.example_2_1()
 pytestmark = pytest.mark.usefixtures("language")
@@ -150,3 +151,15 @@ def test_the_exercises_answers():
     assert answers["03c"](X, y, np.array([0.5, 0.5]), -2) == approx(np.sqrt(2))
     assert answers["03d"] == approx(libsvm(10 * X, y), abs=1e-5)
     assert answers["03d"] == approx(np.r_[hard_margin(10 * X, y)])
+
+
+@pytest.mark.slow
+def test_the_loop_finds_example_7_1_and_the_wide_margin_wins_on_unseen_irises():
+    with lesson_run("03") as run:
+        names = run.names
+    assert (names["best_angle"], names["best_margin"]) == approx((45, np.sqrt(2)))
+    perceptron, svm = np.transpose(names["counts"])
+    assert svm.mean() < perceptron.mean() / 2
+    assert (perceptron < svm).sum() == 18
+    flowers, species, ten = names["flowers"], names["species"], names["ten"]
+    assert np.r_[names["widest"]] == approx(libsvm(flowers[ten], species[ten]), abs=1e-3)

@@ -245,3 +245,21 @@ def test_a_checker_that_is_too_lenient_fails(number, test):
 def test_a_wrong_answer_is_told_where_it_fails(name, answer, advice):
     verdict = check(name, answer)
     assert verdict.passed is False and advice in verdict.message
+
+
+def test_the_numbers_in_the_predictions():
+    assert "6.125 ≥ 4.625 ≥ 1.5" in show.two_gaps().scene.caption
+    four, signs = np.r_[X, [(4, 2)]], np.r_[y, 1]
+    assert ([1 / 8, 0, 1 / 4, 1 / 8] * signs) @ four == approx([5 / 8, 3 / 8])
+
+
+def test_two_irises_push_and_prove_their_line_the_best():
+    with lesson_run("04") as run:
+        objective, solve = run.names["dual_objective"], run.names["algorithm_7_2"]
+    for a1, a2 in CANDIDATES:
+        assert objective(X, y, (a1, a2, a1 + a2)) == approx(s(a1, a2))
+    flowers, species = datasets.iris(features=(2, 3))
+    w, b, alpha = solve(flowers, species)
+    assert [*w, b, *alpha] == approx(libsvm(flowers, species), abs=1e-4)
+    assert np.count_nonzero(alpha) == 2
+    assert -objective(flowers, species, alpha) == approx(w @ w / 2)

@@ -15,6 +15,7 @@ from lessons_lib.svm.qp import dual_qp, soft_margin
 from lessons_lib.views import lesson05 as show
 from lessons_lib.views.controls import powers
 from lessons_lib.views.lesson05.fit import SoftMargin, solve
+from tests.lesson_runs import lesson_run
 
 TIGHT, ROOMY, SIGNS = show.TIGHT.X, show.ROOMY.X, show.TIGHT.y
 
@@ -231,3 +232,24 @@ def test_three_figures_pass_and_a_derivation_is_not_called_checked():
 def test_the_first_wrong_part_is_named(name, answer, advice):
     verdict = check(name, answer)
     assert verdict.passed is False and advice in verdict.message
+
+
+def test_the_irises_that_no_line_separates():
+    flowers, species = datasets.iris("virginica", "versicolor", features=(2, 3))
+    assert sorted(species[(flowers == (4.8, 1.8)).all(axis=1)]) == [-1, 1, 1]
+    w, b = soft_margin(flowers, species, 1)
+    fit = libsvm(flowers, species, 1)
+    assert (*w, b) == approx((*fit.w, fit.b), abs=1e-3)
+
+
+def test_the_loops_agree_with_the_hand():
+    with lesson_run("05") as run:
+        cost, five, rows = (run.names[name] for name in ("cost", "five", "rows"))
+    for C in 1, 2:
+        assert cost(five, [1, 1, -1, 1, -1], np.array([0.5, 0.5]), -2, C) == 0.25 + 3.5 * C
+    assert [*rows[0][1], rows[0][2]] == approx([0.6, 0.5, 0.1])
+    assert [*rows[1][1], rows[1][2]] == approx([0.44, 0.35, 0])
+    X, y = datasets.example_2_1()
+    assert y * (X @ rows[0][1] + rows[0][2]) == approx([3.4, 4, -1.2])
+    assert (X @ (5, 0)).tolist() == [15, 20, 5]
+    assert SVC(kernel="linear").fit(X, y).decision_function([(5, 0)]) == approx(0.5, abs=1e-3)

@@ -5,15 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib.checks import Matrix, Signs, check_points
+from lessons_lib.checks import Matrix, Signs
 from lessons_lib.datasets.dataset import Dataset
 from lessons_lib.language import tr
 from lessons_lib.separability import is_separable
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.scene import Box, Scene
 from lessons_lib.views.shapes import classes, fitted_box, numbered, plane
-
-MOST_POINTS = 100
+from lessons_lib.views.shapes.own import own_points
 
 
 class Example(NamedTuple):
@@ -51,45 +50,20 @@ def example(X: ArrayLike | None, y: ArrayLike | None, preset: Example) -> Exampl
     """The reader's points, checked and with axes to fit. If she gave none, the preset."""
     if X is None and y is None:
         return preset
-    try:
-        X, y = (values.astype(float) for values in check_points(X, y))  # type: ignore[arg-type]
-    except (TypeError, ValueError) as error:
-        advice = tr(
-            "请同时给出点和类标记（1 或 -1），如 X=[(3, 3), (1, 1)], y=[1, -1]。",
-            "Give points and their labels, 1 or -1, as in X=[(3, 3), (1, 1)], y=[1, -1]. ",
-        )
-        raise ValueError(f"{advice}{error}") from None
-    if fault := _fault(X, y):
-        raise ValueError(fault)
-    return Example(X, y, fitted_box(X), own=True)
-
-
-def _fault(X: Matrix, y: Signs) -> str:
-    """Why these points cannot be drawn, or nothing."""
-    count, coordinates = X.shape
+    X, y = own_points(X, y)
     spread = np.ptp(X, axis=0).max()
-    if coordinates != 2:
-        return tr(
-            f"这幅图画在平面上：每个点要有 2 个坐标，现在是 {coordinates} 个。",
-            f"This picture is in the plane: a point needs 2 coordinates, not {coordinates}.",
-        )
-    if count > MOST_POINTS:
-        return tr(
-            f"这幅图最多画 {MOST_POINTS} 个点，现在有 {count} 个。",
-            f"This picture takes at most {MOST_POINTS} points; got {count}.",
-        )
-    if len(set(y)) == 1:
-        return tr("y 里只有一类，1 和 -1 都要有。", "y holds one class; both 1 and -1 are needed.")
     if not spread:
-        return tr("所有的点都重合了。", "All the points are at one place.")
+        raise ValueError(tr("所有的点都重合了。", "All the points are at one place."))
     if not 0.001 <= spread <= 10_000 or abs(X).max() > 10_000 * spread:
-        return tr(
-            "这些点的跨度应在 0.001 到 10000 之间，到原点的距离不超过跨度的 10000 倍。"
-            "请换个单位，或减去均值。",
-            "The points must span between 0.001 and 10,000, within 10,000 spans of the origin. "
-            "Change their unit, or subtract their mean.",
+        raise ValueError(
+            tr(
+                "这些点的跨度应在 0.001 到 10000 之间，到原点的距离不超过跨度的 10000 倍。"
+                "请换个单位，或减去均值。",
+                "The points must span between 0.001 and 10,000, within 10,000 spans of the origin. "
+                "Change their unit, or subtract their mean.",
+            )
         )
-    return ""
+    return Example(X, y, fitted_box(X), own=True)
 
 
 def check_solver(solver: object) -> None:

@@ -146,7 +146,7 @@ def descent(
             if points.own and k == count and excess[k] > -1:
                 caption += tr(
                     "\n还没有走到：步长太小，或者数据需要先标准化。",
-                    "\nIt has not arrived: the steps are too short, or the points need standardising.",
+                    "\nNot there yet: take longer steps, or standardise the points.",
                 )
             marks = [goal, *hyperplane(w, b, margins=True), *classes(X, y)]
             return Scene([plane(marks, points.box), graph], caption)

@@ -59,11 +59,11 @@ def test_any_few_points_are_drawn_in_axes_that_fit(widget, name):
 @pytest.mark.parametrize(
     ("X", "y", "cause"),
     [
-        (FIVE, None, "Give points and their labels"),
-        (FIVE, [1, 1, 1, 0, 0], "must be \\+1 or -1"),
-        ([(1, 2), (3,)], [1, -1], "Give points and their labels"),
-        (FIVE, [1] * 5, "one class"),
-        ([(1, 2, 3), (4, 5, 6)], [1, -1], "2 coordinates, not 3"),
+        (FIVE, None, "both X and y"),
+        (FIVE, [1, 1, 1, 0, 0], "a label"),
+        ([(1, 2), (3,)], [1, -1], "points in the plane"),
+        (FIVE, [1] * 5, "both classes"),
+        ([(1, 2, 3), (4, 5, 6)], [1, -1], "two numbers each"),
         ([(1, 2), (1, 2)], [1, -1], "at one place"),
         ([(0, 0), (1e9, 1)], [1, -1], "Change their unit"),
         (*datasets.clouds(101), "at most 100"),
