@@ -66,7 +66,8 @@ def _chain(X: Matrix, y: Signs) -> Animation:
             Points(along[frame], "diamond", 6, colour="accent", key="along"),
         ]
         box, label = Box(0, end, 0, 1.08 * high[-1, 1]), tr("更新次数 k", "updates k")
-        return Panel([*marks, *more], box, title=title, xlabel=label, equal=False)
+        ticks = ((0, "0"),) if end >= 1e6 else None  # longer numbers would overlap
+        return Panel([*marks, *more], box, title=title, xlabel=label, equal=False, xticks=ticks)
 
     def scene(frame: int) -> Scene:
         k, meet = ks[frame], (bound, bound * gamma)
