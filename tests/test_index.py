@@ -7,6 +7,9 @@ from urllib.parse import unquote
 
 import pytest
 
+from lessons_lib.classroom.cli import make_parser
+from lessons_lib.worked import TOPICS
+
 ROOT = Path(__file__).parents[1]
 GUIDES = ["docs/teaching.md", "docs/teaching.zh.md"]
 INDEX = "docs/book-index.md"
@@ -19,6 +22,7 @@ LESSONS = {
     source.name[:2]: source.read_text(encoding="utf-8")
     for source in (ROOT / "notebooks" / "src").glob("*.md")
 }
+EXERCISE = r"\b\d\d[a-h]\b"
 PLACE = r"(\d\d) §(\d+)(?:–(\d+))?"
 
 
@@ -36,26 +40,20 @@ def sections(lesson, first, last):
     return "".join(texts[number] for number in range(int(first), int(last or first) + 1))
 
 
-@pytest.mark.parametrize("page", [*GUIDES, INDEX])
-def test_sections_and_exercises_exist(page):
-    places, exercises = re.findall(PLACE, prose(page)), re.findall(r"\b\d\d[a-f]\b", prose(page))
+def test_sections_exist():
+    places = re.findall(PLACE, prose(INDEX))
     assert places and all(sections(*place) for place in places)
+
+
+@pytest.mark.parametrize("page", [*GUIDES, INDEX])
+def test_exercises_exist(page):
+    exercises = re.findall(EXERCISE, prose(page))
     assert exercises and not [e for e in exercises if f'check("{e}"' not in LESSONS[e[:2]]]
 
 
-@pytest.mark.parametrize("page", GUIDES)
-def test_each_widget_is_called_in_the_section_named(page):
-    cells = re.findall(PLACE + r" `(show\.(\w+)[^`]*)`", prose(page))
-    assert len(cells) == prose(page).count("`show.") > 0
-    for lesson, first, last, call, name in cells:
-        assert call.split("…")[0] in sections(lesson, first, last), call
-        assert callable(resolve_name(f"lessons_lib.views.lesson{lesson}:{name}"))
-
-
-@pytest.mark.parametrize("page", [*GUIDES, INDEX])
-def test_functions_exist(page):
+def test_functions_exist():
     """A dotted name is the library's. A bare one is met in a lesson."""
-    names = set(re.findall(r"`(?!show\.)(\w+(?:\.\w+)*)(?:\([^`]*\))?`", prose(page)))
+    names = set(re.findall(r"`(?!show\.)(\w+(?:\.\w+)*)(?:\([^`]*\))?`", prose(INDEX)))
     words = set(re.findall(r"\w+", "".join(LESSONS.values())))
     assert names
     for name in names:
@@ -87,19 +85,25 @@ def test_the_index_has_every_numbered_result():
     }
 
 
-def test_the_minutes_add_up_and_both_languages_have_one_plan():
-    plans = []
-    for page in GUIDES:
-        plan = []
-        for table in re.findall(r"(?m)(?:^\|.*\n)+", prose(page)):
-            _, rule, *rows, total = (line.split("|")[1:-1] for line in table.splitlines())
-            columns = rule.count(" ---: ")
-            for k in range(columns):
-                minutes = [int(row[k].replace("–", "0")) for row in rows]
-                assert sum(minutes) == int(total[k].strip(" *"))
-            plan += [row[: columns + 1] for row in rows]
-        plans.append(plan)
-    assert plans[0] == plans[1] != []
+def periods(page):
+    """A guide's week, period, minutes of teaching and of practice, and exercises."""
+    rows = re.findall(r"(?m)^\| (\d) \| (\d) \|.*\| (\d+) \| (\d+) \|(.*)", prose(page))
+    return [(*map(int, numbers), re.findall(EXERCISE, rest)) for *numbers, rest in rows]
+
+
+def test_both_guides_fill_eight_periods_of_90_minutes_alike():
+    english, chinese = map(periods, GUIDES)
+    assert english == chinese
+    assert [row[:2] for row in english] == [(k // 2 + 1, k + 1) for k in range(8)]
+    assert all(teach + practise == 90 and exercises for *_, teach, practise, exercises in english)
+
+
+@pytest.mark.parametrize(("page", "language"), list(zip(GUIDES, ["en", "zh"], strict=True)))
+def test_each_week_has_a_homework_that_can_be_set(page, language):
+    commands = re.findall(r"`python start\.py (assign [^`]+)`", prose(page))
+    weeks = [make_parser().parse_args(command.split()) for command in commands]
+    assert len({week.folder for week in weeks}) == 4
+    assert all(set(week.topics) <= set(TOPICS) and week.lang == language for week in weeks)
 
 
 def anchors(page):
