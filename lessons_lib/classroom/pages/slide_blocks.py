@@ -1,7 +1,9 @@
 """A page's paragraphs, code and outputs, marked where a slide may end within them."""
 
+import re
 from copy import copy
 from html import escape
+from itertools import takewhile
 
 from bs4 import Tag
 from bs4.element import PageElement
@@ -40,6 +42,22 @@ def blocks_of(parent: Tag) -> list[Tag]:
 def is_display(node: Tag) -> bool:
     """Whether it is something to look at: anything but a paragraph of words."""
     return node.name != "details" and (node.name != "p" or bool(node.select(".formula, img")))
+
+
+def question_length(nodes: list[Tag]) -> int:
+    """How many of these nodes, from the first, set a task. It starts with a label in bold.
+
+    An exercise takes all up to a fold. Another task takes the lists and formulas that follow it.
+    """
+    first = next(iter(nodes[0].children), None)
+    if nodes[0].name != "p" or not isinstance(first, Tag) or first.name != "strong":
+        return 0
+    if re.match(r"\d\d[a-z]\b", first.get_text(), re.ASCII):
+        return len(list(takewhile(lambda node: node.name != "details", nodes)))
+    task = [nodes[0], *takewhile(is_display, nodes[1:])]
+    asks = re.search("[?？]", "".join(node.get_text() for node in task))
+    is_last = len(nodes) == 1
+    return len(task) if first.get_text().endswith((":", "：")) and (asks or is_last) else 0
 
 
 def _paragraph(parts: list[list[PageElement]]) -> str:

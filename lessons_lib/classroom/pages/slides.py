@@ -24,6 +24,7 @@ from lessons_lib.classroom.pages.slide_blocks import (
     key_sentences,
     last_sentence,
     outputs_of,
+    question_length,
     shown_whole,
 )
 
@@ -47,13 +48,15 @@ class Storyboard:
         self.heading = escape(entry.title)
         self.slides = [Slide("title", self.heading, [entry.question] if entry.question else [])]
         self.is_lesson = is_lesson
+        self.opening = is_lesson  # a lesson's goals and references are the title's notes
         self.open: Slide | None = None  # the slide that takes the next block
         self.notes: list[str] = []  # they go with the next block
         self.question: list[str] = []  # the blocks of the question that is being answered
         self.lead = ""  # the last sentence so far, in case the next cell has what it leads to
         self.formula = ""  # the section's last
         self.answers: list[list[str]] = []  # of predictions, a slide each
-        self.unshown: list[Tag] | None = None  # the paragraphs of a section with no slide yet
+        # The paragraphs of a section that has no slide yet. Its first may have to make one.
+        self.unshown: list[Tag] | None = None if is_lesson else []
 
     def show(self, *blocks: str) -> None:
         if self.open is None:
@@ -82,11 +85,10 @@ class Storyboard:
         self.lead = ""
 
     def begin_section(self, heading: Tag) -> None:
-        if heading.name == "h1" and self.unshown is None and len(self.slides) == 1:
-            self.unshown = None if self.is_lesson else []
+        if heading.name == "h1" and len(self.slides) == 1 and not self.notes:
             return  # the title slide has it
         self.end_section()
-        self.heading, self.unshown = heading.decode_contents(), []
+        self.heading, self.unshown, self.opening = heading.decode_contents(), [], False
 
     def add(self, cell: Cell) -> None:
         nodes = blocks_of(cell.html)
@@ -152,9 +154,15 @@ class Storyboard:
 
     def add_paragraphs(self, nodes: list[Tag]) -> None:
         """Paragraphs go to the notes. Their definitions, and what they lead up to, are shown."""
-        lead = ""
-        for k, node in enumerate(nodes):
-            following = nodes[k + 1] if k + 1 < len(nodes) else None
+        lead, rest = "", list(nodes)
+        while rest:
+            count = question_length(rest)
+            if count and not self.opening:
+                self.ask([shown_whole(part) for part in rest[:count]])
+                del rest[:count]
+                continue
+            node = rest.pop(0)
+            following = rest[0] if rest else None
             if node.name == "details":
                 self.add_fold(node)
             elif is_display(node):
@@ -162,13 +170,8 @@ class Storyboard:
                 self.notes += [str(node)] if not node.select("img") else []
                 self.show(block(lead + shown_whole(node), "stepped"))
                 lead = ""
-            elif len(self.slides) == 1 and self.unshown is None:
+            elif self.opening:
                 self.slides[0].notes.append(str(node))
-            elif is_question(node):
-                self.ask([shown_whole(part) for part in nodes[k:] if part.name != "details"])
-                for fold in (part for part in nodes[k:] if part.name == "details"):
-                    self.add_fold(fold)
-                return
             else:
                 self.notes.append(str(node))
                 leads = bool(following and is_display(following))
@@ -236,18 +239,12 @@ def _folds(node: Tag) -> list[Tag]:
     return [node] if node.name == "details" else list(node.select("details"))
 
 
-def is_question(node: Tag) -> bool:
-    """Whether a paragraph begins with an exercise's number or a task's label, in bold."""
-    first = next(iter(node.children), None)
-    if not isinstance(first, Tag) or first.name != "strong":
-        return False
-    label = first.get_text()
-    asks = bool(re.search("[?？]", node.get_text()))
-    return bool(re.match(r"\d\d[a-z]\b", label)) or label.endswith((":", "：")) or asks
+def _begins_a_lesson(cell: Cell) -> bool:
+    return cell.kind == "setup" and "begin(" in cell.html.get_text()
 
 
 def storyboard(entry: Entry, cells: Sequence[Cell], site: dict[str, Entry]) -> list[Slide]:
-    board = Storyboard(entry, is_lesson=any("begin(" in cell.html.get_text() for cell in cells))
+    board = Storyboard(entry, is_lesson=any(map(_begins_a_lesson, cells)))
     for cell in cells:
         html = copy(cell.html)
         mend_links(html, entry, site)

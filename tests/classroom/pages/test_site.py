@@ -146,6 +146,6 @@ def test_a_lesson_reads_on_a_phone_and_speaks_of_no_menu(browser, offline, lesso
         assert page.evaluate(SIDEWAYS) == [] and page.evaluate(BROKEN_FORMULAS) == []
         assert page.locator(".tex").count() == page.locator(".tex > * .katex-html").count()
         assert not re.findall(
-            "Run All|Run →|Kernel →|运行所有|菜单|内核 →", page.inner_text("main")
+            "Run All|Run →|Kernel →|所有单元格|菜单|内核 →", page.inner_text("main")
         )
         assert not page.locator(".hp-failed").count()

@@ -94,6 +94,9 @@ async function layOut() {
   }
   slidesOf(".text").forEach(enlarge);
   slidesOf(".text").forEach(markPresses);
+  for (const image of document.querySelectorAll(".text .sheet img")) {
+    image.style.maxWidth = `${image.offsetWidth}px`; // else a wider screen would make it taller
+  }
   for (const slide of slidesOf("")) slide.style.display = "";
 }
 
