@@ -13,6 +13,7 @@ from bs4 import BeautifulSoup
 
 from lessons_lib.classroom.pages.prose import code_html, leave_jupyter_out, parse, prose
 from lessons_lib.classroom.saving import WIDGET_VIEW
+from lessons_lib.exercises.ipython import LESSON_CELL
 from lessons_lib.language import tr
 
 FROZEN = "application/vnd.hyperplane-lessons.frozen+json"
@@ -20,6 +21,7 @@ EXERCISE = re.compile(r"""\bcheck\(\s*["'](\w+)["']""")
 # A lesson's last cell. The page has links of its own.
 NAVIGATION = re.compile(r"---\s+\[[^\n]*\]\(\.\./(zh|en)/[^\n]*\.ipynb\)\s*")
 LETTER = re.compile(r"(?<=<summary>)[A-Z]\. ")  # of a choice; the style draws its own
+SHOWN = ("slide", "subslide", "fragment")
 LEFT_OUT = {"jupyter", "navigation"}
 
 
@@ -100,12 +102,20 @@ def _code(cell: Any, kind: str, folder: Path) -> BeautifulSoup:
     )
 
 
+def _slide_type(cell: Any) -> str:
+    """As a teacher chose it. The course's own cells have theirs for other presenters."""
+    chosen = cell.metadata.get("slideshow", {}).get("slide_type", "")
+    return "" if chosen in SHOWN and cell.id.startswith(LESSON_CELL) else chosen
+
+
 def cells_of(notebook: Any, folder: Path) -> Iterator[Cell]:
     """The cells that have a place outside Jupyter. Pictures are looked for in `folder`."""
     is_lesson = any("lessons_lib" in cell.source for cell in notebook.cells)
     for cell in notebook.cells:
-        tags = frozenset(cell.metadata.get("tags", []))
-        slide_type = cell.metadata.get("slideshow", {}).get("slide_type", "")
+        slide_type = _slide_type(cell)
+        tags = frozenset(cell.metadata.get("tags", [])) | (
+            {"slide"} if slide_type in SHOWN else set()
+        )
         if tags & LEFT_OUT or not cell.source.strip() or NAVIGATION.fullmatch(cell.source):
             continue
         if cell.cell_type == "markdown":

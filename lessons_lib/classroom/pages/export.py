@@ -55,7 +55,7 @@ def complain(message: str, *details: object) -> None:
 def load(path: Path) -> Source:
     notebook = read_notebook(path)
     for number, cell in enumerate(notebook.cells):
-        cell.setdefault("id", f"cell-{number}")  # older notebooks have none
+        cell.setdefault("id", f"number-{number}")  # older notebooks have none
         if cell.cell_type == "markdown":
             cell.source = without_comments(cell.source)
     notebook.nbformat_minor = max(notebook.nbformat_minor, 5)

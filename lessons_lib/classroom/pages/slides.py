@@ -48,7 +48,8 @@ class Storyboard:
         self.heading = escape(entry.title)
         self.slides = [Slide("title", self.heading, [entry.question] if entry.question else [])]
         self.is_lesson = is_lesson
-        self.opening = is_lesson  # a lesson's goals and references are the title's notes
+        self.title = entry.title
+        self.opening = bool(entry.question)  # then its goals and references are the title's notes
         self.open: Slide | None = None  # the slide that takes the next block
         self.notes: list[str] = []  # they go with the next block
         self.question: list[str] = []  # the blocks of the question that is being answered
@@ -56,7 +57,7 @@ class Storyboard:
         self.formula = ""  # the section's last
         self.answers: list[list[str]] = []  # of predictions, a slide each
         # The paragraphs of a section that has no slide yet. Its first may have to make one.
-        self.unshown: list[Tag] | None = None if is_lesson else []
+        self.unshown: list[Tag] | None = None if self.opening else []
 
     def show(self, *blocks: str) -> None:
         if self.open is None:
@@ -85,7 +86,7 @@ class Storyboard:
         self.lead = ""
 
     def begin_section(self, heading: Tag) -> None:
-        if heading.name == "h1" and len(self.slides) == 1 and not self.notes:
+        if heading.get_text().strip() == self.title and len(self.slides) == 1:
             return  # the title slide has it
         self.end_section()
         self.heading, self.unshown, self.opening = heading.decode_contents(), [], False
@@ -98,7 +99,7 @@ class Storyboard:
             if cell.kind == "prose":
                 self.add_notes(cell.html)
             return
-        if cell.slide_type in ("slide", "subslide") and not self.is_lesson:
+        if cell.slide_type in ("slide", "subslide"):
             self.open = None
         if cell.kind != "prose":
             self.add_code(cell)

@@ -125,6 +125,7 @@ def decks(tmp_path_factory, save):
         f"## {'A long heading ' * 8}\n\n" + " ".join(f"Sentence{k} goes on." for k in range(150)),
         new_markdown_cell(f"## Large\n\n| a | b |\n| - | - |\n{ROWS}\n\n$${WIDE}$$"),
         new_markdown_cell("\n".join(f"1. item{k}" for k in range(30))),
+        new_markdown_cell("Her CHOSEN words.", metadata={"slideshow": {"slide_type": "slide"}}),
         new_markdown_cell("SKIPPED", metadata={"slideshow": {"slide_type": "skip"}}),
         "\n".join(f"line{k} = '{'long ' * k}'" for k in range(30))
         + "\nprint(*range(500), sep='\\n')",
@@ -185,7 +186,7 @@ def test_whatever_is_too_long_runs_on_and_none_of_it_is_lost(browser, offline, d
             words = {word for view in walk(page, screen) for word in view["text"].split()}
             for name, count in {"Sentence": 150, "row": 45, "item": 30, "line": 30}.items():
                 assert {f"{name}{k}" for k in range(count)} <= words
-            assert "SKIPPED" not in words
+            assert "CHOSEN" in words and "SKIPPED" not in words
 
 
 @pytest.mark.parametrize("query", ["", "?print-pdf"])
