@@ -113,9 +113,9 @@ def cells_of(notebook: Any, folder: Path) -> Iterator[Cell]:
     is_lesson = any("lessons_lib" in cell.source for cell in notebook.cells)
     for cell in notebook.cells:
         slide_type = _slide_type(cell)
-        tags = frozenset(cell.metadata.get("tags", [])) | (
-            {"slide"} if slide_type in SHOWN else set()
-        )
+        tags = frozenset(cell.metadata.get("tags", []))
+        if slide_type in SHOWN:
+            tags |= {"slide"}
         if tags & LEFT_OUT or not cell.source.strip() or NAVIGATION.fullmatch(cell.source):
             continue
         if cell.cell_type == "markdown":

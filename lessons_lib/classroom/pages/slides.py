@@ -226,7 +226,8 @@ class Storyboard:
             self.give_answers()
         elif "check(" not in whole.select(".code")[0].get_text() or "slide" in cell.tags:
             outputs = outputs_of(whole)
-            to_read = cell.kind == "code" and not (outputs and self.is_lesson)
+            tells_all = self.is_lesson and whole.select(".output > :not(pre)")
+            to_read = cell.kind == "code" and not tells_all
             if self.lead and outputs:
                 self.show(block(self.lead))
             if to_read or "slide" in cell.tags:
