@@ -95,6 +95,10 @@ def total(terms: Iterable[Any]) -> Term:
     return reduce(operator.add, map(term, terms))
 
 
+def mean(values: Any) -> Term:
+    return total(values) / len(values) if len(values) > 1 else term(values[0])
+
+
 def signed_total(signs: Iterable[Any], terms: Iterable[Term]) -> Term:
     """Σ yᵢ × termᵢ, with each label written as a plus or a minus."""
     (sign, first), *rest = zip(signs, terms, strict=True)

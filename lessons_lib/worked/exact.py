@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lessons_lib.language import tr
+from lessons_lib.exercises.fullwidth import PLAIN
+from lessons_lib.worked.refusals import Refusal
 
 Exact = NDArray[Any]  # an array of Fractions
 
@@ -20,13 +21,13 @@ MOST_COORDINATES = 6
 MOST_DIGITS = 40  # above or below a fraction's line
 DECIMAL = r"[+-]?(?:[0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:[eE][+-]?[0-9]{1,2})?"
 NUMBER = re.compile(f"({DECIMAL})(?:/({DECIMAL}))?")
-ASCII_MARKS = str.maketrans("−–—⁄÷。、【】", "---//.,[]")
 
 
 def in_ascii(text: str) -> str:
     """The text with ASCII for the digits and marks of a Chinese keyboard, and −1 / 2 closed up."""
+    text = text.replace("——", "-")  # a Chinese keyboard's dash
     text = re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞²³])", "?", text)  # or 1½ would become 11/2, and 3² 32
-    text = unicodedata.normalize("NFKC", text).translate(ASCII_MARKS)
+    text = unicodedata.normalize("NFKC", text).translate(PLAIN).replace("⁄", "/")
     text = " ".join(text.split())
     return re.sub(r" ?/ ?", "/", re.sub(r"([+-]) ", r"\1", text))
 
@@ -57,18 +58,14 @@ def fraction(value: Any, name: str) -> Fraction:
     elif isinstance(value, str | Decimal):
         number = read_number(in_ascii(str(value)))
     if number is None:
-        raise ValueError(
-            tr(
-                f'{name} 里的 {value!r} 不是数。可以写 2、0.5 或 "1/3"。',
-                f'{name} holds {value!r}, which is no number. Write 2, 0.5 or "1/3".',
-            )
+        raise Refusal(
+            f'{name} 里的 {value!r} 不是数。可以写 2、0.5 或 "1/3"。',
+            f'{name} holds {value!r}, which is no number. Write 2, 0.5 or "1/3".',
         )
     if max(abs(number.numerator), number.denominator) > 10**MOST_DIGITS:
-        raise ValueError(
-            tr(
-                f"{name} 里有超过 {MOST_DIGITS} 位的数，无法手算。",
-                f"{name} holds a number of over {MOST_DIGITS} digits, too long for a hand.",
-            )
+        raise Refusal(
+            f"{name} 里有超过 {MOST_DIGITS} 位的数，无法手算。",
+            f"{name} holds a number of over {MOST_DIGITS} digits, too long for a hand.",
         )
     return number
 
@@ -83,38 +80,30 @@ def labelled_points(X: Any, y: Any) -> tuple[Exact, Exact]:
     """A few points, a row each, and their labels ±1. Single numbers are points on a line."""
     X = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)
     if X.ndim and len(X) > MOST_POINTS:
-        raise ValueError(
-            tr(
-                f"手算最多 {MOST_POINTS} 个点，这里有 {len(X)} 个。点多时请用 SVM 等估计器。",
-                f"A working takes at most {MOST_POINTS} points; got {len(X)}. "
-                "For more, fit an estimator such as SVM.",
-            )
+        raise Refusal(
+            f"手算最多 {MOST_POINTS} 个点，这里有 {len(X)} 个。点多时请用 SVM 等估计器。",
+            f"A working takes at most {MOST_POINTS} points; got {len(X)}. "
+            "For more, fit an estimator such as SVM.",
         )
     if X.ndim == 1 and not any(np.ndim(x) for x in X):
         X = X[:, None]
     if X.ndim != 2 or not X.size or X.shape[1] > MOST_COORDINATES:
-        raise ValueError(
-            tr(
-                f"X 应是一组点，如 [(3, 3), (1, 1)]；各点维数相同，最多 {MOST_COORDINATES} 维。",
-                "X must be a list of points such as [(3, 3), (1, 1)], each with the same number "
-                f"of coordinates, {MOST_COORDINATES} at most.",
-            )
+        raise Refusal(
+            f"X 应是一组点，如 [(3, 3), (1, 1)]；各点维数相同，最多 {MOST_COORDINATES} 维。",
+            "X must be a list of points such as [(3, 3), (1, 1)], each with the same number "
+            f"of coordinates, {MOST_COORDINATES} at most.",
         )
     if np.shape(np.array(y, dtype=object)) != (len(X),):
-        raise ValueError(
-            tr(
-                f"有 {len(X)} 个点，y 也应是 {len(X)} 个类标记。",
-                f"y needs one label for each of the {len(X)} points.",
-            )
+        raise Refusal(
+            f"有 {len(X)} 个点，y 也应是 {len(X)} 个类标记。",
+            f"y needs one label for each of the {len(X)} points.",
         )
     X, y = fractions(X, "X"), fractions(y, "y")
     if not set(y) <= {-1, 1}:
         found = ", ".join(map(str, sorted(set(y))))
-        raise ValueError(
-            tr(
-                f"类标记只能是 +1 或 -1，y 里却是 {found}。",
-                f"Every label must be +1 or -1; y holds {found}.",
-            )
+        raise Refusal(
+            f"类标记只能是 +1 或 -1，y 里却是 {found}。",
+            f"Every label must be +1 or -1; y holds {found}.",
         )
     return X, y
 

@@ -6,19 +6,10 @@ import numpy as np
 
 from lessons_lib.fisher import class_centres, scatter_matrices
 from lessons_lib.language import tr
-from lessons_lib.worked.board import (
-    Board,
-    Term,
-    at,
-    equal,
-    listed,
-    points,
-    term,
-    total,
-    worked_out,
-)
+from lessons_lib.worked.board import Board, at, equal, listed, mean, points, term, total, worked_out
 from lessons_lib.worked.exact import Exact, null_space, solve_linear
-from lessons_lib.worked.perceptron import write_model
+from lessons_lib.worked.perceptron import write_hyperplane
+from lessons_lib.worked.refusals import Refusal
 from lessons_lib.worked.solution import Solution, need_both_classes
 
 CLASSES = ((1, -1), (2, 1))  # each class's number and label
@@ -32,9 +23,7 @@ def write_centres(board: Board, X: Exact, y: Exact) -> None:
         f"Class 1 is the negative class ({first}), and class 2 the positive ({second}).",
     )
     for (g, label), centre in zip(CLASSES, class_centres(X, y), strict=True):
-        members = X[y == label]
-        mean = total(members) / len(members) if len(members) > 1 else members[0]
-        board.show(equal(f"m_{g}", mean, centre))
+        board.show(equal(f"m_{g}", mean(X[y == label]), centre))
 
 
 def _part_along(basis: list[Exact], v: Exact) -> Exact:
@@ -53,11 +42,9 @@ class Fisher(Solution):
         self.m1, self.m2 = class_centres(X, y)
         self.apart = self.m2 - self.m1
         if not self.apart.any():
-            raise ValueError(
-                tr(
-                    "两类的中心重合，任何方向都有 J = 0，所以没有 Fisher 方向。",
-                    "The classes have the same centre, so J = 0 in every direction.",
-                )
+            raise Refusal(
+                "两类的中心重合，任何方向都有 J = 0，所以没有 Fisher 方向。",
+                "The classes have the same centre, so J = 0 in every direction.",
             )
         self.S_w = scatter_matrices(X, y)[0]
         self.flat = null_space(self.S_w)  # directions in which neither class spreads
@@ -91,7 +78,7 @@ class Fisher(Solution):
         self.write_table(board)
         board.heading("结果", "The result")
         board.show(equal("w", self.w), equal("c_0", self.threshold))
-        write_model(board, self.w, -self.threshold)
+        write_hyperplane(board, self.w, -self.threshold)
 
     def write_direction(self, board: Board) -> None:
         write_centres(board, self.X, self.y)
@@ -135,7 +122,7 @@ class Fisher(Solution):
         board.show(equal("w=S_w^{-1}(m_2-m_1)", product, self.w[:, None]))
 
     def write_singular(self, board: Board) -> None:
-        product: Term = term(self.S_w) @ self.w[:, None]
+        product = term(self.S_w) @ self.w[:, None]
         if self.perfect:
             board.say(
                 "**$S_w$ 不可逆**：沿某些方向，两类各自都缩成一个点。取 $m_2-m_1$ "

@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 from itertools import combinations
-from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -16,36 +15,25 @@ from lessons_lib.worked.board import (
     at,
     column,
     combination,
-    compared,
     equal,
     listed,
     points,
-    raised,
-    score_formula,
     term,
     tex,
     total,
     worked_out,
 )
 from lessons_lib.worked.exact import Exact
-from lessons_lib.worked.optimum import another_alpha, optimum
-from lessons_lib.worked.perceptron import kernel_sum, weighted_points, write_model
-from lessons_lib.worked.solution import (
-    Solution,
-    gram,
-    need_both_classes,
-    one_of,
-    penalty,
-    power_of,
-    write_gram,
-)
+from lessons_lib.worked.machine import Machine
+from lessons_lib.worked.perceptron import kernel_sum, weighted_points
+from lessons_lib.worked.refusals import Refusal, one_of
+from lessons_lib.worked.solution import write_gram
 from lessons_lib.worked.widest import write_primal
 
 MOST_EXPANDED = 5  # points, for the objective to be written term by term
-SCORE = r"g(x)=\sum_j\alpha_jy_jK(x_j,x)+b"
 
 
-class Margin(Solution):
+class Margin(Machine):
     method = "margin"
 
     def __init__(
@@ -57,37 +45,26 @@ class Margin(Solution):
         degree: Any = None,
         form: str = "dual",
     ) -> None:
-        super().__init__(X, y)
-        need_both_classes(y)
-        self.C, self.power = penalty(C), power_of(kernel, degree)
-        self.soft = isfinite(self.C)
+        super().__init__(X, y, C, kernel, degree)
         self.primal = one_of("form", form, ("dual", "primal")) == "primal"
         if self.primal and (self.soft or self.power):
-            raise ValueError(
-                tr(
-                    'form="primal" 只用于线性核的硬间隔。',
-                    'form="primal" is for the hard margin with the linear kernel.',
-                )
+            raise Refusal(
+                'form="primal" 只用于线性核的硬间隔。',
+                'form="primal" is for the hard margin with the linear kernel.',
             )
         zh, en = ("软", "soft") if self.soft else ("硬", "hard")
         self.titles = f"{zh}间隔支持向量机", f"The {en}-margin SVM"
-        self.K = gram(X, self.power)
-        self.best = optimum(self.K, y, self.C, linear=self.power is None)
         self.alpha, self.b = self.best.alpha, self.best.b
-        self.other_alpha = another_alpha(self.K, y, self.C, self.best)
         self.free = np.flatnonzero((self.alpha > 0) & (self.alpha < self.C)).tolist()
+        self.freedom = r"$0<\alpha_i<C$" if self.soft else r"$\alpha_i>0$"
         self.capped = np.flatnonzero(self.alpha == self.C).tolist()
         self.scores = self.K @ (self.alpha * y) + self.b
-        self.answer = {
-            "alpha": list(self.alpha),
-            "b": self.b,
+        self.answer = self.model() | {
             "support": np.flatnonzero(self.alpha).tolist(),
             "slack": [max(1 - margin, Fraction(0)) for margin in y * self.scores],
             "b_range": [self.best.lowest_b, self.best.highest_b],
             "alpha_unique": self.other_alpha is None,
         }
-        if self.power is None:
-            self.answer["w"] = list((self.alpha * y) @ X)
 
     def write(self, board: Board) -> None:
         if self.primal:
@@ -110,8 +87,7 @@ class Margin(Solution):
             self.write_b(board)
         else:
             self.write_range_of_b(board)
-        board.heading("检验 KKT 条件", "The KKT check")
-        write_kkt_check(board, self.K, self.y, self.alpha, self.b, self.C)
+        self.write_kkt_check(board)
 
     def write_problem(self, board: Board) -> None:
         n, y = len(self.y), self.y
@@ -143,14 +119,11 @@ class Margin(Solution):
             "The problem is convex, so whatever meets the KKT conditions is optimal. We may "
             "therefore guess the support vectors from a sketch, solve, and check every point.",
         )
-        free = r"$0<\alpha_i<C$" if self.soft else r"$\alpha_i>0$"
+        on_margin = tr("在间隔边界上的支持向量", "support vectors on a margin boundary")
+        at_bound = tr("达到上界的支持向量", "support vectors at the bound")
         kinds: list[tuple[Any, str, str]] = [
-            (self.free, tr("在间隔边界上的支持向量", "support vectors on a margin boundary"), free),
-            (
-                self.capped,
-                tr("达到上界的支持向量", "support vectors at the bound"),
-                r"$\alpha_i=C$",
-            ),
+            (self.free, on_margin, self.freedom),
+            (self.capped, at_bound, r"$\alpha_i=C$"),
             (np.flatnonzero(self.alpha == 0), tr("其余的点", "the others"), r"$\alpha_i=0$"),
         ]
         lines = [
@@ -206,10 +179,10 @@ class Margin(Solution):
         return symbols, term(self.y[i]) - kernel_sum(self.K, self.y, self.alpha, i)
 
     def write_b(self, board: Board) -> None:
-        i, kind = self.free[0], r"$0<\alpha_i<C$" if self.soft else r"$\alpha_i>0$"
+        i = self.free[0]
         board.say(
-            f"任取一个 {kind} 的点来求 $b$，这里取 ${at('x', i)}$：",
-            f"Any point with {kind} gives $b$. Take ${at('x', i)}$:",
+            f"任取一个 {self.freedom} 的点来求 $b$，这里取 ${at('x', i)}$：",
+            f"Any point with {self.freedom} gives $b$. Take ${at('x', i)}$:",
         )
         board.show(equal("b", *self.wanted_b(i), self.b))
 
@@ -229,87 +202,21 @@ class Margin(Solution):
             board.say("同时满足它们的只有", "Only one value meets them all:")
             board.show(equal("b", self.b))
             return
-        between = rf"${tex(low)}\le b\le {tex(high)}$"
-        board.say(
-            f"所以 **$b$ 不唯一**：{between} 都是最优的。取中点：",
-            f"So **$b$ is not unique**: all of {between} is optimal. Take the midpoint:",
-        )
+        self.write_other_b(board)
+        board.say("取中点：", "Take the midpoint:")
         board.show(equal("b", (term(low) + high) / 2, self.b))
 
     def write_result(self, board: Board) -> None:
         board.heading("结果", "The result")
         support = points(self.answer["support"])
         board.say(f"支持向量是 {support}。", f"The support vectors are {support}.")
-        write_svm(board, self.X, self.y, self.alpha, self.b, self.power)
-        if not self.power and any(self.answer["w"]):
-            squared = total(term(x) ** 2 for x in self.answer["w"])
+        self.write_model(board)
+        if not self.power and self.w.any():
+            squared = total(term(x) ** 2 for x in self.w)
             board.say("间隔的宽度：", "The margin's width:")
             board.show(
                 worked_out(r"\|w\|^2", squared),
                 rf"\frac{{2}}{{\|w\|}}=\frac{{2}}{{\sqrt{{{tex(squared.value)}}}}}",
             )
-        if self.other_alpha is not None and not self.primal:
-            write_other_alpha(board, self.other_alpha)
-
-
-def write_other_alpha(board: Board, alpha: Exact) -> None:
-    other = tex(alpha)
-    board.say(
-        rf"**$\alpha$ 不唯一**：间隔边界上的点可以用别的方式分担。"
-        f"例如 ${other}$ 也是最优解，给出同一个决策函数。",
-        rf"**$\alpha$ is not unique**: the points on the boundaries can share it out in "
-        f"other ways. ${other}$ is optimal too, and gives the same decision function.",
-    )
-
-
-def write_kkt_check(board: Board, K: Exact, y: Exact, alpha: Exact, b: Any, C: Any) -> None:
-    """A row for every point, of an α and b that are optimal."""
-    if isfinite(C):
-        needs = r"$\alpha_i=0$", r"$0<\alpha_i<C$", r"$\alpha_i=C$"
-        board.say(
-            rf"记 ${SCORE}$。函数间隔 $y_ig(x_i)$ 在 {needs[0]} 时应不小于 1，"
-            rf"在 {needs[1]} 时应等于 1，"
-            rf"在 {needs[2]} 时应不大于 1；不足 1 的部分就是松弛变量 $\xi_i$。",
-            rf"With ${SCORE}$, the functional margin $y_ig(x_i)$ must be at least 1 where "
-            rf"{needs[0]}, exactly 1 where {needs[1]}, and at most 1 where {needs[2]}. "
-            r"What it lacks of 1 is the slack $\xi_i$.",
-        )
-    else:
-        board.say(
-            rf"记 ${SCORE}$。函数间隔 $y_ig(x_i)$ 在 $\alpha_i>0$ 时应等于 1，"
-            r"在 $\alpha_i=0$ 时应不小于 1。",
-            rf"With ${SCORE}$, the functional margin $y_ig(x_i)$ must be exactly 1 where "
-            r"$\alpha_i>0$, and at least 1 where $\alpha_i=0$.",
-        )
-    rows = []
-    for i in range(len(y)):
-        score = kernel_sum(K, y, alpha, i) + b
-        board.show(worked_out(f"g({at('x', i)})", score))
-        margin = term(y[i] * score.value)
-        relation = r"\ge" if alpha[i] == 0 else r"\le" if alpha[i] == C else "="
-        row = [
-            equal(alpha_at(i), alpha[i]) + ("=C" if alpha[i] == C else ""),
-            compared(f"{at('y', i)}g({at('x', i)})", margin, relation, 1),
-        ]
-        if isfinite(C):
-            row.append(equal(at(r"\xi", i), max(1 - margin.value, 0)))
-        rows.append([f"${formula}$" for formula in row])
-    header = [tr("乘子", "multiplier"), tr("函数间隔", "functional margin"), tr("松弛", "slack")]
-    board.table(header[: len(rows[0])], rows)
-    board.say("每个点都满足，所以这就是最优解。", "Every point passes, so this is the optimum.")
-
-
-def write_svm(board: Board, X: Exact, y: Exact, alpha: Exact, b: Any, power: int | None) -> None:
-    """The model that α and b stand for."""
-    if power is None:
-        w = (alpha * y) @ X
-        board.show(equal("w", w), equal("b", b))
-        write_model(board, w, b)
-        return
-    kernels = (raised(score_formula(x, 1), power) for x in X)
-    score = combination([*zip(alpha * y, kernels, strict=True), (b, "")])
-    board.say(
-        r"决策函数是 $f(x)=\mathrm{sign}(g(x))$，其中",
-        r"The decision function is $f(x)=\mathrm{sign}(g(x))$, where",
-    )
-    board.show(f"g(x)={score}")
+        if not self.primal:
+            self.write_other_alpha(board)

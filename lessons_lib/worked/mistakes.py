@@ -1,9 +1,6 @@
 """The usual mistakes, by name. A homework's key stores these ids, so none is ever renamed."""
 
-from dataclasses import dataclass
-
 from lessons_lib.language import tr
-from lessons_lib.worked.parts import Value
 
 # An id's short name and its sentence in Chinese, and then the same in English.
 WORDS = {
@@ -180,6 +177,7 @@ WORDS = {
 
 
 def _words(id: str) -> tuple[str, str]:
+    """A later release's id stands for itself."""
     (zh_name, zh), (en_name, en) = WORDS.get(id, ((id, id), (id, id)))
     return tr(zh_name, en_name), tr(zh, en)
 
@@ -192,17 +190,3 @@ def mistake_name(id: str) -> str:
 def mistake_sentence(id: str) -> str:
     """What to tell the student."""
     return _words(id)[1]
-
-
-@dataclass(frozen=True)
-class Mistake:
-    id: str
-    values: dict[str, Value]  # what it makes of each part that it changes
-
-    @property
-    def name(self) -> str:
-        return mistake_name(self.id)
-
-    @property
-    def sentence(self) -> str:
-        return mistake_sentence(self.id)

@@ -14,7 +14,7 @@ from lessons_lib.worked.exact import in_ascii, read_number
 Value = tuple[Fraction, ...]  # a matrix goes row by row, and points count from 1
 MOST_CHARACTERS = 400
 NAME = re.compile(r"[^\W\d][\w*^]*(\(\w+\))? ?=")  # "w =", "α1=" or "g(x3) ="
-TRANSPOSE = re.compile(r"(?<=[)\]])\^?T")
+TRANSPOSE = re.compile(r"(?<=[)\]])\^?[Tt]")
 POINT_NAME = re.compile(r"[xX]_?(?=[0-9])|->|[→和]|and")
 BETWEEN_NUMBERS = re.compile(r"[ ,;()\[\]{}]+")
 
@@ -25,6 +25,10 @@ def value_of(numbers: Any) -> Value:
 
 def counted_from_1(rows: Iterable[int]) -> list[int]:
     return [int(row) + 1 for row in rows]
+
+
+def with_commas(value: Value) -> str:
+    return ", ".join(map(str, value))
 
 
 def agrees(given: Fraction, right: Fraction) -> bool:
@@ -68,7 +72,7 @@ class Part:
     @property
     def shown(self) -> str:
         """The right value, as she might type it."""
-        return ", ".join(map(str, self.value))
+        return with_commas(self.value)
 
     def read(self, text: str) -> Value | None:
         """The numbers in a text; None unless they are of this part's kind and count."""
@@ -80,9 +84,9 @@ class Part:
             return value_of(list(digits)) if re.fullmatch("[0-9]+", digits) else None
         text = re.sub(r"-\(([0-9./]+)\)", r"-\1", text)
         numbers = [read_number(word) for word in BETWEEN_NUMBERS.split(text) if word]
-        return (
-            value_of(numbers) if len(numbers) == len(self.value) and None not in numbers else None
-        )
+        if len(numbers) != len(self.value) or None in numbers:
+            return None
+        return value_of(numbers)
 
     def matches(self, given: Value, value: Value) -> bool:
         if self.kind == "set":
@@ -96,3 +100,6 @@ class Part:
         if (given := self.read(text)) is None:
             return "unreadable"
         return "right" if self.matches(given, self.value) else "wrong"
+
+    def worth(self, verdict: str) -> int:
+        return self.marks if verdict == "right" else 0

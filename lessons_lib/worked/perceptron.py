@@ -26,7 +26,8 @@ from lessons_lib.worked.board import (
 )
 from lessons_lib.worked.exact import Exact, as_fractions, fraction, fractions, zeros
 from lessons_lib.worked.optimum import optimum
-from lessons_lib.worked.solution import Solution, are_rows, gram, in_text, one_of, refusal
+from lessons_lib.worked.refusals import Refusal, bad_setting, one_of
+from lessons_lib.worked.solution import Solution, are_rows, gram, in_text, whole
 
 SHORT_RUN = 12  # updates; a longer run is written in full only at its start
 IN_FULL = 4
@@ -52,16 +53,17 @@ class Run(Solution):
     weights: list[Exact]
     biases: list[Fraction]
 
-    def __init__(self, X: Exact, y: Exact, eta: Any, order: Any) -> None:
+    def __init__(self, X: Exact, y: Exact, eta: Any, order: Any, max_updates: Any) -> None:
         super().__init__(X, y)
+        self.limit = whole("max_updates", max_updates, 1, MAX_UPDATES)
         self.eta: Any = fraction(eta, "eta")
         if not 0 < self.eta <= 1:
-            raise refusal("eta", eta, " (0, 1] 中的数", "a number in (0, 1]")
+            raise bad_setting("eta", eta, " (0, 1] 中的数", "a number in (0, 1]")
         if isinstance(order, str):
             one_of("order", order, ORDERS)
         elif not are_rows(order, len(y)):
             zh, en = "规则的名字，或从 0 数起的一串行号", "a rule's name, or rows counted from 0"
-            raise refusal("order", order, zh, en)
+            raise bad_setting("order", order, zh, en)
         self.order = order
 
     def chooser(self) -> Any:
@@ -72,12 +74,10 @@ class Run(Solution):
         def choose(wrong: Any) -> int:
             k, row = next(planned, (0, wrong[0]))
             if row not in wrong:
-                raise ValueError(
-                    tr(
-                        f"order 让第 {k} 次更新选第 {row} 行（从 0 数起），但它那时没有被误分类。",
-                        f"order gives row {row} (counting from 0) for update {k}, "
-                        "but that point is not misclassified then.",
-                    )
+                raise Refusal(
+                    f"order 让第 {k} 次更新选第 {row} 行（从 0 数起），但它那时没有被误分类。",
+                    f"order gives row {row} (counting from 0) for update {k}, "
+                    "but that point is not misclassified then.",
                 )
             return int(row)
 
@@ -85,28 +85,24 @@ class Run(Solution):
 
     def take(self, steps: Iterator[Any], start: Exact, b: Fraction) -> None:
         """Run to the end, unless no end exists or it is too far off."""
-        states = list(islice(steps, SHORT_RUN + 1))
-        if len(states) > SHORT_RUN and len(set(self.y)) == 2:
+        states = list(islice(steps, SHORT_RUN))
+        if len(states) >= min(SHORT_RUN, self.limit) and len(set(self.y)) == 2:
             optimum(gram(self.X, None), self.y, inf)  # raises if no hyperplane separates them
         states += steps
         self.updates = [int(state[0]) for state in states]
         self.weights = [start, *(as_fractions(state[1]) for state in states)]
         self.biases = [b, *(Fraction(state[2]) for state in states)]
         if min(self.margins(-1)) <= 0:
-            raise ValueError(
-                tr(
-                    f"这些点线性可分，但 {MAX_UPDATES} 次更新还不够。请把点移近原点，或拉开两类。",
-                    f"These points are separable, but need over {MAX_UPDATES:,} updates. "
-                    "Move them nearer the origin, or the classes further apart.",
-                )
+            raise Refusal(
+                f"这些点线性可分，但 {self.limit} 次更新还不够。请把点移近原点，或拉开两类。",
+                f"These points are separable, but need over {self.limit:,} updates. "
+                "Move them nearer the origin, or the classes further apart.",
             )
         if not isinstance(self.order, str) and len(self.order) > len(states):
-            raise ValueError(
-                tr(
-                    f"order 有 {len(self.order)} 项，但 {len(states)} 次更新后就没有误分类点了。",
-                    f"order has {len(self.order)} rows, but no point is misclassified after "
-                    f"{len(states)} updates.",
-                )
+            raise Refusal(
+                f"order 有 {len(self.order)} 项，但 {len(states)} 次更新后就没有误分类点了。",
+                f"order has {len(self.order)} rows, but no point is misclassified after "
+                f"{len(states)} updates.",
             )
         self.answer = {"updates": self.updates, "w": list(self.w(-1)), "b": self.biases[-1]}
 
@@ -184,7 +180,7 @@ class Run(Solution):
         board.table([*names, tr("函数间隔", "margins")], rows)
 
 
-def write_model(board: Board, w: Exact, b: Fraction) -> None:
+def write_hyperplane(board: Board, w: Exact, b: Fraction) -> None:
     """The last lines of a linear method."""
     if not w.any():
         board.say(
@@ -219,15 +215,24 @@ class Primal(Run):
     weights_name = "w"
 
     def __init__(
-        self, X: Exact, y: Exact, eta: Any = 1, order: Any = "first", w0: Any = None, b0: Any = 0
+        self,
+        X: Exact,
+        y: Exact,
+        eta: Any = 1,
+        order: Any = "first",
+        w0: Any = None,
+        b0: Any = 0,
+        max_updates: Any = MAX_UPDATES,
     ) -> None:
-        super().__init__(X, y, eta, order)
+        super().__init__(X, y, eta, order, max_updates)
         d = X.shape[1]
         w = zeros(d) if w0 is None else fractions(w0, "w0").ravel()
         b: Any = fraction(b0, "b0")
         if len(w) != d:
-            raise refusal("w0", w0, f" {d} 个数", f"{d} numbers, one for each coordinate")
-        self.take(primal_steps(X, y, self.eta, self.chooser(), w, b, random_state=0), w, b)
+            raise bad_setting("w0", w0, f" {d} 个数", f"{d} numbers, one for each coordinate")
+        self.take(
+            primal_steps(X, y, self.eta, self.chooser(), w, b, self.limit, random_state=0), w, b
+        )
 
     def w(self, k: int) -> Exact:
         return self.weights[k]
@@ -252,7 +257,7 @@ class Primal(Run):
         self.write_run(board)
         board.heading("结果", "The result")
         board.show(equal("w", self.w(-1)), equal("b", self.biases[-1]))
-        write_model(board, self.w(-1), self.biases[-1])
+        write_hyperplane(board, self.w(-1), self.biases[-1])
 
 
 class Dual(Run):
@@ -260,10 +265,12 @@ class Dual(Run):
     titles = ("感知机的对偶形式", "The perceptron, dual form")
     weights_name = r"\alpha"
 
-    def __init__(self, X: Exact, y: Exact, eta: Any = 1, order: Any = "first") -> None:
-        super().__init__(X, y, eta, order)
+    def __init__(
+        self, X: Exact, y: Exact, eta: Any = 1, order: Any = "first", max_updates: Any = MAX_UPDATES
+    ) -> None:
+        super().__init__(X, y, eta, order, max_updates)
         self.G = gram(X, None)
-        steps = dual_steps(X, y, self.eta, self.chooser(), random_state=0)
+        steps = dual_steps(X, y, self.eta, self.chooser(), self.limit, random_state=0)
         self.take(steps, zeros(len(y)), Fraction(0))
         self.answer |= {"alpha": list(self.weights[-1]), "gram": self.G.tolist()}
 
@@ -298,4 +305,4 @@ class Dual(Run):
         board.heading("结果", "The result")
         board.show(equal(r"\alpha", self.weights[-1]), equal("b", self.biases[-1]))
         board.show(weighted_points(self.X, self.y, self.weights[-1]))
-        write_model(board, self.w(-1), self.biases[-1])
+        write_hyperplane(board, self.w(-1), self.biases[-1])

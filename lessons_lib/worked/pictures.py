@@ -33,6 +33,11 @@ def _exactly(**values: Any) -> str:
     return ",  ".join(f"{name} = {in_text(v)}" for name, v in values.items())
 
 
+def _hyperplane(w: Any, b: Any) -> str:
+    no_line = tr("\nw = 0，没有直线。", "\nWith w = 0 there is no line.")
+    return _exactly(w=w, b=b) + ("" if w.any() else no_line)
+
+
 def in_plane(rows: Any) -> Any:
     """Points or vectors of a line or a plane, as floats with two coordinates."""
     rows = np.array(rows, dtype=float)
@@ -90,7 +95,7 @@ class View:
 
 def _perceptron(s: Any, box: Box | None) -> Animation:
     count = len(s.updates)
-    shown = [*range(min(count, MOST_FRAMES - 1)), count]  # a very long run jumps to its end
+    shown = [*range(min(count, MOST_FRAMES)), count]  # a very long run jumps to its end
 
     def scene(frame: int) -> Scene:
         k = shown[frame]
@@ -102,9 +107,7 @@ def _perceptron(s: Any, box: Box | None) -> Animation:
             lines = [tr(f"第 {k} 次更新，选 {point}", f"Update {k} takes {point}")]
         if s.method == "dual":
             lines.append(_exactly(α=s.weights[k]))
-        lines.append(_exactly(w=w, b=b))
-        if not w.any():
-            lines.append(tr("w = 0，没有直线。", "With w = 0 there is no line."))
+        lines.append(_hyperplane(w, b))
         if wrong.any():
             lines.append(tr("误分类点：", "Misclassified: ") + point_names(wrong))
         else:
@@ -121,12 +124,7 @@ def _svm_scene(s: Any, box: Box | None, alpha: Any, b: Any, first: str, pair: An
     if s.method == "smo":
         marks.append(view.chosen(list(pair)))
     lines = [first] if s.method == "margin" and s.primal else [first, _exactly(α=alpha)]
-    if s.power:
-        lines.append(_exactly(b=b))
-    else:
-        lines.append(_exactly(w=(w := (alpha * s.y) @ s.X), b=b))
-        if not w.any():
-            lines.append(tr("w = 0，没有直线。", "With w = 0 there is no line."))
+    lines.append(_exactly(b=b) if s.power else _hyperplane((alpha * s.y) @ s.X, b))
     return view.scene(marks, "\n".join(lines))
 
 

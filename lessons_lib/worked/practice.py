@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -50,11 +49,7 @@ def _as_typed(answer: Any) -> str:
         answer = answer.tolist()
     if isinstance(answer, Iterable) and not isinstance(answer, str):
         return " ".join(map(_as_typed, answer))
-    return (
-        f"{answer:.12g}"
-        if isinstance(answer, Real) and not hasattr(answer, "denominator")
-        else str(answer)
-    )
+    return f"{answer:.12g}" if isinstance(answer, float | np.floating) else str(answer)
 
 
 def feedback(question: "Question", answers: Mapping[str, Any]) -> Feedback:
@@ -85,10 +80,7 @@ def feedback(question: "Question", answers: Mapping[str, Any]) -> Feedback:
             "right": ("✓", tr("正确", "correct")),
             "wrong": ("✗", tr("还不对", "not yet")),
             "blank": ("○", tr("还没有作答", "not answered")),
-            "unreadable": (
-                "✗",
-                tr(f"没看懂。写法：{part.hint}", f"not understood; give {part.hint}"),
-            ),
+            "unreadable": ("✗", tr("没看懂。写法：", "not understood; give ") + part.hint),
         }[judgement.parts[part.key]]
         lines.append(f"{sign} {part.label}{tr('：', ': ')}{verdict}")
     lines += [

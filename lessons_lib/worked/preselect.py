@@ -12,28 +12,11 @@ import numpy as np
 from lessons_lib.boundary import Projection, band_mask, centres_band, class_edges, fisher_band
 from lessons_lib.fisher import class_centres
 from lessons_lib.language import tr
-from lessons_lib.worked.board import (
-    Board,
-    Term,
-    at,
-    equal,
-    points,
-    term,
-    tex,
-    total,
-    worked_out,
-)
+from lessons_lib.worked.board import Board, at, equal, mean, points, term, tex, worked_out
 from lessons_lib.worked.exact import Exact, fraction, zeros
 from lessons_lib.worked.fisher import CLASSES, Fisher, write_centres
-from lessons_lib.worked.solution import (
-    Solution,
-    gram,
-    need_both_classes,
-    one_of,
-    power_of,
-    refusal,
-    write_gram,
-)
+from lessons_lib.worked.refusals import Refusal, bad_setting, one_of
+from lessons_lib.worked.solution import Solution, gram, need_both_classes, power_of, write_gram
 
 ONE: Any = Fraction(1)  # D, in the working's unit
 
@@ -64,10 +47,10 @@ class Preselect(Solution):
         need_both_classes(y)
         self.lam, self.rule = fraction(lam, "lam"), one_of("rule", rule, ("centres", "fisher"))
         if not 0 <= self.lam <= 1:
-            raise refusal("lam", lam, " [0, 1] 中的数", "a number in [0, 1]")
+            raise bad_setting("lam", lam, " [0, 1] 中的数", "a number in [0, 1]")
         self.power = power_of(kernel, degree)
         if self.power and rule == "fisher":
-            raise ValueError(tr("Fisher 规则不用核函数。", "The Fisher rule takes no kernel."))
+            raise Refusal("Fisher 规则不用核函数。", "The Fisher rule takes no kernel.")
         self.m1, self.m2 = class_centres(X, y)
         self.w = self.m2 - self.m1  # the line's direction, if it has no kernel
         if rule == "fisher" and self.w.any():
@@ -111,10 +94,6 @@ class Preselect(Solution):
             "and may miss some.",
         )
 
-    def mean(self, values: Exact, label: int) -> Term:
-        members = values[self.y == label]
-        return total(members) / len(members) if len(members) > 1 else term(members[0])
-
     def write_kernel_centres(self, board: Board) -> None:
         board.heading("特征空间中的中心", "The centres in feature space")
         write_gram(board, self.K, self.power)
@@ -126,15 +105,16 @@ class Preselect(Solution):
         )
         for i, row in enumerate(self.K):
             name = at("x", i)
-            board.show(*(worked_out(f"k_{g}({name})", self.mean(row, c)) for g, c in CLASSES))
+            board.show(*(worked_out(f"k_{g}({name})", mean(row[self.y == c])) for g, c in CLASSES))
         board.say(
             "再按类平均，得到中心之间的内积：", "Their means are the centres' inner products:"
         )
-        means = self.mean(self.k1, -1), self.mean(self.k2, 1), self.mean(self.k1, 1)
-        names = r"A=m_1\cdot m_1", r"B=m_2\cdot m_2", r"G=m_1\cdot m_2"
-        for name, mean in zip(names, means, strict=True):
-            board.show(worked_out(name, mean))
-        A, B, G = (term(mean.value) for mean in means)
+        one, two = self.y < 0, self.y > 0
+        A, B, G = mean(self.k1[one]), mean(self.k2[two]), mean(self.k1[two])
+        board.show(worked_out(r"A=m_1\cdot m_1", A))
+        board.show(worked_out(r"B=m_2\cdot m_2", B))
+        board.show(worked_out(r"G=m_1\cdot m_2", G))
+        A, B, G = term(A.value), term(B.value), term(G.value)
         board.show(equal("D^2=A+B-2G", A + B - term(2) * G, self.span))
 
     def write_positions(self, board: Board) -> None:

@@ -11,9 +11,9 @@ from lessons_lib.language import tr
 from lessons_lib.worked import practice
 from lessons_lib.worked.board import plain
 from lessons_lib.worked.methods import solve
-from lessons_lib.worked.mistakes import Mistake
 from lessons_lib.worked.parts import Part, Value, counted_from_1, value_of
-from lessons_lib.worked.solution import Solution, data_sentence, one_of, refusal
+from lessons_lib.worked.refusals import bad_setting, one_of
+from lessons_lib.worked.solution import Solution, data_sentence
 from lessons_lib.worked.topics import BY_NAME
 from lessons_lib.worked.topics.topic import Dice
 
@@ -39,11 +39,15 @@ class Question:
     settings: dict[str, Any]  # as they are stored, with fractions as text
     stored_answer: dict[str, Any]
     parts: tuple[Part, ...]
-    mistakes: tuple[Mistake, ...]
+    mistakes: dict[str, dict[str, Value]]  # by id: what each makes of the parts that it changes
 
     @property
     def method(self) -> str:
         return BY_NAME[self.topic].method
+
+    @property
+    def out_of(self) -> int:
+        return sum(part.marks for part in self.parts)
 
     @property
     def points_key(self) -> tuple[Value, ...]:
@@ -66,19 +70,19 @@ class Question:
     def judge(self, typed: Mapping[str, str]) -> Judgement:
         """Mark what was typed for each part, by its key."""
         outcomes = {part.key: part.judge(typed.get(part.key, "")) for part in self.parts}
-        marks = sum(part.marks for part in self.parts if outcomes[part.key] == "right")
+        marks = sum(part.worth(outcomes[part.key]) for part in self.parts)
         wrong = [(p, p.read(typed[p.key]) or ()) for p in self.parts if outcomes[p.key] == "wrong"]
         explains = {
-            m.id: {p.key for p, given in wrong if p.matches(given, m.values.get(p.key, ()))}
-            for m in self.mistakes
+            id: {p.key for p, given in wrong if p.matches(given, made.get(p.key, ()))}
+            for id, made in self.mistakes.items()
         }
         # First the mistake that explains most; of two such, the one that predicts less besides.
         named, explained = [], set[str]()
-        for m in sorted(self.mistakes, key=lambda m: (-len(explains[m.id]), len(m.values))):
-            if explains[m.id] - explained:
-                named.append(m.id)
-                explained |= explains[m.id]
-        return Judgement(marks, sum(part.marks for part in self.parts), outcomes, tuple(named))
+        for id in sorted(explains, key=lambda id: (-len(explains[id]), len(self.mistakes[id]))):
+            if explains[id] - explained:
+                named.append(id)
+                explained |= explains[id]
+        return Judgement(marks, self.out_of, outcomes, tuple(named))
 
     def check(self, **answers: Any) -> "practice.Feedback":
         """In a lesson: judge each part, name the mistake, and offer the working."""
@@ -97,7 +101,7 @@ class Question:
                 {"key": p.key, "kind": p.kind, "marks": p.marks, "value": _as_data(p.value)}
                 for p in self.parts
             ],
-            "mistakes": {mistake.id: _as_data(mistake.values) for mistake in self.mistakes},
+            "mistakes": _as_data(self.mistakes),
         }
 
     @classmethod
@@ -122,10 +126,10 @@ class Question:
             for p in data["parts"]
             for key in [p["key"]]
         )
-        mistakes = tuple(
-            Mistake(id, {key: value_of(value) for key, value in values.items()})
-            for id, values in data.get("mistakes", {}).items()
-        )
+        mistakes = {
+            id: {key: value_of(value) for key, value in made.items()}
+            for id, made in data.get("mistakes", {}).items()
+        }
         return cls(topic, X, y, settings, data["answer"], parts, mistakes)
 
     def __repr__(self) -> str:
@@ -155,15 +159,15 @@ def _posed(name: str, solution: Solution, settings: dict[str, Any]) -> Question:
     topic = BY_NAME[name]
     values = topic.values(solution)
     parts = tuple(replace(part, value=value_of(values[part.key])) for part in topic.parts)
-    mistakes: list[Mistake] = []
+    mistakes: dict[str, dict[str, Value]] = {}
     for id, slipped in topic.slips(solution).items():
         made = [(part, value_of(slipped[part.key])) for part in parts if part.key in slipped]
         changed = {part.key: value for part, value in made if not part.matches(value, part.value)}
-        if changed and all(changed != likelier.values for likelier in mistakes):
-            mistakes.append(Mistake(id, changed))
+        if changed and changed not in mistakes.values():
+            mistakes[id] = changed
     X, y = tuple(map(tuple, solution.X)), tuple(map(int, solution.y))
     answer = _as_data(solution.answer)
-    posed = Question(name, X, y, _as_data(settings), answer, parts, tuple(mistakes))
+    posed = Question(name, X, y, _as_data(settings), answer, parts, mistakes)
     vars(posed)["solution"] = solution  # where the cached property keeps it
     return posed
 
@@ -172,7 +176,7 @@ def question(method: str, seed: int | str = 0) -> Question:
     """A question on one of `TOPICS`. A seed gives the same one on every machine."""
     topic = BY_NAME[one_of("method", method, TOPICS)]
     if not isinstance(seed, Integral | str):
-        raise refusal("seed", seed, "整数或字符串", "a whole number or a text")
+        raise bad_setting("seed", seed, "整数或字符串", "a whole number or a text")
     dice = Dice(f"{method} {seed}")
     while True:
         if draft := topic.draft(dice):

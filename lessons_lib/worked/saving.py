@@ -7,6 +7,7 @@ import re
 from base64 import b64encode
 from functools import cache
 from html import escape
+from io import BytesIO
 from pathlib import Path
 from string import punctuation
 from tempfile import TemporaryDirectory
@@ -14,9 +15,9 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from lessons_lib.language import tr
+from lessons_lib.worked.refusals import Refusal
 from lessons_lib.worked.wrapping import cut_before
 
-SUFFIXES = (".md", ".html", ".docx")
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 MARK_AFTER_FORMULA = re.compile("</math></span>([，。、；：）,.;:)]+)")  # may not begin a line
 A4 = (
@@ -68,52 +69,53 @@ def printable(markdown: str, title: str) -> str:
     )
 
 
-def _write_word(markdown: str, path: Path) -> None:
+def _from_pandoc(markdown: str) -> dict[str, bytes]:
+    """The files inside a docx."""
     from lessons_lib.classroom.on_demand import require
 
     require("pypandoc-binary")
     import pypandoc
 
-    # The sandbox keeps pandoc from fetching a picture that the Markdown merely names.
-    pypandoc.convert_text(
-        markdown,
-        "docx",
-        format="commonmark+pipe_tables+tex_math_dollars-raw_html",
-        outputfile=str(path),
-        extra_args=["--sandbox", "--quiet", f"--metadata=lang:{tr('zh-CN', 'en')}"],
-    )
-    _fit_for_printing(path)
+    with TemporaryDirectory() as folder:
+        # The sandbox keeps pandoc from fetching a picture that the Markdown merely names.
+        pypandoc.convert_text(
+            markdown,
+            "docx",
+            format="commonmark+pipe_tables+tex_math_dollars-raw_html",
+            outputfile=f"{folder}/draft.docx",
+            extra_args=["--sandbox", "--quiet", f"--metadata=lang:{tr('zh-CN', 'en')}"],
+        )
+        with ZipFile(f"{folder}/draft.docx") as word:
+            return {name: word.read(name) for name in word.namelist()}
 
 
-def _fit_for_printing(path: Path) -> None:
-    """A4 and black headings, where pandoc gives US Letter and colour."""
-    with ZipFile(path) as word:
-        files = {name: word.read(name) for name in word.namelist()}
-    body, styles = "word/document.xml", "word/styles.xml"
+def word_file(markdown: str) -> bytes:
+    """A docx with A4 pages and black headings, where pandoc gives US Letter and colour."""
+    files, body, styles = _from_pandoc(markdown), "word/document.xml", "word/styles.xml"
     files[body] = files[body].replace(b"</w:sectPr>", f"{A4}</w:sectPr>".encode())
     files[styles] = re.sub(rb"<w:color [^>]*>", b"", files[styles])
-    with ZipFile(path, "w", ZIP_DEFLATED) as word:
+    with ZipFile(docx := BytesIO(), "w", ZIP_DEFLATED) as word:
         for name, content in files.items():
             word.writestr(name, content)
+    return docx.getvalue()
 
 
 def save_markdown(markdown: str, path: str | Path, title: str) -> None:
     """Write a .md, .html or .docx file, whole or not at all. `title` names a page's tab."""
     path = Path(path).expanduser()
-    suffix = path.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise ValueError(
-            tr(
+    match path.suffix.lower():
+        case ".md":
+            content = markdown.encode()
+        case ".html":
+            content = printable(markdown, title).encode()
+        case ".docx":
+            content = word_file(markdown)
+        case _:
+            raise Refusal(
                 f"文件名应以 .md、.html 或 .docx 结尾，现在是 {path.name!r}。",
                 f"The file's name must end in .md, .html or .docx; got {path.name!r}.",
             )
-        )
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder) / f"draft{suffix}"
-        if suffix == ".docx":
-            _write_word(markdown, draft)
-        else:
-            text = printable(markdown, title) if suffix == ".html" else markdown
-            draft.write_text(text, encoding="utf-8", newline="\n")
+        (draft := Path(folder, "draft")).write_bytes(content)
         draft.replace(path)

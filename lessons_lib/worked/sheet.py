@@ -8,14 +8,17 @@ import numpy as np
 
 from lessons_lib.checks import Matrix
 from lessons_lib.language import tr
+from lessons_lib.perceptron import MAX_UPDATES
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Choice, Drag
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.scene import Animation, Band, Box, Handles, Mark, Scene, Text
 from lessons_lib.views.shapes import classes, fitted_box, numbered, plane
+from lessons_lib.views.shapes.perceptron import MOST_FRAMES
 from lessons_lib.worked.exact import MOST_POINTS, labelled_points
 from lessons_lib.worked.methods import solve
 from lessons_lib.worked.pictures import animation, in_plane
+from lessons_lib.worked.refusals import Refusal
 from lessons_lib.worked.solution import Solution
 
 TRAY = 0.14  # of the panel's width
@@ -44,11 +47,9 @@ class Sheet(Demo):
     def __init__(self, X: Any, y: Any) -> None:
         self.typed, labels = labelled_points(X, y)
         if self.typed.shape[1] > 2:
-            raise ValueError(
-                tr(
-                    "这幅图只能画直线上或平面上的点。更高维的点请直接交给 solve。",
-                    "This picture is for points of a line or a plane. Give others to solve itself.",
-                )
+            raise Refusal(
+                "这幅图只能画直线上或平面上的点。更高维的点请直接交给 solve。",
+                "This picture is for points of a line or a plane. Give others to solve itself.",
             )
         xy = in_plane(self.typed)
         size = np.ptp(xy, axis=0).max() or 4.0
@@ -84,7 +85,7 @@ class Sheet(Demo):
 
     def working(self) -> Solution:
         """The full working of the points, the method and the C on view."""
-        return self._solved(**self.values)
+        return self._solved(**self.values, max_updates=MAX_UPDATES)
 
     def _in_play(self, xy: Matrix) -> list[int]:
         """The rows outside the tray, in the order of their numbers."""
@@ -96,11 +97,13 @@ class Sheet(Demo):
         X = [self.typed[i] if (xy[i, :2] == self.start[i]).all() else xy[i, :d] for i in rows]
         return [tuple(x.tolist()) for x in X], self.labels[rows].tolist()
 
-    def _solved(self, method: str, C: Any, xy: Matrix) -> Solution:
+    def _solved(self, method: str, C: Any, xy: Matrix, max_updates: int) -> Solution:
         X, y = self._points(xy)
         if not X:
-            raise ValueError(tr("请从右边拖几个点进来。", "Drag some points in from the right."))
-        return solve(X, y, method, **({"C": C} if method in ("margin", "smo") else {}))
+            raise Refusal("请从右边拖几个点进来。", "Drag some points in from the right.")
+        if method in ("perceptron", "dual"):
+            return solve(X, y, method, max_updates=max_updates)
+        return solve(X, y, method, C=C) if method in ("margin", "smo") else solve(X, y, method)
 
     def _tray(self, xy: Matrix, placed: Matrix) -> list[Mark]:
         """The tray with a spare point of each class, and a handle on every point."""
@@ -125,8 +128,8 @@ class Sheet(Demo):
     def _animation(self, method: str, C: Any, xy: Matrix) -> Animation:
         X, y = self._points(xy)
         placed = in_plane(np.reshape(X, (-1, self.typed.shape[1])))
-        try:
-            steps = animation(self._solved(method, C, xy), self.box)
+        try:  # a drag cannot wait for more updates than can be stepped through
+            steps = animation(self._solved(method, C, xy, max_updates=MOST_FRAMES), self.box)
         except ValueError as refusal:  # the points stay, so that she can mend them
             bare = Scene([plane([*classes(placed, y), *numbered(placed)], self.box)], str(refusal))
             steps = Animation(1, lambda k: bare, opening=-1)

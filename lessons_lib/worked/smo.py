@@ -1,13 +1,12 @@
 """SMO by hand: Algorithm 7.5, each step by Theorem 7.6, for as long as a hand would go on."""
 
 from fractions import Fraction
-from math import inf, isfinite, isinf
 from typing import Any
 
 import numpy as np
 
 from lessons_lib.language import tr
-from lessons_lib.svm.smo import book_pair, second_order_pair, smo_steps
+from lessons_lib.svm.smo import Step, book_pair, second_order_pair, smo_steps
 from lessons_lib.worked.board import (
     Board,
     Term,
@@ -21,21 +20,10 @@ from lessons_lib.worked.board import (
     worked_out,
 )
 from lessons_lib.worked.exact import Exact, as_fractions
-from lessons_lib.worked.margin import SCORE, write_kkt_check, write_other_alpha, write_svm
-from lessons_lib.worked.optimum import another_alpha, optimum
+from lessons_lib.worked.machine import SCORE, Machine
 from lessons_lib.worked.perceptron import kernel_sum, weighted_points
-from lessons_lib.worked.solution import (
-    Solution,
-    are_rows,
-    gram,
-    need_both_classes,
-    one_of,
-    penalty,
-    power_of,
-    refusal,
-    whole,
-    write_gram,
-)
+from lessons_lib.worked.refusals import bad_setting, one_of
+from lessons_lib.worked.solution import are_rows, whole, write_gram
 
 HAND_STEPS, HAND_DENOMINATOR = 6, 1000  # where a hand stops, unless `steps` or `pairs` says
 MOST_STEPS = 50
@@ -61,7 +49,7 @@ def new(row: int) -> str:
     return alpha_at(row) + r"^{\mathrm{new}}"
 
 
-class Smo(Solution):
+class Smo(Machine):
     method = "smo"
     titles = ("序列最小最优化（SMO）", "Sequential minimal optimisation (SMO)")
 
@@ -75,12 +63,9 @@ class Smo(Solution):
         pairs: Any = None,
         steps: Any = None,
     ) -> None:
-        super().__init__(X, y)
-        need_both_classes(y)
-        self.C, self.power = penalty(C), power_of(kernel, degree)
-        self.K = gram(X, self.power)
-        if isinf(self.C):
-            optimum(self.K, y, inf, linear=self.power is None)  # raises if there is none to reach
+        super().__init__(X, y, C, kernel, degree)
+        if not self.soft:
+            _ = self.best  # raises if there is no optimum to reach
         self.limit = None if steps is None else whole("steps", steps, 1, MOST_STEPS)
         self.given: list[tuple[int, int]] = []
         if pairs is None:
@@ -96,27 +81,19 @@ class Smo(Solution):
         self.rule = min(runs, key=lambda rule: (runs[rule][-1].objective, len(runs[rule])))
         self.run = runs[self.rule]
         self.alpha, self.b = as_fractions(self.run[-1].alpha), Fraction(self.run[-1].b)
-        self.answer = {
-            "pairs": [(s.i, s.j) for s in self.run],
-            "alpha": list(self.alpha),
-            "b": self.b,
-            "converged": bool(self.run[-1].gap == 0),
-        }
-        if self.power is None:
-            self.answer["w"] = list((self.alpha * y) @ X)
+        taken = [(s.i, s.j) for s in self.run]
+        self.answer = {"pairs": taken, **self.model(), "converged": bool(self.run[-1].gap == 0)}
 
-    def run_by(self, rule: str) -> list[Any]:
+    def run_by(self, rule: str) -> list[Step]:
         """The given pairs, and then the rule's."""
-        planned, run = iter(self.given), list[Any]()
+        planned, run = iter(self.given), list[Step]()
 
         def choose(*state: Any) -> Any:
             return next(planned, None) or RULES[rule](*state)
 
         for step in smo_steps(self.K, self.y, self.C, tol=0, choose=choose):
-            too_long = (
-                max(Fraction(x).denominator for x in (*step.alpha, step.b)) > HAND_DENOMINATOR
-            )
-            if too_long and run and self.limit is None:
+            denominator = max(Fraction(x).denominator for x in (*step.alpha, step.b))
+            if denominator > HAND_DENOMINATOR and run and self.limit is None:
                 break
             run.append(step)
             if len(run) == (self.limit or HAND_STEPS):
@@ -131,7 +108,7 @@ class Smo(Solution):
             f"记 ${SCORE}$，误差 $E_i=g(x_i)-y_i$。初值是",
             f"Write ${SCORE}$, and $E_i=g(x_i)-y_i$ for the errors. Start from",
         )
-        bound = equal("C", self.C) if isfinite(self.C) else r"C=\infty"
+        bound = equal("C", self.C) if self.soft else r"C=\infty"
         board.show(equal(r"\alpha", self.run[0].before), equal("b", 0), bound)
         if self.given:
             board.say("按给定的顺序选变量。", "The pairs are taken as given.")
@@ -147,43 +124,40 @@ class Smo(Solution):
             self.write_pair(board, step)
             self.write_b(board, step, b)
         if self.answer["converged"]:
-            board.heading("检验 KKT 条件", "The KKT check")
-            write_kkt_check(board, self.K, self.y, self.alpha, self.b, self.C)
+            self.write_kkt_check(board)
             self.write_result(board)
         else:
             self.write_stop(board)
 
-    def write_errors(self, board: Board, s: Any, b: Any) -> None:
+    def write_errors(self, board: Board, s: Step, b: Any) -> None:
         board.say(f"各点的误差是 ${equal('E', s.E)}$，其中", f"The errors are ${equal('E', s.E)}$:")
         for i in (s.i, s.j):
             error = kernel_sum(self.K, self.y, s.before, i) + b - self.y[i]
             board.show(equal(at("E", i), f"g({at('x', i)})-{at('y', i)}", error, s.E[i]))
 
-    def write_range(self, board: Board, s: Any) -> None:
+    def write_range(self, board: Board, s: Step) -> None:
         first, second = alpha_at(s.i), alpha_at(s.j)
         old1, old2, C = term(s.before[s.i]), term(s.before[s.j]), self.C
-        low: list[Any]
-        high: list[Any]
         alike = self.y[s.i] == self.y[s.j]
         board.say(
             f"两点{'同' if alike else '异'}类，所以 ${new(s.j)}$ 的范围是",
             f"The labels {'agree' if alike else 'differ'}, so the range of ${new(s.j)}$ is",
         )
-        if alike and isinf(C):
-            low, high = ["0"], [f"{second}+{first}", old2 + old1, s.H]
+        if alike and self.soft:
+            L = equal("L", rf"\max(0,{second}+{first}-C)", extreme(max, 0, old2 + old1 - C), s.L)
+            H = equal("H", rf"\min(C,{second}+{first})", extreme(min, C, old2 + old1), s.H)
         elif alike:
-            low = [rf"\max(0,{second}+{first}-C)", extreme(max, 0, old2 + old1 - C), s.L]
-            high = [rf"\min(C,{second}+{first})", extreme(min, C, old2 + old1), s.H]
+            L, H = "L=0", equal("H", f"{second}+{first}", old2 + old1, s.H)
         else:
-            low = [rf"\max(0,{second}-{first})", extreme(max, 0, old2 - old1), s.L]
-            high = [r"\infty"]
-            if isfinite(C):
-                high = [rf"\min(C,C+{second}-{first})", extreme(min, C, term(C) + old2 - old1)]
-                high.append(s.H)
-        board.show(equal("L", *low))
-        board.show(equal("H", *high))
+            L = equal("L", rf"\max(0,{second}-{first})", extreme(max, 0, old2 - old1), s.L)
+            H = r"H=\infty"
+            if self.soft:
+                least = extreme(min, C, term(C) + old2 - old1)
+                H = equal("H", rf"\min(C,C+{second}-{first})", least, s.H)
+        board.show(L)
+        board.show(H)
 
-    def write_pair(self, board: Board, s: Any) -> None:
+    def write_pair(self, board: Board, s: Step) -> None:
         i, j, K, y = s.i, s.j, self.K, self.y
         self.write_range(board, s)
         eta = term(K[i, i]) + K[j, j] - term(2) * K[i, j]
@@ -217,7 +191,7 @@ class Smo(Solution):
         numbers = term(s.before[i]) + term(y[i] * y[j]) * (term(s.before[j]) - s.clipped)
         board.show(equal(new(i), symbols, numbers, s.alpha[i]))
 
-    def candidate(self, s: Any, b: Any, k: int) -> tuple[str, Term]:
+    def candidate(self, s: Step, b: Any, k: int) -> tuple[str, Term]:
         """The b that makes point k's new error 0, in symbols and in numbers."""
         symbols, numbers = f"b-{at('E', k)}", term(b) - s.E[k]
         for row in (s.i, s.j):
@@ -225,7 +199,7 @@ class Smo(Solution):
             numbers -= term(self.y[row]) * self.K[row, k] * (s.alpha[row] - s.before[row])
         return symbols, numbers
 
-    def write_b(self, board: Board, s: Any, b: Any) -> None:
+    def write_b(self, board: Board, s: Step, b: Any) -> None:
         changes = listed(
             equal(rf"\Delta{alpha_at(k)}", s.alpha[k] - s.before[k]) for k in (s.i, s.j)
         )
@@ -268,43 +242,33 @@ class Smo(Solution):
         board.heading("结果", "The result")
         if self.power is None:
             board.show(weighted_points(self.X, self.y, self.alpha))
-        write_svm(board, self.X, self.y, self.alpha, self.b, self.power)
-        best = optimum(self.K, self.y, self.C)
-        if best.lowest_b < best.highest_b:
-            between = rf"${tex(best.lowest_b)}\le b\le {tex(best.highest_b)}$"
-            board.say(
-                f"**$b$ 不唯一**：{between} 都是最优的。",
-                f"**$b$ is not unique**: all of {between} is optimal.",
-            )
-        if (other := another_alpha(self.K, self.y, self.C, best)) is not None:
-            write_other_alpha(board, best.alpha if (other == self.alpha).all() else other)
+        self.write_model(board)
+        self.write_other_b(board)
+        self.write_other_alpha(board)
 
     def write_stop(self, board: Board) -> None:
         board.heading("到此为止", "Where we stop")
         if self.limit:
             zh, en = "要求的步数已经算完", "The steps asked for are done"
         elif len(self.run) == HAND_STEPS:
-            zh, en = (
-                "后面各步的算法相同，手算到此为止",
-                "Later steps go the same way, so a hand stops here",
-            )
+            zh = "后面各步的算法相同，手算到此为止"
+            en = "Later steps go the same way, so a hand stops here"
         else:
             zh = f"再算一步，分母就要超过 {HAND_DENOMINATOR}，手算到此为止"
             en = f"Another step would take a denominator past {HAND_DENOMINATOR}, so a hand stops"
         gap = tex(self.run[-1].gap)
-        best = optimum(self.K, self.y, self.C)
         board.say(
             f"{zh}。这时 KKT 间隙是 ${gap}$，**还不是最优解**。作为对照，直接解对偶问题得到",
             f"{en}. The KKT gap is still ${gap}$, so this is **not yet the optimum**. "
             "For comparison, solving the dual directly gives",
         )
-        board.show(equal(r"\alpha^{\star}", best.alpha), equal(r"b^{\star}", best.b))
+        board.show(equal(r"\alpha^{\star}", self.best.alpha), equal(r"b^{\star}", self.best.b))
 
 
 def _checked_pairs(pairs: Any, count: int) -> list[tuple[int, int]]:
     fits = isinstance(pairs, list | tuple | np.ndarray) and 0 < len(pairs) <= MOST_STEPS
     if not (fits and all(are_rows(p, count) and len(set(p)) == len(p) == 2 for p in pairs)):
-        raise refusal(
+        raise bad_setting(
             "pairs",
             pairs,
             f"形如 [(0, 2), (1, 2)] 的列表，每对是 0 到 {count - 1} 中两个不同的行号",

@@ -1,6 +1,5 @@
 """What every method's solution has: an answer, a working, a picture, and a way to be saved."""
 
-from collections.abc import Collection
 from math import inf
 from numbers import Integral
 from pathlib import Path
@@ -12,6 +11,7 @@ from lessons_lib.kernels import Kernel
 from lessons_lib.language import tr
 from lessons_lib.worked.board import Board, at, equal, listed
 from lessons_lib.worked.exact import Exact, fraction
+from lessons_lib.worked.refusals import Refusal, bad_setting, one_of
 
 if TYPE_CHECKING:
     from lessons_lib.views.demo import Demo
@@ -75,6 +75,10 @@ class Solution:
         text = f"**{self.title}**\n\n{self.markdown}"
         return f"{text}\n{image(self.picture())}\n" if "png" in available() else text
 
+    def _repr_demo_(self) -> "Demo":
+        """What a live page, which cannot make a PNG, shows below the working."""
+        return self.steps()
+
 
 def in_text(value: Any) -> str:
     """Numbers and vectors with no TeX, as (1/2, −3)."""
@@ -99,33 +103,17 @@ def data_sentence(X: Any, y: Any) -> str:
 
 def need_both_classes(y: Exact) -> None:
     if len(set(y)) < 2:
-        raise ValueError(
-            tr(
-                "只有一类点。这个方法需要正、负两类。",
-                "y holds one class. This method needs both +1 and -1.",
-            )
+        raise Refusal(
+            "只有一类点。这个方法需要正、负两类。",
+            "y holds one class. This method needs both +1 and -1.",
         )
-
-
-def refusal(name: str, value: Any, zh: str, en: str) -> ValueError:
-    """The error for a setting: what it must be, and what it was."""
-    return ValueError(
-        tr(f"{name} 应是{zh}，现在是 {value!r}。", f"{name} must be {en}; got {value!r}.")
-    )
-
-
-def one_of(name: str, value: Any, options: Collection[str]) -> str:
-    if not isinstance(value, str) or value not in options:
-        names = ", ".join(map(repr, options))
-        raise refusal(name, value, f" {names} 之一", f"one of {names}")
-    return value
 
 
 def whole(name: str, value: Any, least: int, most: int) -> int:
     number = fraction(value, name)
     if number.denominator != 1 or not least <= number <= most:
         zh, en = f" {least} 到 {most} 的整数", f"a whole number from {least} to {most}"
-        raise refusal(name, value, zh, en)
+        raise bad_setting(name, value, zh, en)
     return int(number)
 
 
@@ -138,10 +126,10 @@ def are_rows(values: Any, count: int) -> bool:
 
 def penalty(C: Any) -> Any:
     """C as a Fraction, or inf for the hard margin."""
-    if C is None or (isinstance(C, float) and inf == C):
+    if C is None or str(C) in ("inf", "∞"):
         return inf
     if fraction(C, "C") <= 0:
-        raise refusal("C", C, "正数（硬间隔用 None）", "positive, or None for the hard margin")
+        raise bad_setting("C", C, "正数（硬间隔用 None）", "positive, or None for the hard margin")
     return fraction(C, "C")
 
 
@@ -150,7 +138,7 @@ def power_of(kernel: str, degree: Any) -> int | None:
     if one_of("kernel", kernel, ("linear", "poly")) == "poly":
         return whole("degree", 2 if degree is None else degree, 1, MOST_DEGREE)
     if degree is not None:
-        raise ValueError(tr('degree 只用于 kernel="poly"。', 'degree needs kernel="poly".'))
+        raise Refusal('degree 只用于 kernel="poly"。', 'degree needs kernel="poly".')
     return None
 
 

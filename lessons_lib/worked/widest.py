@@ -1,7 +1,5 @@
 """The hard margin with no duality, for lesson 03: no margin is wider than the hulls are apart."""
 
-from typing import Any
-
 import numpy as np
 
 from lessons_lib.worked.board import (
@@ -15,11 +13,12 @@ from lessons_lib.worked.board import (
     total,
     worked_out,
 )
+from lessons_lib.worked.machine import Machine
 
 
-def write_primal(board: Board, s: Any) -> None:
+def write_primal(board: Board, s: Machine) -> None:
     """All but the result, for a solved hard margin with the linear kernel."""
-    X, y, w = s.X, s.y, np.array(s.answer["w"])
+    X, y, w = s.X, s.y, s.w
     board.heading("原始问题", "The primal problem")
     board.say(
         r"在每个点都满足 $y_i(w\cdot x_i+b)\ge 1$ 的前提下，使 $\frac{1}{2}\|w\|^2$ 最小：",

@@ -69,11 +69,11 @@ def test_right_answers_earn_everything_in_fractions_or_three_figures(topic, draw
 def test_each_mistake_is_named_and_costs_only_its_parts(drawn):
     met = set()
     for q in (q for qs in drawn.values() for q in qs):
-        for mistake in q.mistakes:
-            judgement = q.judge(right(q) | typed(mistake.values))
-            assert judgement.mistakes == (mistake.id,)
-            assert judgement.marks == sum(p.marks for p in q.parts if p.key not in mistake.values)
-            met.add(mistake.id)
+        for mistake, made in q.mistakes.items():
+            judgement = q.judge(right(q) | typed(made))
+            assert judgement.mistakes == (mistake,)
+            assert judgement.marks == sum(p.marks for p in q.parts if p.key not in made)
+            met.add(mistake)
     assert met == set(WORDS)
 
 
@@ -119,7 +119,15 @@ SET = Part("support", "set", 1, ("", ""), (F(1), F(3)))
         (
             PAIR,
             "right",
-            ["1/3, -2", "（１／３，－２）", "0.333 −2", "0。333；-2。", "w = (1 / 3, - 2)^T"],
+            [
+                "1/3, -2",
+                "1/3, ——2",
+                "(1/3,-2)t",
+                "（１／３，－２）",
+                "0.333 −2",
+                "0。333；-2。",
+                "w = (1 / 3, - 2)^T",
+            ],
         ),
         (
             PAIR,

@@ -71,12 +71,12 @@ def test_files_hold_the_working_and_its_picture(tmp_path):
 
 
 def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
-    def half(markdown, path):
+    def half(path, content):
         path.write_text("half")
         raise OSError("full")
 
-    monkeypatch.setattr(saving, "_write_word", half)
-    (old := tmp_path / "a.docx").write_text("old")
+    monkeypatch.setattr("pathlib.Path.write_bytes", half)
+    (old := tmp_path / "a.md").write_text("old")
     with pytest.raises(OSError, match="full"):
         save_markdown("new", old, "")
     assert old.read_text() == "old" and list(tmp_path.iterdir()) == [old]

@@ -66,6 +66,14 @@ def test_a_refusal_leaves_the_points_to_be_mended():
     assert "Drag some points" in sheet.scene.caption and sheet.error is None
 
 
+@pytest.mark.parametrize("place", [0, 1])
+def test_a_drag_does_not_wait_for_a_long_run_but_the_working_has_it(place):
+    sheet = Sheet([10, 11], [-1, 1])
+    sheet.choose("method", place)
+    assert "need over 200 updates" in sheet.scene.caption
+    assert len(sheet.working().answer["updates"]) == 445
+
+
 def test_the_tray_closes_at_twelve_points():
     sheet = Sheet(*BOOK)
     for _ in range(9):

@@ -83,6 +83,7 @@ def test_a_long_run_is_shortened():
     ("data", "C", "alpha", "w", "b"),
     [
         (BOOK, None, "1/4 0 1/4", "1/2 1/2", "-2"),
+        (BOOK, "∞", "1/4 0 1/4", "1/2 1/2", "-2"),
         (BOOK, 0.1, "1/10 0 1/10", "1/5 1/5", "-3/10"),
         (([2, 4], [-1, 1]), 10, "1/2 1/2", "1", "-3"),
         (([0, 1, 3], [-1, -1, 1]), 0.1, "0 1/10 1/10", "1/5", "-11/10"),
@@ -251,6 +252,8 @@ def test_inseparable_points_are_named(method):
         (*BOOK, "smo", {"pairs": [(1, 1)]}, "two different rows"),
         (*BOOK, "smo", {"steps": 1000}, "from 1 to 50"),
         (*BOOK, "preselect", {"lam": 2}, "lam must be"),
+        (*BOOK, "dual", {"max_updates": 6}, "separable, but need over 6 updates"),
+        (*XOR, "dual", {"max_updates": 6}, "not linearly separable"),
         (*XOR, "fisher", {}, "same centre"),
         ([1000, 1001], [-1, 1], "perceptron", {}, "separable, but need over 10,000"),
     ],

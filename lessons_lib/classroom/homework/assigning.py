@@ -7,7 +7,7 @@ from lessons_lib.classroom.homework.files import Writer, page_name, progress
 from lessons_lib.classroom.homework.handouts import solutions_page
 from lessons_lib.classroom.homework.key import Key, choose_topics, open_key
 from lessons_lib.classroom.homework.phone import homework_page
-from lessons_lib.classroom.homework.report import Report, some, speaking
+from lessons_lib.classroom.homework.report import Report, some
 from lessons_lib.classroom.homework.roster import Roster, read_roster
 from lessons_lib.classroom.homework.senders import Students
 from lessons_lib.language import tr
@@ -28,8 +28,7 @@ def assign(
     """
     folder = Path(folder).expanduser()
     page, key_path = folder / "homework.html", folder / "teacher" / "key.json"
-    key = open_key(key_path, page, language)
-    with speaking(key.language):
+    with open_key(key_path, page, language) as key:
         topics = choose_topics(key, topics, USUAL_TOPICS)
         students = read_roster(Path(roster).expanduser())
         notes = students.notes + enrol(key, students, topics, seed)
@@ -39,7 +38,7 @@ def assign(
             page = writer.write(page, html.encode())
             solutions = key_path.with_name("solutions")
             for number in progress(list(key.questions), tr("解答", "Solutions")):
-                path = solutions / page_name(number, key.names.get(number, ""))
+                path = solutions / page_name(number, key.name(number))
                 writer.write(path, solutions_page(key, number).encode())
         count, shared, private = len(key.questions), page.as_posix(), key_path.parent.as_posix()
         summary = tr(
@@ -61,9 +60,7 @@ def enrol(key: Key, roster: Roster, topics: Sequence[str], seed: int | None) -> 
     absent = [number for number in key.questions if number not in names]
     key.add(late, topics, seed)
     key.names.update({number: name for number, name in names.items() if name})
-    if (
-        len(absent) <= len(known.by_number) / 2
-    ):  # the whole class again, not a list of late students
+    if len(absent) <= len(known.by_number) / 2:  # the whole class, not a list of late students
         key.questions = {number: key.questions[number] for number in [*names, *absent]}
     notes = []
     if known.by_number and late:
@@ -72,6 +69,13 @@ def enrol(key: Key, roster: Roster, topics: Sequence[str], seed: int | None) -> 
                 f"新增：{some(late)}。其他人的题目不变。请把新的 homework.html 发给新增的学生。",
                 f"Added: {some(late)}. No one else's questions have changed. "
                 "Send them the new homework.html.",
+            )
+        )
+    if not late:
+        notes.append(
+            tr(
+                "题目和上次一样。要布置新的作业，请换一个文件夹。",
+                "The questions are the same as before. For a new homework, use another folder.",
             )
         )
     if absent:

@@ -10,6 +10,7 @@ from lessons_lib.classroom.homework.files import write_whole
 from lessons_lib.classroom.homework.key import Key, read_key
 from lessons_lib.language import tr
 from lessons_lib.worked import Question
+from lessons_lib.worked.parts import with_commas
 
 TIME = 1_800_000_000
 
@@ -31,8 +32,8 @@ def example_roster(folder: str | Path, size: int = 8) -> Path:
 
 def typed(question: Question, mistaken: bool = False) -> list[str]:
     """The right boxes, or those of a student who makes the question's first usual mistake."""
-    wrong = question.mistakes[0].values if mistaken and question.mistakes else {}
-    return [", ".join(map(str, wrong.get(part.key, part.value))) for part in question.parts]
+    wrong = next(iter(question.mistakes.values()), {}) if mistaken else {}
+    return [with_commas(wrong.get(part.key, part.value)) for part in question.parts]
 
 
 def text_of(key: Key, number: str, mistaken: bool = False) -> str:
@@ -49,6 +50,6 @@ def example_answers(folder: str | Path) -> Path:
     for i, number in enumerate(numbers):
         text = text_of(key, numbers[i - 6] if i % 8 == 6 else number, mistaken=i % 8 in (3, 4))
         if i % 8 != 7:
-            rows.append([number, key.names.get(number, ""), text[:40] if i % 8 == 5 else text])
+            rows.append([number, key.name(number), text[:40] if i % 8 == 5 else text])
     write_table(path := Path(folder, "example-answers.csv"), rows)
     return path

@@ -1,6 +1,5 @@
 """Exam papers A, B and so on, each with a separate file of answers and a marking scheme."""
 
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from string import ascii_uppercase
@@ -9,10 +8,11 @@ from lessons_lib.classroom.homework.files import Writer, progress
 from lessons_lib.classroom.homework.handouts import working
 from lessons_lib.classroom.homework.key import choose_topics, open_key
 from lessons_lib.classroom.homework.phone import heading
-from lessons_lib.classroom.homework.report import HomeworkError, Report, some, speaking
+from lessons_lib.classroom.homework.report import Report, some
 from lessons_lib.language import tr
-from lessons_lib.worked import Question, mistake_name
-from lessons_lib.worked.saving import escape_markdown, save_markdown
+from lessons_lib.worked import Question, Refusal, mistake_name
+from lessons_lib.worked.parts import with_commas
+from lessons_lib.worked.saving import escape_markdown, printable, word_file
 
 USUAL_TOPICS = ("perceptron", "dual", "margin", "smo", "fisher")
 BLANK = escape_markdown("_" * 16)
@@ -31,11 +31,10 @@ def exam(
     A paper that the folder already has keeps its questions: it may have been printed.
     """
     if not 1 <= versions <= len(ascii_uppercase):
-        raise HomeworkError("试卷份数应在 1 到 26 之间。", "There can be 1 to 26 papers.")
+        raise Refusal("试卷份数应在 1 到 26 之间。", "There can be 1 to 26 papers.")
     folder, letters = Path(folder).expanduser(), ascii_uppercase[:versions]
     key_path = folder / "teacher" / "exam.json"
-    key = open_key(key_path, folder / "paper-A.html", language)
-    with speaking(key.language):
+    with open_key(key_path, folder / "paper-A.html", language) as key:
         topics = choose_topics(key, topics, USUAL_TOPICS)
         old = [letter for letter in letters if letter in key.questions]
         key.add([letter for letter in letters if letter not in old], topics, seed)
@@ -46,11 +45,14 @@ def exam(
             documents[key_path.with_name(f"answers-{letter}")] = answers(letter, questions)
         with Writer(folder) as writer:
             key.save(key_path)
-            write_documents(writer, documents, ".html")
+            for stem, markdown in documents.items():
+                title = markdown.partition("\n")[0].removeprefix("# ")
+                writer.write(stem.with_suffix(".html"), printable(markdown, title).encode())
             try:
-                write_documents(writer, documents if word else {}, ".docx")
+                for stem in progress(list(documents) if word else [], "Word"):
+                    writer.write(stem.with_suffix(".docx"), word_file(documents[stem]))
             except OSError as error:  # most likely, Word's converter could not be fetched
-                raise HomeworkError(
+                raise Refusal(
                     f"HTML 试卷已写入 {folder}，但没能生成 Word 文件：{error}",
                     f"The HTML papers are in {folder}, but Word files could not be made: {error}",
                 ) from error
@@ -71,18 +73,10 @@ def exam(
         return Report([*report, *writer.notes()])
 
 
-def write_documents(writer: Writer, documents: dict[Path, tuple[str, str]], suffix: str) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        made = Path(scratch, "document" + suffix)
-        for stem, (title, markdown) in progress(list(documents.items()), suffix):
-            save_markdown(f"# {title}\n\n{markdown}", made, title)
-            writer.write(stem.with_suffix(suffix), made.read_bytes())
-
-
-def paper(letter: str, questions: Sequence[Question]) -> tuple[str, str]:
-    """A title, and the Markdown below it."""
-    count, out_of = len(questions), sum(part.marks for q in questions for part in q.parts)
+def paper(letter: str, questions: Sequence[Question]) -> str:
+    count, out_of = len(questions), sum(question.out_of for question in questions)
     paragraphs = [
+        tr(f"# 线性分类器试卷（{letter} 卷）", f"# Linear classifiers: paper {letter}"),
         tr(
             f"姓名 {BLANK}　学号 {BLANK}　班级 {BLANK}",
             f"Name {BLANK} Number {BLANK} Class {BLANK}",
@@ -100,19 +94,19 @@ def paper(letter: str, questions: Sequence[Question]) -> tuple[str, str]:
             label = escape_markdown(part.label)
             asked = tr(f"（{i}）{label}（{part.marks} 分）", f"\\({i}) {label} [{part.marks}]")
             paragraphs.append(f"{asked} {BLANK * 2}")
-    title = tr(f"线性分类器试卷（{letter} 卷）", f"Linear classifiers: paper {letter}")
-    return title, "\n\n".join(paragraphs)
+    return "\n\n".join(paragraphs)
 
 
-def answers(letter: str, questions: Sequence[Question]) -> tuple[str, str]:
+def answers(letter: str, questions: Sequence[Question]) -> str:
     paragraphs = [
+        tr(f"# {letter} 卷答案与评分标准", f"# Paper {letter}: answers and marking scheme"),
         tr(
             "各项分别给分；相等的分数或小数都算对。"
             "“常见错误”列出每种错误会得到的结果，便于认出错因、酌情给过程分。",
             "Each part is marked by itself, and an equal fraction or decimal is right. "
             "The results of the usual mistakes are listed, so that you can recognise them "
             "and give marks for method.",
-        )
+        ),
     ]
     for k, question in enumerate(questions, 1):
         paragraphs += [f"## {heading(k, question)}", question.prompt]
@@ -120,8 +114,7 @@ def answers(letter: str, questions: Sequence[Question]) -> tuple[str, str]:
         if mistakes := mistake_lines(question):
             paragraphs += [tr("### 常见错误", "### Usual mistakes"), "\n".join(mistakes)]
         paragraphs.append(working(question))
-    title = tr(f"{letter} 卷答案与评分标准", f"Paper {letter}: answers and marking scheme")
-    return title, "\n\n".join(paragraphs)
+    return "\n\n".join(paragraphs)
 
 
 def scheme(question: Question) -> str:
@@ -134,10 +127,11 @@ def scheme(question: Question) -> str:
 
 def mistake_lines(question: Question) -> list[str]:
     lines = []
-    for mistake in question.mistakes:
-        changed = [part for part in question.parts if part.key in mistake.values]
-        results = [f"{p.label} = {', '.join(map(str, mistake.values[p.key]))}" for p in changed]
-        name = escape_markdown(mistake_name(mistake.id))
+    for mistake, made in question.mistakes.items():
+        results = [
+            f"{p.label} = {with_commas(made[p.key])}" for p in question.parts if p.key in made
+        ]
+        name = escape_markdown(mistake_name(mistake))
         gives = escape_markdown(tr("；", "; ").join(results))
         lines.append(tr(f"- **{name}**：{gives}", f"- **{name}**: {gives}"))
     return lines

@@ -1,20 +1,24 @@
 """Writing the teacher's files: each one whole, and never over her own changes."""
 
+import errno
 import hashlib
 import json
 import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from tempfile import gettempdir
 from typing import Self, TypeVar
 
+from filelock import FileLock
 from tqdm import tqdm
 
 from lessons_lib.classroom.homework.report import some
 from lessons_lib.language import tr
+from lessons_lib.worked import Refusal
 
 T = TypeVar("T")
 DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)$")  # not file names on Windows
@@ -28,13 +32,20 @@ def progress(items: Sequence[T], doing: str) -> Iterable[T]:
     return tqdm(items, doing, bar_format=form, file=sys.stdout, ascii=".#", delay=0.3, leave=False)
 
 
-def teacher_folder(folder: Path) -> Path:
-    """Make the folder of names and answers, such that git does not publish it with the page."""
-    teacher = folder / "teacher"
-    teacher.mkdir(parents=True, exist_ok=True)
-    if not (teacher / ".gitignore").exists():
-        write_whole(teacher / ".gitignore", b"*\n")
-    return teacher
+@contextmanager
+def working_in(folder: Path) -> Iterator[None]:
+    """A second run waits for the first. Else each would make its own questions, and the page of
+    one would be left with the key of the other. A failure of the disk is put in plain words."""
+    name = f"hyperplane-lessons-{digest(os.fsencode(folder.resolve()))}.lock"
+    try:
+        with FileLock(Path(gettempdir(), name)):
+            yield
+    except OSError as error:
+        cause = tr("磁盘已满", "the disk is full") if error.errno == errno.ENOSPC else error
+        raise Refusal(
+            f"{folder} 没能做完：{cause}。已有的文件都完好，解决之后再运行一次即可。",
+            f"{folder} is not finished: {cause}. No file is damaged. Mend that, and run it again.",
+        ) from error
 
 
 def page_name(number: str, name: str) -> str:
@@ -80,7 +91,9 @@ class Writer:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.record = teacher_folder(folder) / "written.json"
+        self.record = folder / "teacher" / "written.json"
+        if not (ignore := self.record.with_name(".gitignore")).exists():
+            write_whole(ignore, b"*\n")  # so that git does not publish answers with the page
         self.spared: dict[Path, Path] = {}  # a file left alone, and the one written in its place
         try:
             stored = json.loads(self.record.read_bytes())

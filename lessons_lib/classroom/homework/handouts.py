@@ -18,12 +18,11 @@ def verdict_name(verdict: str) -> str:
 
 def working(question: Question) -> str:
     """The solution, without the list of points that the prompt above it has just given."""
-    points, _, rest = question.solution.markdown.partition("\n\n")
-    return rest if question.prompt.startswith(points) else question.solution.markdown
+    return question.solution.markdown.partition("\n\n")[2]
 
 
 def page(key: Key, number: str, kind: str, paragraphs: Sequence[str]) -> str:
-    student = f"{number} {key.names.get(number, '')}"
+    student = key.who(number)
     markdown = "\n\n".join([f"# {kind}", escape_markdown(student), *paragraphs])
     return printable(markdown, f"{kind} {student}")
 
@@ -38,34 +37,29 @@ def solutions_page(key: Key, number: str) -> str:
 def corrected_boxes(marked: Marked) -> str:
     """A list, since a table of them does not fit a phone."""
     items = []
-    for part in marked.question.parts:
-        verdict, label = marked.judgement.parts[part.key], escape_markdown(part.label)
-        typed, shown = escape_markdown(marked.typed[part.key]), escape_markdown(part.shown)
-        sign, marks = ("✓", part.marks) if verdict == "right" else ("✗", 0)
-        lines = [f"{sign} **{label}** ({marks} / {part.marks})"]
-        lines.append(tr("你填的：", "Yours: ") + (typed or verdict_name("blank")))
+    for part, typed, verdict, marks in marked.entries:
+        sign, hint = "✓" if verdict == "right" else "✗", escape_markdown(part.hint)
+        lines = [f"{sign} **{escape_markdown(part.label)}** ({marks} / {part.marks})"]
+        lines.append(tr("你填的：", "Yours: ") + (escape_markdown(typed) or verdict_name("blank")))
         if verdict == "unreadable":
-            lines.append(
-                tr("读不懂。要求：", "Unreadable. It asks for ") + escape_markdown(part.hint)
-            )
+            lines.append(tr("读不懂。要求：", "Unreadable. It asks for ") + hint)
         if verdict != "right":
-            lines.append(tr("正确的：", "Right: ") + shown)
+            lines.append(tr("正确的：", "Right: ") + escape_markdown(part.shown))
         items.append("- " + "  \n  ".join(lines))
     return "\n\n".join(items)
 
 
 def feedback_page(key: Key, number: str, work: Sequence[Marked]) -> str:
     """Her marks and errors come first, and then the workings."""
-    out_of = sum(marked.judgement.out_of for marked in work)
-    paragraphs = [tr(f"**得分：{total(work)} / {out_of}**", f"**Marks: {total(work)} / {out_of}**")]
+    marks = f"{total(work)} / {key.out_of}"
+    paragraphs = [tr(f"**得分：{marks}**", f"**Marks: {marks}**")]
     for k, marked in enumerate(work, 1):
         paragraphs += [f"## {heading(k, marked.question)}", corrected_boxes(marked)]
-        for mistake in marked.judgement.mistakes:
-            name, sentence = map(
-                escape_markdown, [mistake_name(mistake), mistake_sentence(mistake)]
+        for mistake in marked.mistakes:
+            cause = tr("可能的原因：", "The likely cause: ") + escape_markdown(
+                mistake_name(mistake)
             )
-            cause = tr(f"可能的原因：{name}", f"The likely cause: {name}")
-            paragraphs.append(f"> **{cause}**  \n> {sentence}")
+            paragraphs.append(f"> **{cause}**  \n> {escape_markdown(mistake_sentence(mistake))}")
     for k, marked in enumerate(work, 1):
         paragraphs.append(tr(f"## 第 {k} 题的解答", f"## Solution to question {k}"))
         paragraphs += [marked.question.prompt, working(marked.question)]

@@ -117,7 +117,7 @@ class Inbox:
                     return found or [no_text(names)]
             except DataError as error:
                 if suffix in TABLES:
-                    return [refused(names, str(error), str(error))]
+                    return [Submission(tuple(names), trouble=str(error))]
         return [Submission(tuple(names), text) for text in texts] or [no_text(names)]
 
     def read_zip(

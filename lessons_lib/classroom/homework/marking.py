@@ -8,12 +8,13 @@ from pathlib import Path
 from lessons_lib.classroom.homework.files import Writer, copies, page_name, progress, write_whole
 from lessons_lib.classroom.homework.handouts import feedback_page, unmarked_page
 from lessons_lib.classroom.homework.inbox import Inbox, with_senders
-from lessons_lib.classroom.homework.key import Key, read_key
-from lessons_lib.classroom.homework.report import HomeworkError, Report, some, speaking
+from lessons_lib.classroom.homework.key import Key, open_key
+from lessons_lib.classroom.homework.report import Report, some
 from lessons_lib.classroom.homework.results import Results, mark_all
 from lessons_lib.classroom.homework.senders import Students
 from lessons_lib.classroom.homework.spreadsheet import workbook
 from lessons_lib.language import tr
+from lessons_lib.worked import Refusal
 
 OWN_FILES = re.compile(
     r"homework( \(\d+\))?\.html"
@@ -26,19 +27,18 @@ def mark(folder: str | Path, *answers: str | Path) -> Report:
     folder = Path(folder).expanduser()
     key_path = folder / "teacher" / "key.json"
     if not key_path.is_file():
-        raise HomeworkError(
+        raise Refusal(
             f"找不到 {key_path}。请给出布置作业时的那个文件夹。",
             f"There is no {key_path}. Name the folder in which the homework was set.",
         )
-    key = read_key(key_path)
-    with speaking(key.language):
+    with open_key(key_path) as key:
         inbox = Inbox(Students(key.questions, key.names))
         files = list(handed_in(folder, [Path(path).expanduser() for path in answers]))
         reading = progress(files, tr("读取", "Reading"))
         submissions = [found for path, names in reading for found in inbox.read_path(path, names)]
         if not any(submission.text for submission in submissions):
             reasons = "".join(f"\n{s.place}: {s.trouble}" for s in submissions[:8])
-            raise HomeworkError(
+            raise Refusal(
                 f"没有找到任何答案文字（以 HP1 开头），什么也没有写。{reasons}",
                 f"No answer text (it begins with HP1) was found, so nothing was written.{reasons}",
             )
@@ -56,13 +56,11 @@ def handed_in(folder: Path, answers: Sequence[Path]) -> Iterator[tuple[Path, Seq
     home, seen = folder.resolve(), set()
     for given in answers:
         if not given.exists():
-            raise HomeworkError(f"找不到 {given}。", f"There is no {given}.")
+            raise Refusal(f"找不到 {given}。", f"There is no {given}.")
         for path in sorted(given.rglob("*")) if given.is_dir() else [given]:
             full = path.resolve()
-            own = full.is_relative_to(home) and OWN_FILES.fullmatch(
-                full.relative_to(home).as_posix()
-            )
-            if path.is_file() and not own and full not in seen:
+            inside = full.relative_to(home).as_posix() if full.is_relative_to(home) else ""
+            if path.is_file() and not OWN_FILES.fullmatch(inside) and full not in seen:
                 seen.add(full)
                 yield path, path.relative_to(given).parts or [path.name]
 
@@ -91,10 +89,10 @@ def write_marks(writer: Writer, key: Key, results: Results) -> tuple[str, list[s
 def write_feedback(writer: Writer, key: Key, results: Results) -> str:
     feedback, kinds = writer.folder / "teacher" / "feedback", results.kinds_by_student()
     for number in progress(list(key.questions), tr("反馈", "Feedback")):
-        path = feedback / page_name(number, key.names.get(number, ""))
+        path = feedback / page_name(number, key.name(number))
         if number in results.marked:
             writer.write(path, feedback_page(key, number, results.marked[number]).encode())
-        elif not path.exists():  # an earlier marking's page is worth more
+        elif not (path.exists() and b"<math" in path.read_bytes()):  # earlier solutions are kept
             writer.write(path, unmarked_page(key, number, kinds.get(number, [])).encode())
     return feedback.as_posix()
 
@@ -104,7 +102,7 @@ def summary(key: Key, results: Results) -> list[str]:
     lines = [tr(f"{everyone} 人中已批 {marked} 人。", f"Marked: {marked} of {everyone}.")]
     kinds = results.kinds_by_student()
     if missing := [n for n in key.questions if n not in results.marked and n not in kinds]:
-        names = some([f"{number} {key.names.get(number, '')}".strip() for number in missing])
+        names = some([key.who(number) for number in missing])
         lines.append(tr(f"未交：{names}", f"Missing: {names}"))
     if counts := Counter(problem.kind for problem in results.problems):
         listed = some([f"{kind} × {count}" for kind, count in counts.most_common()], 20)

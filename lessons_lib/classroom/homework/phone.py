@@ -57,7 +57,7 @@ def page_data(key: Key) -> dict[str, Any]:
 
 def heading(k: int, question: Question) -> str:
     """A question's heading, on the phone and on paper. `k` counts from 1."""
-    name, marks = title(question.topic), sum(part.marks for part in question.parts)
+    name, marks = title(question.topic), question.out_of
     return tr(f"第 {k} 题　{name}（{marks} 分）", f"Question {k}. {name} ({marks} marks)")
 
 
@@ -115,6 +115,10 @@ def opening() -> list[str]:
         f"学号 {number}<br>请再核对一遍：错一位就可能是同学的题目。",
         f"Number {number}<br>Check it once more: one wrong digit may give a classmate's questions.",
     )
+    how = tr(
+        "答案可以写成分数，如 -1/3。写小数时，除不尽的请保留到小数点后三位，如 -0.333。",
+        "Fractions such as -1/3 are welcome. If you round, keep three places, as in -0.333.",
+    )
     no_draft = tr(
         "这个浏览器不让保存草稿，刷新或离开就会丢失。请先在纸上算好，再一次填完。",
         "This browser keeps no draft, so a reload would lose your answers. "
@@ -124,6 +128,7 @@ def opening() -> list[str]:
         f'<p class="notice">{whose}</p>',
         f'<button id="leave">{tr("换一个学号", "Use another number")}</button>',
         f'<p id="no-draft" class="warning" hidden>{no_draft}</p>',
+        f"<p>{how}</p>",
     ]
 
 

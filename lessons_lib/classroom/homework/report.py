@@ -13,16 +13,6 @@ class Report(list[str]):
         return "\n".join(self)
 
 
-class HomeworkError(ValueError):
-    """Says what the teacher should change. A notebook shows it with no traceback."""
-
-    def __init__(self, zh: str, en: str) -> None:
-        super().__init__(tr(zh, en))
-
-    def _render_traceback_(self) -> list[str]:
-        return [str(self)]
-
-
 def some(items: Sequence[object], most: int = 8) -> str:
     shown = tr("、", ", ").join(map(str, items[:most]))
     rest = tr(f"……（共 {len(items)} 个）", f", … ({len(items)} in all)")

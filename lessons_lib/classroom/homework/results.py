@@ -3,22 +3,31 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
 from lessons_lib.classroom.homework.answer_text import VERSION, AnswerText
 from lessons_lib.classroom.homework.files import progress
 from lessons_lib.classroom.homework.inbox import Submission
 from lessons_lib.classroom.homework.key import Key
 from lessons_lib.language import tr
-from lessons_lib.worked import Judgement, Question
+from lessons_lib.worked import Part, Question
 
 
-@dataclass(frozen=True)
-class Marked:
+class Entry(NamedTuple):
+    """What she typed for one part, and what it earns."""
+
+    part: Part
+    typed: str
+    verdict: str
+    marks: int
+
+
+class Marked(NamedTuple):
     """One question of one student."""
 
     question: Question
-    typed: dict[str, str]
-    judgement: Judgement
+    entries: list[Entry]
+    mistakes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -46,13 +55,19 @@ class Results:
 
 
 def total(work: Sequence[Marked]) -> int:
-    return sum(marked.judgement.marks for marked in work)
+    return sum(entry.marks for marked in work for entry in marked.entries)
 
 
 def judge(questions: Sequence[Question], text: AnswerText) -> list[Marked]:
-    boxes = iter(text.boxes or ())
-    typed = [{part.key: next(boxes) for part in question.parts} for question in questions]
-    return [Marked(q, t, q.judge(t)) for q, t in zip(questions, typed, strict=True)]
+    boxes, work = iter(text.boxes or ()), []
+    for question in questions:
+        typed = {part.key: next(boxes) for part in question.parts}
+        judgement, entries = question.judge(typed), []
+        for part in question.parts:
+            verdict = judgement.parts[part.key]
+            entries.append(Entry(part, typed[part.key], verdict, part.worth(verdict)))
+        work.append(Marked(question, entries, judgement.mistakes))
+    return work
 
 
 def mark_all(key: Key, submissions: Iterable[Submission]) -> Results:
@@ -69,11 +84,11 @@ def mark_all(key: Key, submissions: Iterable[Submission]) -> Results:
         *earlier, (text, last) = sorted(accepted[number], key=lambda pair: pair[0].time)
         work = results.marked[number] = judge(key.questions[number], text)
         for other, submission in earlier:
-            detail = compared(key.questions[number], other, text, last.place)
+            detail = difference(key.questions[number], other, text, last.place)
             kind = tr("重复提交", "second submission")
             results.problems.append(Problem(kind, (number,), submission.place, detail))
         results.problems += [
-            Problem(kind, (number,), last.place, detail) for kind, detail in doubts(work, last)
+            Problem(kind, (number,), last.place, detail) for kind, detail in cautions(work, last)
         ]
     return results
 
@@ -83,24 +98,24 @@ def why_refused(key: Key, submission: Submission, owner: str | None) -> Problem 
     text, sender = submission.text, submission.sender
     senders = sender.numbers if sender else ()
     concerned = (owner,) if owner and (owner in senders or not senders) else senders
-    again = tr("请该生打开作业网页，重新复制整段文字。", "Ask for the whole text again.")
+    box_count = sum(len(question.parts) for question in key.sample)
     if text is None:
         kind, detail = tr("没有答案文字", "no answer text"), submission.trouble
     elif text.version != VERSION:
         kind = tr("格式不认识", "unknown format")
         detail = tr("这段文字来自更新的版本，请升级。", "A later release wrote it. Please upgrade.")
     elif text.boxes is None:
-        kind, detail = tr("文字不全或被改动", "cut off or altered"), again
+        kind = tr("文字不全或被改动", "cut off or altered")
+        detail = tr("请该生打开作业网页，重新复制整段文字。", "Ask for the whole text again.")
     elif owner is None:
         kind = tr("学号不在名单里", "unknown number")
         detail = tr(f"文字里的学号是 {text.number}。", f"The text's number is {text.number}.")
-    elif text.fingerprint != key.fingerprint(owner) or len(text.boxes) != box_count(key):
+    elif text.fingerprint != key.fingerprint(owner) or len(text.boxes) != box_count:
         kind = tr("不是这次的作业", "another homework")
         detail = tr("它回答的是别的题目。", "It answers other questions than these.")
     elif sender and senders and owner not in senders:
         kind = tr("交的是别人的文字", "another student's text")
-        whose = f"{owner} {key.names.get(owner, '')}".strip()
-        marks = total(judge(key.questions[owner], text))
+        whose, marks = key.who(owner), total(judge(key.questions[owner], text))
         detail = tr(
             f"“{sender.label}”交的是 {whose} 的题目的答案（可得 {marks} 分），未计给任何人。"
             "可能是抄袭，也可能是输错了学号。",
@@ -113,14 +128,12 @@ def why_refused(key: Key, submission: Submission, owner: str | None) -> Problem 
     return Problem(kind, concerned, submission.place, detail)
 
 
-def box_count(key: Key) -> int:
-    return sum(len(question.parts) for question in key.sample)
-
-
-def compared(questions: Sequence[Question], other: AnswerText, used: AnswerText, place: str) -> str:
+def difference(
+    questions: Sequence[Question], other: AnswerText, used: AnswerText, place: str
+) -> str:
     if other.boxes == used.boxes:
         return tr(f"与 {place} 相同，只计一次。", f"The same as {place}. It counts once.")
-    this, that = (f"{total(judge(questions, text))}" for text in (other, used))
+    this, that = (total(judge(questions, text)) for text in (other, used))
     return tr(
         f"这一份（{when(other)}）可得 {this} 分。计分的是最后修改的一份：{place}"
         f"（{when(used)}），{that} 分。",
@@ -135,29 +148,23 @@ def when(text: AnswerText) -> str:
     return f"{datetime.fromtimestamp(text.time):%Y-%m-%d %H:%M}"
 
 
-def doubts(work: Sequence[Marked], submission: Submission) -> Iterable[tuple[str, str]]:
+def cautions(work: Sequence[Marked], submission: Submission) -> Iterable[tuple[str, str]]:
     """What the teacher should know about a text that has been marked."""
     if submission.sender and not submission.sender.numbers:
         label = submission.sender.label
-        yield (
-            tr("提交人不在名单里", "sender not on the roster"),
-            tr(
-                f"提交人是“{label}”。已按文字里的学号计分。",
-                f'"{label}" handed it in. It is marked.',
-            ),
+        detail = tr(
+            f"提交人是“{label}”。已按文字里的学号计分。", f'"{label}" handed it in. It is marked.'
         )
-    if not any(typed.strip() for marked in work for typed in marked.typed.values()):
+        yield tr("提交人不在名单里", "sender not on the roster"), detail
+    if all(entry.verdict == "blank" for marked in work for entry in marked.entries):
         yield tr("白卷", "all blank"), tr("一个空也没填，记 0 分。", "Every box is empty: 0 marks.")
     for k, marked in enumerate(work, 1):
-        for part in marked.question.parts:
-            if marked.judgement.parts[part.key] == "unreadable":
-                typed = marked.typed[part.key]
-                yield (
-                    tr("有一空读不懂", "unreadable box"),
-                    tr(
-                        f"第 {k} 题 {part.label}：填的是“{typed}”，答案是 {part.shown}。"
-                        f"这 {part.marks} 分暂未给。",
-                        f'Question {k}, {part.label}: "{typed}" was typed, and the answer is '
-                        f"{part.shown}. Marks withheld: {part.marks}.",
-                    ),
+        for part, typed, verdict, _ in marked.entries:
+            if verdict == "unreadable":
+                detail = tr(
+                    f"第 {k} 题 {part.label}：填的是“{typed}”，答案是 {part.shown}。"
+                    f"这 {part.marks} 分暂未给。",
+                    f'Question {k}, {part.label}: "{typed}" was typed, and the answer is '
+                    f"{part.shown}. Marks withheld: {part.marks}.",
                 )
+                yield tr("有一空读不懂", "unreadable box"), detail

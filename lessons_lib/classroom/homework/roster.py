@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lessons_lib.classroom.homework.report import HomeworkError, some
+from lessons_lib.classroom.homework.report import some
 from lessons_lib.classroom.homework.zeros import sheets_as_shown
 from lessons_lib.datasets.reading import DataError
 from lessons_lib.language import tr
+from lessons_lib.worked import Refusal
 
 MOST_STUDENTS = 3000
 Row = Sequence[str]
@@ -103,14 +104,14 @@ def read_roster(path: Path) -> Roster:
     try:
         sheets = sheets_as_shown(path)
     except (DataError, OSError) as error:
-        raise HomeworkError(f"读不了 {path}：{error}", f"{path} cannot be read: {error}") from error
+        raise Refusal(f"读不了 {path}：{error}", f"{path} cannot be read: {error}") from error
     capitals: dict[str, str] = {}
     skipped = []
     found = list(entries(sheets, roster.notes))
     lengths = {len(number) for _, number, name in found if name and number}
     for place, number, name in found:
         if ROUNDED.fullmatch(number):
-            raise HomeworkError(
+            raise Refusal(
                 f"{path.name} {place}：学号 {number} 已被表格软件改成科学记数法，丢了数位。"
                 "请用教务系统导出的原文件。",
                 f"{path.name}, {place}: a spreadsheet has rounded the number to {number}. "
@@ -122,12 +123,12 @@ def read_roster(path: Path) -> Roster:
             continue
         number = capitals.setdefault(number.upper(), number)
         if (first := roster.names.setdefault(number, name)) != name and name and first:
-            raise HomeworkError(
+            raise Refusal(
                 f"{path.name} {place}：学号 {number} 既是“{first}”的，又是“{name}”的。",
                 f'{path.name}, {place}: "{first}" and "{name}" both have the number {number}.',
             )
     if not 0 < len(roster.names) <= MOST_STUDENTS:
-        raise HomeworkError(
+        raise Refusal(
             f"在 {path.name} 里找到 {len(roster.names)} 名学生，应为 1 至 {MOST_STUDENTS} 名。"
             "学号那一列的表头应是“学号”，姓名那一列是“姓名”。",
             f"{path.name} has {len(roster.names)} students, and 1 to {MOST_STUDENTS} are needed. "

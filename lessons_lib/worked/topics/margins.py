@@ -65,7 +65,7 @@ class Hard(Topic):
         return s.answer | {"support": counted_from_1(s.answer["support"])}
 
     def slips(self, s: Any) -> dict[str, Values]:
-        X, y, w = s.X, s.y, np.array(s.answer["w"])
+        X, y, w = s.X, s.y, s.w
         pairs = product(np.flatnonzero(y > 0).tolist(), np.flatnonzero(y < 0).tolist())
         i, j = min(pairs, key=lambda pair: ((X[pair[0]] - X[pair[1]]) ** 2).sum())
         alone = 0 * s.alpha
@@ -106,7 +106,7 @@ class Widest(Hard):
         named = {
             id: slips[id] for id in ("margin.nearest_pair", "margin.flipped", "points.from_zero")
         }
-        w = np.array(s.answer["w"])
+        w = s.w
         # She gives the line in its least whole numbers.
         scale = Fraction(lcm(*(x.denominator for x in w)), gcd(*(x.numerator for x in w)))
         return named | {"margin.unscaled": {"w": scale * w, "b": scale * s.b}}
@@ -163,7 +163,7 @@ class Soft(Topic):
         return s.answer | {"free": counted_from_1(s.free)}
 
     def slips(self, s: Any) -> dict[str, Values]:
-        X, y, w, capped = s.X, s.y, np.array(s.answer["w"]), s.capped[0]
+        X, y, w, capped = s.X, s.y, s.w, s.capped[0]
         b, margins = y[capped] - w @ X[capped], y * s.scores
         return {
             "b.wrong_point": {"b": b, "slack": np.maximum(1 - y * (X @ w + b), 0)},

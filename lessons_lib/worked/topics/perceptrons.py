@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.language import tr
-from lessons_lib.perceptron import primal_steps
+from lessons_lib.perceptron import chooser, primal_steps
 from lessons_lib.worked.parts import Part, counted_from_1
 from lessons_lib.worked.topics.topic import Dice, Draft, Topic, Values, distinct
 
@@ -17,17 +17,17 @@ State = tuple[list[int], Any, int]  # the rows corrected so far, w and b
 
 
 def _misled_run(
-    X: Any, y: Any, strict: bool = False, cyclic: bool = False, bias: Any = None
+    X: Any, y: Any, strict: bool = False, order: str = "first", bias: Any = None
 ) -> Iterator[State]:
     """Algorithm 2.1 on whole numbers, as it is misremembered. `bias` replaces y in b's update."""
     rows, w, b = list[int](), np.zeros(2, dtype=int), 0
+    choose = chooser(order)
     while len(rows) < PATIENCE:
         margins = y * (X @ w + b)
-        wrong = np.flatnonzero(margins < 0 if strict and rows else margins <= 0).tolist()
-        if not wrong:
+        wrong = np.flatnonzero(margins < 0 if strict and rows else margins <= 0)
+        if not wrong.size:
             return
-        later = [i for i in wrong if cyclic and rows and i > rows[-1]]
-        i = (later or wrong)[0]
+        i = choose(wrong)
         rows, w, b = [*rows, i], w + y[i] * X[i], b + (y[i] if bias is None else bias)
         yield rows, w, int(b)
 
@@ -66,7 +66,7 @@ class Perceptron(Topic):
         X, y = s.X.astype(int), s.y.astype(int)
         runs = {
             "perceptron.strict": list(_misled_run(X, y, strict=True)),
-            "perceptron.cyclic": list(_misled_run(X, y, cyclic=True)),
+            "perceptron.cyclic": list(_misled_run(X, y, order="cyclic")),
             "perceptron.stopped_early": list(_misled_run(X, y))[:-1],
             "perceptron.no_bias": list(_misled_run(X, y, bias=0)),
             "perceptron.bias_label": list(_misled_run(X, y, bias=1)),

@@ -31,7 +31,8 @@ def sheets():
     """Reads a workbook as {sheet: rows below the headings}."""
 
     def read(path):
-        return {sheet.title: list(sheet.values)[1:] for sheet in load_workbook(path)}
+        book = load_workbook(path, data_only=True)
+        return {sheet.title: list(sheet.values)[1:] for sheet in book}
 
     return read
 

@@ -1,5 +1,7 @@
+import errno
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -47,8 +49,17 @@ def test_late_students_change_no_one_else(folder, tmp_path):
 
 def test_running_again_changes_nothing(folder, tmp_path):
     before = contents(folder)
-    assign(example_roster(tmp_path, 4), folder)
+    assert "same as before" in str(assign(example_roster(tmp_path, 4), folder))
     assert contents(folder) == before
+
+
+def test_two_runs_at_once_set_one_homework(tmp_path):
+    roster, folder = example_roster(tmp_path, 4), tmp_path / "out"
+    with ThreadPoolExecutor() as pool:
+        reports = list(pool.map(lambda _: str(assign(roster, folder, "perceptron")), range(2)))
+    assert sorted("same as before" in report for report in reports) == [False, True]
+    [page], key = folder.glob("*.html"), read_key(folder / "teacher" / "key.json")
+    assert all(key.fingerprint(n) in page.read_text(encoding="utf-8") for n in key.questions)
 
 
 @pytest.mark.parametrize(
@@ -72,11 +83,11 @@ def test_a_lost_or_damaged_key_is_never_replaced(folder, tmp_path, content, caus
 
 def test_a_full_disk_leaves_the_old_key(folder, tmp_path, monkeypatch):
     def full(descriptor):
-        raise OSError("No space left on device")
+        raise OSError(errno.ENOSPC, "No space left on device")
 
     before = contents(folder)
     monkeypatch.setattr("os.fsync", full)
-    with pytest.raises(OSError, match="No space"):
+    with pytest.raises(ValueError, match="the disk is full"):
         assign(example_roster(tmp_path, 5), folder)
     assert contents(folder) == before
 

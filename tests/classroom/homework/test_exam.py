@@ -5,7 +5,6 @@ import pytest
 from lessons_lib.classroom.cli import main
 from lessons_lib.classroom.homework.exams import exam
 from lessons_lib.classroom.homework.key import read_key
-from lessons_lib.worked.saving import save_markdown
 
 
 def word_text(path):
@@ -34,12 +33,10 @@ def test_papers_have_separate_answers_and_keep_their_questions(tmp_path):
 
 
 def test_with_no_converter_the_pages_are_still_written(tmp_path, monkeypatch):
-    def offline(markdown, path, title):
-        if path.suffix == ".docx":
-            raise OSError("no network")
-        save_markdown(markdown, path, title)
+    def offline(package):
+        raise OSError("no network")
 
-    monkeypatch.setattr("lessons_lib.classroom.homework.exams.save_markdown", offline)
+    monkeypatch.setattr("lessons_lib.classroom.on_demand.require", offline)
     with pytest.raises(ValueError, match="HTML papers are in .* no network"):
         exam(tmp_path, topics=["perceptron"])
     assert len(list(tmp_path.rglob("*.html"))) == 4

@@ -1,20 +1,22 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
+import pandas as pd
 import pytest
 from openpyxl import Workbook, load_workbook
 
 from lessons_lib.classroom.homework import files, inbox
 from lessons_lib.classroom.homework.answer_text import write_text
-from lessons_lib.classroom.homework.assigning import assign
-from lessons_lib.classroom.homework.example import example_answers, example_roster, text_of
+from lessons_lib.classroom.homework.example import example_answers, text_of
 from lessons_lib.classroom.homework.key import read_key
 from lessons_lib.classroom.homework.marking import mark
 from lessons_lib.classroom.homework.senders import Students
 from lessons_lib.worked import TOPICS
 
 A, B, C, D = "0230001", "0230002", "0230003", "0230004"
+FORMAT_1 = Path(__file__).with_name("format-1")
 
 
 def zipped(members):
@@ -167,19 +169,46 @@ def test_a_key_with_only_the_documented_fields(marks, folder):
     assert marks({"a.txt": text}) == ([10], [])
 
 
-def test_every_topic_is_marked_alike_when_the_key_is_cut_to_those_fields(tmp_path, sheets):
-    assign(example_roster(tmp_path, 5), tmp_path, TOPICS, seed=2)
-    answers, path = example_answers(tmp_path), tmp_path / "teacher" / "key.json"
-    mark(tmp_path, answers)
-    whole = [row[2:] for row in sheets(path.with_name("marks.xlsx"))["Marks"]]
-    assert [row[1] == 10 * len(TOPICS) for row in whole] == [True, True, True, False, False]
-    students = {
-        number: [{f: q[f] for f in ("method", "X", "y", "settings", "answer")} for q in questions]
-        for number, questions in read_key(path).stored["students"].items()
-    }
-    path.write_text(json.dumps({"format": 1, "students": students}))
-    mark(tmp_path, answers)
-    assert [row[2:] for row in sheets(path.with_name("marks.xlsx"))["Marks"]] == whole
+@pytest.mark.parametrize("least", [False, True])
+@pytest.mark.parametrize(("text", "total"), [("right.txt", 90), ("mistaken.txt", 34)])
+def test_a_stored_homework_on_every_topic_keeps_its_marks(tmp_path, sheets, least, text, total):
+    """Boxes are positional, so each topic's parts and their order belong to format 1."""
+    stored = json.loads((FORMAT_1 / "key.json").read_bytes())
+    for question in stored["students"]["0230117"] if least else ():
+        del question["topic"], question["parts"], question["mistakes"]
+    (tmp_path / "teacher").mkdir()
+    (tmp_path / "teacher" / "key.json").write_text(json.dumps(stored))
+    mark(tmp_path, FORMAT_1 / text)
+    book = sheets(tmp_path / "teacher" / "marks.xlsx")
+    assert book["Marks"][0][3] == total and not book["To check"]
+    assert len(book["Mistakes"]) == (0 if total == 90 else 9)
+
+
+def test_every_topic_has_a_stored_homework():
+    assert tuple(question.topic for question in read_key(FORMAT_1 / "key.json").sample) == TOPICS
+
+
+def test_totals_have_values_and_names_stay_text(folder, key, tmp_path):
+    key.names.update({A: "=1+1", B: "<r>&</r>", C: "http://a.b", D: "{=2}"})
+    key.save(folder / "teacher" / "key.json")
+    (answers := tmp_path / "a.txt").write_text(text_of(key, A))
+    mark(folder, answers)
+    table = pd.read_excel(path := folder / "teacher" / "marks.xlsx", engine="openpyxl")
+    assert list(table["Name"]) == list(key.names.values())
+    assert list(table.iloc[0, 3:5]) == [30, 100] and table.iloc[1:, 3:5].isna().all(axis=None)
+    sheet = load_workbook(path).active
+    assert [cell.data_type for cell in sheet["B"]] == ["s"] * 5
+    assert sheet["S1"].value == "To check"
+    assert sheet["D3"].value == '=IF(COUNT(F3:R3),SUM(F3:R3),"")'
+    assert sheet["E3"].value == '=IF(ISNUMBER(D3),ROUND(100*D3/30,1),"")'
+
+
+def test_a_student_with_no_marks_is_told_the_latest_reason(marks, folder, key):
+    page = folder / "teacher" / "feedback" / f"{B}_Student_02.html"
+    marks({"a.txt": text_of(key, A)})
+    assert "nothing was received" in page.read_text(encoding="utf-8")
+    marks({"b.txt": text_of(key, B)[:40]})
+    assert "cut off" in page.read_text(encoding="utf-8")
 
 
 def test_nothing_is_written_when_nothing_is_found(folder, tmp_path):

@@ -36,7 +36,7 @@ def boxes_and_marks(questions, manner):
         for part in question.parts:
             values = part.value
             if manner == "named" and k == 0:
-                values = question.mistakes[0].values.get(part.key, values)
+                values = next(iter(question.mistakes.values())).get(part.key, values)
             elif manner == "one wrong" and part.key == "b":
                 values = (values[0] + 100,)
             lost = {"blank": "", "words": "不会" if part.key == "b" else None}.get(manner)
@@ -83,7 +83,7 @@ def test_a_class_of_120(tmp_path, phone, sheets):
             assert text == page.input_value("#text") and len(text) < 600
         kind = {"blank": "白卷", "cut": "文字不全或被改动", "twice": "重复提交"}.get(manner)
         if manner == "named":
-            named[questions[0].mistakes[0].id] += 1
+            named[next(iter(questions[0].mistakes))] += 1
         elif manner == "cut":
             text = text[: len(text) // 2]
         elif manner == "twice":
@@ -125,7 +125,8 @@ def test_a_class_of_120(tmp_path, phone, sheets):
     assert dict(counts) == {mistake_name(mistake): count for mistake, count in named.items()}
     assert [count for _, count in counts] == sorted(named.values(), reverse=True)
     for sheet in load_workbook(folder / "teacher" / "marks.xlsx"):
-        assert all(cell.data_type != "f" for row in sheet for cell in row)
+        formulas = {cell.column_letter for row in sheet for cell in row if cell.data_type == "f"}
+        assert formulas == ({"D", "E"} if sheet.title == "成绩" else set())
 
     for number, name, marks in zip(NUMBERS[:12], NAMES, expected, strict=False):
         [path] = (folder / "teacher" / "feedback").glob(f"{number}*")
