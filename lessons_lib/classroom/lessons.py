@@ -2,7 +2,6 @@
 
 import json
 import os
-import uuid
 from pathlib import Path
 
 import nbformat
@@ -11,6 +10,7 @@ from jupyter_core.paths import jupyter_data_dir
 from nbformat.sign import NotebookNotary
 
 from lessons_lib.classroom.editions import edition_of, released
+from lessons_lib.classroom.files import write_whole
 from lessons_lib.language import LANGUAGES, tr
 
 DELIVERED = ".editions.json"
@@ -78,17 +78,6 @@ def write_delivered(folder: Path, editions: dict[str, str | None]) -> None:
     if editions != read_delivered(folder):
         record = json.dumps({"format": 1, "editions": editions}, indent=1)
         write_whole(folder / DELIVERED, record.encode())
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Never leave half a file."""
-    path.parent.mkdir(exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def report(folder: Path, added: int, updated: int, kept: list[str]) -> str:

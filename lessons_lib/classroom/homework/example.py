@@ -5,8 +5,8 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
+from lessons_lib.classroom.files import write_whole
 from lessons_lib.classroom.homework.answer_text import write_text
-from lessons_lib.classroom.homework.files import write_whole
 from lessons_lib.classroom.homework.key import Key, read_key
 from lessons_lib.language import tr
 from lessons_lib.worked import Question

@@ -16,6 +16,7 @@ from typing import Self, TypeVar
 from filelock import FileLock
 from tqdm import tqdm
 
+from lessons_lib.classroom.files import write_whole
 from lessons_lib.classroom.homework.report import some
 from lessons_lib.language import tr
 from lessons_lib.worked import Refusal
@@ -52,21 +53,6 @@ def page_name(number: str, name: str) -> str:
     """A file name for one student that every system allows. Numbers have no _ or +."""
     stem = "_".join([number.replace("/", "+"), *re.findall(r"\w+", name[:24])])
     return f"{stem}_.html" if DEVICE.match(stem) else f"{stem}.html"
-
-
-def write_whole(path: Path, content: bytes, durable: bool = False) -> None:
-    """An interruption leaves the old file or the new one. If `durable`, so does a power cut."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        with partial.open("wb") as file:
-            file.write(content)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def is_open(path: Path) -> bool:

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from lessons_lib.classroom.files import write_whole
 from lessons_lib.classroom.homework.answer_text import checksum
-from lessons_lib.classroom.homework.files import progress, working_in, write_whole
-from lessons_lib.classroom.homework.report import speaking
+from lessons_lib.classroom.homework.files import progress, working_in
+from lessons_lib.classroom.speaking import speaking
 from lessons_lib.language import LANGUAGES, language, tr
 from lessons_lib.worked import TOPICS, Question, Refusal, question
 

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from lessons_lib.classroom.homework.files import Writer, copies, page_name, progress, write_whole
+from lessons_lib.classroom.files import write_whole
+from lessons_lib.classroom.homework.files import Writer, copies, page_name, progress
 from lessons_lib.classroom.homework.handouts import feedback_page, unmarked_page
 from lessons_lib.classroom.homework.inbox import Inbox, with_senders
 from lessons_lib.classroom.homework.key import Key, open_key

@@ -1,9 +1,8 @@
 """What a command tells the teacher, in a terminal or in a notebook."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
-from lessons_lib.language import set_language, tr
+from lessons_lib.language import tr
 
 
 class Report(list[str]):
@@ -17,14 +16,3 @@ def some(items: Sequence[object], most: int = 8) -> str:
     shown = tr("、", ", ").join(map(str, items[:most]))
     rest = tr(f"……（共 {len(items)} 个）", f", … ({len(items)} in all)")
     return shown + rest if len(items) > most else shown
-
-
-@contextmanager
-def speaking(language: str) -> Iterator[None]:
-    """A homework keeps the language in which it was set, whatever the computer's."""
-    before = tr("zh", "en")
-    set_language(language)
-    try:
-        yield
-    finally:
-        set_language(before)

@@ -3,24 +3,25 @@
 import re
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lessons_lib.classroom.files import write_whole
 from lessons_lib.classroom.lessons import bundled, read_notebook
 from lessons_lib.classroom.pages import assets, live
 from lessons_lib.classroom.pages.cells import cells_of
 from lessons_lib.classroom.pages.contents import STOCK, Entry, describe, exported, is_export
-from lessons_lib.classroom.pages.files import write_whole
 from lessons_lib.classroom.pages.formulas import unset_formulas
 from lessons_lib.classroom.pages.front import front_page
 from lessons_lib.classroom.pages.markup import without_comments
 from lessons_lib.classroom.pages.page import lesson_page
 from lessons_lib.classroom.pages.running import Job, run_all
 from lessons_lib.classroom.pages.slides import deck_page
-from lessons_lib.language import LANGUAGES, set_language, tr
+from lessons_lib.classroom.speaking import speaking
+from lessons_lib.language import LANGUAGES, tr
 
 NOT_FOR_STUDENTS = ("14-",)
 TIMED = ("11-", "12-")  # these show seconds, so they run alone
@@ -36,16 +37,6 @@ class Source:
         if STOCK in self.entry.origins:
             return Job(self.notebook, None, alone=self.path.name.startswith(TIMED))
         return Job(self.notebook, self.path.parent, alone=True)  # beside its data files
-
-
-@contextmanager
-def speaking(language: str) -> Iterator[None]:
-    spoken = tr("zh", "en")
-    set_language(language)
-    try:
-        yield
-    finally:
-        set_language(spoken)
 
 
 def complain(message: str, *details: object) -> None:

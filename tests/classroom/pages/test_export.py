@@ -12,13 +12,13 @@ import psutil
 import pytest
 from nbformat.v4 import new_markdown_cell
 
+from lessons_lib.classroom.files import write_whole
 from lessons_lib.classroom.lessons import bundled
 from lessons_lib.classroom.pages import assets, running
 from lessons_lib.classroom.pages import export as exporting
 from lessons_lib.classroom.pages.cells import cells_of
 from lessons_lib.classroom.pages.contents import SIGNATURE
 from lessons_lib.classroom.pages.export import export
-from lessons_lib.classroom.pages.files import write_whole
 from lessons_lib.classroom.pages.formulas import unset_formulas
 from lessons_lib.views.lesson12.storage import Choices, save_choices
 

@@ -16,8 +16,8 @@ from pathlib import Path
 
 import numpy as np
 
+from lessons_lib.classroom.files import write_whole
 from lessons_lib.classroom.pages import assets
-from lessons_lib.classroom.pages.files import write_whole
 
 FOLDER = "runtime"
 PIECE = 7 * 100_000  # bytes
