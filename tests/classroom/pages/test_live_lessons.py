@@ -12,9 +12,10 @@ NUMBERS = sorted({path.name[:2] for path in bundled()} - {"11", "12", "14"})
 LIVE = [f"{LANGUAGES[int(number) % 2]}-{number}" for number in NUMBERS]  # the languages take turns
 NEED_AN_ESTIMATOR_OR_MUSK = {"08": 1, "09": 1, "10": 2}  # how many widgets
 IMPORT = "from lessons_lib.exercises import exercises_of"
+# A widget counts by its caption. One that stands for a working's still picture does not count.
 OUTPUTS = """() => Object.fromEntries([...document.querySelectorAll(".cell")].map(cell => [
     cell.dataset.cell,
-    [...cell.querySelectorAll(".output")].map(output =>
+    [...cell.querySelectorAll(".output:not(:has([data-live]:not([data-packed])))")].map(output =>
         (output.querySelector(".hp-caption") ?? output).textContent.replace(/\\s+/g, " ").trim())
 ]))"""
 RUN_ALL = """() => document.querySelectorAll(".cell:has(button.run)").forEach(cell => {

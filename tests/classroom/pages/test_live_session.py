@@ -128,3 +128,9 @@ def test_a_widget_keeps_the_function_above_it():
 def test_only_a_right_answer_earns_a_tick(answer, passed):
     source = f"from lessons_lib.exercises import check\ncheck('01a', {answer})"
     assert Page().run(0, source)["passed"] is passed
+
+
+def test_a_working_comes_with_its_widget():
+    source = "from lessons_lib.worked import solve\nsolve([(3, 3), (1, 1)], [1, -1], 'margin')"
+    working, widget = Page().run(0, source)["outputs"]
+    assert 'class="tex' in working["html"] and not widget["failed"]

@@ -68,6 +68,9 @@ class Outputs:
             if len(self.items) < MOST_OUTPUTS:
                 self.values.append(value)
                 self.items.append(value if isinstance(value, Demo) else value_html(value))
+                # A worked solution has a widget in place of the PNG that a page cannot make.
+                if isinstance(demo := _form(value, "demo"), Demo):
+                    self.items.append(demo)
 
     def write(self, text: str, kind: str) -> None:
         if not self.items or not isinstance(self.items[-1], Printed) or self.items[-1].kind != kind:
