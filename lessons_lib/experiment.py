@@ -40,11 +40,12 @@ def between_the_means(X: Matrix, y: Signs) -> Mask:
     return BoundarySelector(lam=1, kernel="linear").fit(X, y).mask_
 
 
-LIBSVM, OURS, STAND_IN = "libsvm retrained", "our solver retrained", "stand-in for [11]"
+LIBSVM, OUR_SOLVER, STAND_IN = "libsvm retrained", "our solver retrained", "stand-in for [11]"
 PAPER, RANDOM, EXACT = "FP-ISVM (paper)", "random subset", "exact incremental"
+OUR_RULE, SAME_SIZE, SAME_TIME = "FP-ISVM (our rule)", "random, equal size", "random, equal time"
 METHODS: dict[str, Any] = {
     LIBSVM: SVC(),
-    OURS: SVM(),
+    OUR_SOLVER: SVM(),
     STAND_IN: IncrementalSVM(exact=False, preselect=between_the_means),
     PAPER: IncrementalSVM(exact=False),
     RANDOM: AtRandom(like=PAPER),
@@ -189,9 +190,8 @@ def _scorers(scoring: Any) -> dict[str, Any]:
         scoring = [] if scoring is None else [scoring]
     if not isinstance(scoring, Mapping):
         scoring = {each if isinstance(each, str) else "score": each for each in scoring}
-    if taken := {"seed", "method", "batch", "seen", "trained", "stored", "support", "seconds"} & {
-        *scoring
-    }:
+    columns = {"seed", "method", "batch", "seen", "trained", "stored", "support", "seconds"}
+    if taken := columns & set(scoring):
         raise ValueError(f"scoring cannot be called {taken.pop()!r}, which is already a column.")
     return {"accuracy": _accuracy} | {name: get_scorer(each) for name, each in scoring.items()}
 

@@ -16,7 +16,7 @@ from lessons_lib.experiment import (
     EXACT,
     LIBSVM,
     METHODS,
-    OURS,
+    OUR_SOLVER,
     PAPER,
     RANDOM,
     STAND_IN,
@@ -45,7 +45,7 @@ def test_a_row_for_each_seed_method_and_batch_in_the_order_given(table):
     keys = [(s, m, b) for s in (4, 7) for m in METHODS for b in (1, 2, 3)]
     assert list(zip(table.seed, table.method, table.batch, strict=True)) == keys
     assert not table.isna().any(axis=None)
-    for method in (LIBSVM, OURS, EXACT):
+    for method in (LIBSVM, OUR_SOLVER, EXACT):
         assert rows(table, method).stored.tolist() == [150, 250, 300]
     assert (table.support <= table.stored).all()
     assert (table.trained <= table.seen).all()
@@ -56,7 +56,7 @@ def test_retraining_and_the_exact_method_match_the_experiment_done_by_hand(table
     X, y = DATA.X[order], DATA.y[order]
     X = (X - X[:150].mean(axis=0)) / X[:150].std(axis=0)
     fits = [SVC(C=3, gamma=0.02).fit(X[:n], y[:n]) for n in (150, 250, 300)]
-    for method in (LIBSVM, OURS, EXACT):
+    for method in (LIBSVM, OUR_SOLVER, EXACT):
         found = rows(table, method)
         assert found.accuracy.tolist() == [fit.score(X[300:], y[300:]) for fit in fits]
         assert found.support.tolist() == pytest.approx([len(f.support_) for f in fits], abs=1)

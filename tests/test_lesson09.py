@@ -10,23 +10,31 @@ from sklearn.preprocessing import StandardScaler, scale
 from sklearn.svm import SVC
 
 from lessons_lib import BoundarySelector, datasets
-from lessons_lib.boundary import Projection, centre_distances, centres_band, fisher_band, triangle
+from lessons_lib.boundary import (
+    Projection,
+    centre_distances,
+    centres_band,
+    class_edges,
+    fisher_band,
+    landmarks,
+    project,
+    triangle,
+)
 from lessons_lib.exercises import check
 from lessons_lib.exercises.lesson09 import positions
 from lessons_lib.kernels import Kernel
 from lessons_lib.views import lesson09 as show
 from lessons_lib.views.lesson09.study import EXAMPLES, Study
 from lessons_lib.views.lesson09.triangles import TWELVE
-from tools.cells import pasted
 
 EIGHT = np.array([[-5], [0], [2], [3], [6], [8], [10], [16]]), np.repeat([-1, 1], 4)
 
 
-def by_libsvm(example, lam):
+def by_libsvm(example, lam, rule="centres"):
     """Who is kept, who is a support vector, and the test accuracy from the kept and from all."""
     make, sigma = EXAMPLES[example]
     (X, y), test, gamma = make(300), make(2000, random_state=1), 0.5 / sigma**2
-    keep = BoundarySelector(lam, gamma=gamma).fit(X, y).mask_
+    keep = BoundarySelector(lam, rule, gamma=gamma).fit(X, y).mask_
     part, whole = (SVC(C=10, gamma=gamma, tol=1e-7).fit(X[k], y[k]) for k in (keep, ...))
     return keep, whole.support_, part.score(*test), whole.score(*test)
 
@@ -36,12 +44,19 @@ def by_libsvm(example, lam):
     [
         ("fisher", 0.4, [3, 6]),
         ("fisher", 0.6, [2, 3, 6, 8]),
-        ("fisher", 1, [0, 2, 3, 6, 8, 10]),
+        ("fisher", 0.2, [3, 6]),
         ("centres", 0.5, [2, 3, 6, 8]),
     ],
 )
 def test_the_eight_points(rule, lam, kept):
     assert BoundarySelector(lam, rule, "linear").fit_resample(*EIGHT)[0].ravel().tolist() == kept
+
+
+def test_the_table_of_symbols_and_the_triangle_by_hand():
+    d1, d2, D = centre_distances(*EIGHT, Kernel("linear"))
+    d = triangle(d1, d2, D).position
+    assert (d[0], d1[0], d2[0], D, *class_edges(d, EIGHT[1], D)) == (-5, 5, 15, 10, 3, 6)
+    assert triangle(np.sqrt(25), np.sqrt(65), 10)[:2] == pytest.approx((3, 4))
 
 
 def test_the_fisher_rule_on_two_clouds():
@@ -93,13 +108,43 @@ def test_no_lambda_rescues_the_moons(lam):
         assert np.where(y < 0, d < 0, d > d[y > 0].mean())[lost].sum() == 8
 
 
+def test_our_line_repairs_the_moons():
+    (X, y), kernel = datasets.moons(300), Kernel("rbf", 2)
+    support = SVC(C=10, gamma=2, tol=1e-7).fit(X, y).support_
+    found = {}
+    for rule in ("centres", "kernel_fisher"):
+        d, _, D = project(X, y, kernel, rule)
+        found[rule] = np.sum(y * (d - D / 2) <= 0), np.sum((d < 0)[support] | (d > D)[support])
+    assert found == {"centres": (22, 9), "kernel_fisher": (1, 0)} and len(landmarks(y)) == 60
+    keep, support, accuracy, _ = by_libsvm("moons", 0.5, "kernel_fisher")
+    assert np.sum(~keep[support]) == 10 and f"{accuracy:.1%}" == "98.2%"
+    assert by_libsvm("moons", 1, "kernel_fisher")[0][support].all()
+
+
+def test_on_clouds_that_lie_apart_the_papers_rule_is_thriftier():
+    ours, papers = (by_libsvm("apart", 0.5, rule)[0] for rule in ("kernel_fisher", "centres"))
+    assert papers.mean() < 1 / 5 <= ours.mean()
+
+
+@pytest.mark.parametrize("rule", ["centres", "kernel_fisher"])
 @pytest.mark.parametrize("example", ["touching", "apart", "circles", "moons"])
-def test_the_widget_agrees_with_libsvm(example):
-    keep, support, accuracy, _ = by_libsvm(example, 0.5)
-    study = Study(example, "centres", centres_band)
-    assert np.array_equal(study.trial(0.5).keep, keep)
+def test_the_widget_agrees_with_libsvm(example, rule):
+    study = Study(example, rule, centres_band)
+    for lam in (1, 0.15, 0.5):  # a model must not depend on those trained before it
+        keep, support, accuracy, _ = by_libsvm(example, lam, rule)
+        assert np.array_equal(study.trial(lam).keep, keep)
+        assert study.trial(lam).svm.accuracy == pytest.approx(accuracy, abs=1e-3)
     assert set(study.data.whole.support) == set(support)
-    assert study.trial(0.5).svm.accuracy == pytest.approx(accuracy, abs=1e-3)
+
+
+@pytest.mark.parametrize("rule", ["centres", "kernel_fisher"])
+def test_the_curve_of_equal_positions_passes_through_the_chosen_point(rule):
+    X, _ = datasets.circles(40, noise=0.06)
+    demo = show.gaussian_triangle(centre_distances, triangle)
+    for i in range(0, 40, 7):
+        marks = {mark.label: mark for mark in demo.draw(0.5, rule, i).panels[0].marks}
+        curve = marks["points with the same d"].xy
+        assert np.nanmin(np.linalg.norm(curve - X[i], axis=1)) < 0.06
 
 
 @pytest.mark.parametrize("i", range(0, 40, 3))
@@ -140,6 +185,7 @@ def test_a_crowd_is_counted_whole_and_each_point_lies_by_a_mark_of_its_kind(lam)
         assert set(map(tuple, marks[name].xy)) < set(map(tuple, xy[kind]))
 
 
+@pytest.mark.slow
 def test_what_survives_of_musk():
     X, y = datasets.musk()
     X = scale(X)
@@ -150,20 +196,34 @@ def test_what_survives_of_musk():
     fisher, centres = (
         BoundarySelector(1, rule, gamma=1 / 166).fit(X, y) for rule in ("fisher", "centres")
     )
-    assert fisher.mask_[support].mean() == pytest.approx(0.85, abs=0.01)
-    assert roc_auc_score(y, fisher.position_) > roc_auc_score(y, centres.position_) + 0.1
+    ours = BoundarySelector(1, "kernel_fisher", gamma=1 / 166).fit(X, y)
+    for better in fisher, ours:
+        assert 0.8 < better.mask_[support].mean() < 0.9
+        assert roc_auc_score(y, better.position_) > roc_auc_score(y, centres.position_) + 0.1
+    assert len(support) < len(y) / 5
 
 
-def test_on_musk_the_centres_rule_loses_to_chance_and_the_fisher_rule_holds():
+@pytest.mark.slow
+def test_on_musk_only_our_rule_beats_its_control_at_both_widths():
     X, test, y, y_test = train_test_split(*datasets.musk(), test_size=659, random_state=0)
     scaler = StandardScaler().fit(X)
     X, test = scaler.transform(X), scaler.transform(test)
-    centres, fisher = (
-        BoundarySelector(1, rule, gamma=1 / 166).fit(X, y).mask_ for rule in ("centres", "fisher")
-    )
-    masks = ..., centres, np.random.default_rng(0).permutation(centres), fisher
-    scores = [SVC(C=10, gamma=1 / 166).fit(X[k], y[k]).score(test, y_test) for k in masks]
-    assert scores[1] < scores[2] and scores[3] >= scores[0] and fisher.mean() < 0.5
+    scores, lead, share = {}, {}, {}
+    for rule in ("centres", "fisher", "kernel_fisher"):
+        for lam in (0.5, 1):
+            keep = BoundarySelector(lam, rule, gamma=1 / 166).fit(X, y).mask_
+            chosen, by_lot = (
+                SVC(C=10, gamma=1 / 166).fit(X[k], y[k]).score(test, y_test)
+                for k in (keep, np.random.default_rng(0).permutation(keep))
+            )
+            scores[rule, lam], lead[rule, lam] = chosen, chosen - by_lot
+            share[rule, lam] = keep.mean()
+    winners = {key for key in lead if lead[key] > 0}
+    assert winners == {("fisher", 1), ("kernel_fisher", 0.5), ("kernel_fisher", 1)}
+    assert (scores["centres", 1], lead["centres", 1]) == pytest.approx((0.89, -0.09), abs=0.005)
+    assert scores["fisher", 1] == pytest.approx(scores["kernel_fisher", 1], abs=0.002)
+    assert round(scores["kernel_fisher", 0.5], 3) == 0.992
+    assert share["kernel_fisher", 0.5] == pytest.approx(1 / 4, abs=0.02)
     assert round((y_test < 0).mean(), 2) == 0.85
 
 
@@ -176,17 +236,44 @@ def test_the_exercises_by_the_library():
     assert positions(np.outer(d + 7, d + 7), EIGHT[1]) == pytest.approx(d)
 
 
+def with_slip(mean=np.mean, factor=1, constant=1, root=np.sqrt):
+    """09d's answer, by default with no slip."""
+
+    def answer(K, y):
+        k1, k2 = mean(K[:, y < 0], axis=1), mean(K[:, y > 0], axis=1)
+        A, B, G = mean(k1[y < 0]), mean(k2[y > 0]), mean(k2[y < 0])
+        return factor * (k2 - k1 + constant * (A - G)) / root(A + B - 2 * G)
+
+    return answer
+
+
 @pytest.mark.parametrize(
-    ("right", "wrong", "told"),
+    ("slip", "told"),
     [
-        (".mean(", ".sum(", "not sums"),
-        ("k1[y == -1].mean(), k2[y == 1]", "K[y < 0, y < 0].mean(), K[y > 0, y > 0]", "diagonal"),
-        ("return (", "return 2 * (", "by 2D"),
-        (" + A - G", "", "A − G is missing"),
-        ("np.sqrt", "", "divided by D²"),
+        ({}, "Correct"),
+        ({"mean": np.sum}, "not sums"),
+        ({"factor": 2}, "by 2D"),
+        ({"constant": 0}, "A − G is missing"),
+        ({"root": float}, "divided by D²"),
+        ({"root": np.sign}, "did not divide"),
     ],
 )
-def test_a_slip_in_the_solution_is_named(right, wrong, told):
-    code, names = pasted("lessons_lib.exercises.lesson09.positions"), {"np": np}
-    exec(code.replace(right, wrong), names)
-    assert told in check("09d", names["positions"]).message
+def test_a_slip_in_the_solution_is_named(slip, told):
+    assert told in check("09d", with_slip(**slip)).message
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "told"),
+    [
+        ("09b", (5, 11), "d is right, but not h"),
+        ("09b", (4, 12), "h is right, but not d"),
+        ("09b", (9, 12), "h is right, but d is from m₂"),
+        ("09b", (1, 1), "Neither"),
+        ("09b", (5, ...), "Right so far: value 1"),
+        ("09c", (1, 8), "high is right, but not low"),
+        ("09c", (2, 8, 0), "two numbers"),
+    ],
+)
+def test_a_pair_is_told_which_part_is_right(name, answer, told):
+    verdict = check(name, answer)
+    assert not verdict.passed and told in verdict.message

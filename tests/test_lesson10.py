@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 
 from lessons_lib import IncrementalSVM, datasets
 from lessons_lib.exercises import check
-from lessons_lib.fp_isvm import absorb
+from lessons_lib.fp_isvm import absorb, repair_steps, trainer
 from lessons_lib.svm.qp import dual_qp
 from lessons_lib.views import lesson10 as show
 
@@ -58,6 +58,14 @@ def test_five_points_by_hand():
     assert line(apart) == [-0.5, 1, 0]
 
 
+def test_the_repair_by_hand():
+    X, y = FIVE
+    train = trainer(X, y, C=100)
+    first, last = repair_steps(X, y, np.arange(5), train(np.array([0, 1, 3])), train)
+    assert (first.f(X[[2, 4]]), last.f(X[[2, 4]])) == (pytest.approx([0, 3]), pytest.approx([1, 7]))
+    assert line(libsvm(X, y)) == [*last.f.w, last.f.b] and 4 not in last.T
+
+
 def test_the_widget_takes_those_steps_and_follows_an_edit():
     demo = show.five_steps(absorb)
     together, apart = captions(demo), captions(demo, arrivals=1)
@@ -74,14 +82,14 @@ def test_the_widget_takes_those_steps_and_follows_an_edit():
 def test_the_line_moves_exactly_when_the_new_point_enters_the_margin():
     demo = show.new_point()
     for index, height in enumerate(demo.choices["height"].values):
-        (said,) = captions(demo, height=index)
-        assert ("unchanged" in said) == ("KKT holds" in said) == (height <= -1)
-        assert ("Classified right" in said) == (-1 < height < 0)
+        (told,) = captions(demo, height=index)
+        assert ("unchanged" in told) == ("KKT holds" in told) == (height <= -1)
+        assert ("Classified right" in told) == (-1 < height < 0)
     assert line(libsvm(np.r_[FIVE[0][:3], [[4, -0.5]]], FIVE[1][:4])) == [-1 / 8, 1, 0]
 
 
 @pytest.mark.parametrize(
-    ("name", "lam", "said"),
+    ("name", "lam", "told"),
     [
         (0, 2, ["19 stored", "97.4%, against retraining's 98.0%"]),
         (0, 4, ["28 stored", " 0 lost"]),
@@ -94,14 +102,28 @@ def test_the_line_moves_exactly_when_the_new_point_enters_the_margin():
         (2, 2, ["98.5%, against"]),
     ],
 )
-def test_what_discarding_costs(paper_demo, name, lam, said):
+def test_what_discarding_costs(paper_demo, name, lam, told):
     last = captions(paper_demo, name=name, lam=lam)[-1]
-    assert all(part in last for part in said), last
+    assert all(part in last for part in told), last
 
 
 @pytest.fixture(scope="module")
 def paper_demo():
     return show.batches(IncrementalSVM(exact=False, **SETTINGS))
+
+
+def test_our_rule_comes_close_on_the_moons_and_is_named_apart():
+    model = IncrementalSVM(exact=False, rule="kernel_fisher", **SETTINGS)
+    scene = show.batches(model, start="moons").scene
+    assert scene.panels[0].title == "FP-ISVM (our rule)"
+    assert "26 stored. Of retraining's 17 support vectors, 4 lost" in scene.caption
+    assert "98.7%, against retraining's 98.8%" in scene.caption
+
+
+def test_the_four_fates_of_a_point_differ_by_shape(paper_demo):
+    marks = {mark.label: mark for mark in paper_demo.scene.panels[0].marks}
+    fates = [marks[name] for name in ("new", "preselected", "dropped", "readmitted")]
+    assert len({mark.shape for mark in fates}) == len({mark.colour for mark in fates}) == 4
 
 
 def test_the_moons_against_libsvm():
@@ -129,8 +151,8 @@ def test_the_exact_method_agrees_whatever_lambda_and_the_order():
     assert demo.scene.caption.endswith(story)
     for name in range(3):
         for lam in range(5):
-            for said in captions(demo, name=name, lam=lam)[2::3]:
-                assert " 0 lost" in said and "under 0.001" in said
+            for told in captions(demo, name=name, lam=lam)[2::3]:
+                assert " 0 lost" in told and "under 0.001" in told
     shuffled = show.orders(model).scene
     assert "always 98.8%" in shuffled.caption
     lengths = [
@@ -155,8 +177,12 @@ def test_exercises():
 
 
 @pytest.mark.parametrize(
-    ("name", "answer", "said"),
+    ("name", "answer", "told"),
     [
+        ("10a", [2, 4], "Right: 2, 4. Still to find: 1 more."),
+        ("10a", [1, 2, 4, 6], "Right: 2, 4, 6. No violation: 1."),
+        ("10a", [4, 6], "4 and 6 are right. These look like the misclassified"),
+        ("10a", [0, 2], "from 1 to 6"),
         ("10b", ((4, -2), -4), "wrong scale"),
         ("10c", ((1, -0.25), -1.5), "wrong scale"),
         ("10b", ((-1, 0.5), 1), "point to the positive"),
@@ -169,9 +195,9 @@ def test_exercises():
         ("10c", (2, -0.5), "Give three numbers"),
     ],
 )
-def test_any_wrong_line_is_told_why(name, answer, said):
+def test_any_wrong_answer_is_told_why(name, answer, told):
     verdict = check(name, answer)
-    assert verdict.passed is False and said in verdict.message
+    assert verdict.passed is False and told in verdict.message
 
 
 def test_10d_passes_exactly_the_points_that_make_x3_a_support_vector():

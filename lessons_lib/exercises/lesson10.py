@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lessons_lib.exercises.answers import numbers, same_members
+from lessons_lib.exercises.answers import flat, numbers, same_members
 from lessons_lib.exercises.checking import Exercise
 from lessons_lib.exercises.lines import judge_line, not_widest
 from lessons_lib.language import tr
@@ -12,12 +12,34 @@ from lessons_lib.svm.qp import primal_qp
 
 POINTS, SIGNS = np.array([(0, 0), (2, 0), (3, 4), (2, 4)]), np.array([-1, 1, 1, -1])
 PAPER, EXACT = (1, -0.5, -1), (2, -0.5, -3)  # (w, b) without x₃, and with it
+VIOLATORS = (2, 4, 6)
 
 
 def violates(margin: float, alpha: float, C: float, tol: float) -> bool:
     could_rise = alpha < C and margin < 1 - tol
     could_fall = alpha > 0 and margin > 1 + tol
     return could_rise or could_fall
+
+
+def _which_violators(answer: Any) -> str:
+    """Say which of the numbers given belong, and how many are missing."""
+    given = set(flat(answer))
+    if not given <= {1, 2, 3, 4, 5, 6}:
+        return tr("请写点的编号，从 1 到 6。", "Give the points' numbers, from 1 to 6.")
+    if given == set(VIOLATORS):
+        return ""
+    right, wrong = (
+        tr("、", ", ").join(str(int(k)) for k in sorted(part))
+        for part in (given & set(VIOLATORS), given - set(VIOLATORS))
+    )
+    sentences = []
+    if right:
+        sentences.append(tr(f"{right} 号找对了。", f"Right: {right}."))
+    if wrong:
+        sentences.append(tr(f"{wrong} 号并不违反。", f"No violation: {wrong}."))
+    if missing := len(set(VIOLATORS) - given):
+        sentences.append(tr(f"还漏了 {missing} 个。", f"Still to find: {missing} more."))
+    return tr("", " ").join(sentences)
 
 
 def _recalls_x3(answer: Any) -> str:
@@ -53,18 +75,19 @@ def exercises() -> dict[str, Exercise]:
     ]
     return {
         "10a": Exercise(
-            solution=(2, 4, 6),
+            solution=VIOLATORS,
+            judge=_which_violators,
             same=same_members,
             mistakes={
-                only_wrong: (4, 6),
+                tr("4、6 号找对了。", "4 and 6 are right. ") + only_wrong: (4, 6),
                 tr(
                     "像是把 < 1 写成了 ≤ 1：恰在间隔边界上的点不违反条件。",
                     "This looks like ≤ 1 for < 1: y·f(x) = 1 is no violation.",
                 ): (2, 3, 4, 6),
                 tr("像是忘了乘 y。", "It looks as if f(x) was not multiplied by y."): (2, 3, 5, 6),
                 tr(
-                    "像是只找了两条间隔边界之间的点。错得更远的点也违反条件。",
-                    "These lie inside the margin. A point further astray violates KKT too.",
+                    "2、6 号找对了，它们在两条间隔边界之间。错得更远的点也违反条件。",
+                    "2 and 6 are right. A point beyond the far margin boundary violates KKT too.",
                 ): (2, 6),
                 backwards: (1, 3, 5),
             },

@@ -82,6 +82,7 @@ class Replay(NamedTuple):
     """A run beside full retraining. Entry k of each list is the state after k batches."""
 
     data: Data
+    title: str
     exact: bool
     history: list[Batch]
     fits: list[Snapshot]
@@ -184,16 +185,20 @@ class Replay(NamedTuple):
             Points(X[lost], "cross", 6, colour="bad", label=tr("已丢失", "lost")),
         ]
         panels = [
-            plane([*left, *marker, handles], box, title=_title(self.exact)),
+            plane([*left, *marker, handles], box, title=self.title),
             plane([*right, *marker, handles], box, title=tr("全部重训", "full retraining")),
         ]
         return Scene(panels, f"{self.news(k, phase, len(lost))}\n{self.story(followed, k, phase)}")
 
 
-def _title(exact: bool) -> str:
-    return (
-        tr("精确增量", "exact incremental") if exact else tr("FP-ISVM（论文）", "FP-ISVM (paper)")
-    )
+def _title(model: IncrementalSVM) -> str:
+    if model.exact:
+        return tr("精确增量", "exact incremental")
+    if model.preselect is not None:
+        return tr("FP-ISVM（你的规则）", "FP-ISVM (your rule)")
+    if model.rule == "kernel_fisher":
+        return tr("FP-ISVM（我们的规则）", "FP-ISVM (our rule)")
+    return tr("FP-ISVM（论文）", "FP-ISVM (paper)")
 
 
 def batches(model: IncrementalSVM, start: str = "clouds") -> Demo:
@@ -214,7 +219,8 @@ def batches(model: IncrementalSVM, start: str = "clouds") -> Demo:
             UNTRAINED,
             *(Snapshot.of(now, data) for now in _feed(learner, data, np.arange(ROWS))),
         ]
-        return Replay(data, model.exact, [Batch(NOBODY), *learner.history_], fits, full(name))
+        history = [Batch(NOBODY), *learner.history_]
+        return Replay(data, _title(model), model.exact, history, fits, full(name))
 
     def late_riser(name: str) -> int:
         """The earliest point that ends as a support vector and did not begin as one."""
@@ -239,7 +245,7 @@ def batches(model: IncrementalSVM, start: str = "clouds") -> Demo:
             replay(name, lam)
     return Demo(
         draw,
-        tr("逐批学习", "Learning batch by batch"),
+        tr("逐批学习：", "Batch by batch: ") + _title(model),
         name=Choice(tr("数据", "data"), names, start),
         lam=Slider("λ", widths, model.lam),
         followed=Pick(late_riser, follows="name"),
@@ -252,6 +258,7 @@ def orders(model: IncrementalSVM) -> Demo:
 
     data, widths = _data("moons"), steps(0, 1, 0.5)
     shuffles = [np.random.default_rng(seed).permutation(ROWS) for seed in range(ORDERS)]
+    titles = {exact: _title(clone(model).set_params(exact=exact)) for exact in (False, True)}
 
     def final(exact: bool, lam: float, order: Indices) -> Snapshot:
         *_, learner = _feed(clone(model).set_params(exact=exact, lam=lam), data, order)
@@ -271,11 +278,11 @@ def orders(model: IncrementalSVM) -> Demo:
                 Curve(fit.boundary.xy, alpha=0.6, width=1.8, label=label)
                 for fit in fits[exact, lam]
             ]
-            panels.append(plane(marks, data.box, title=_title(exact)))
+            panels.append(plane(marks, data.box, title=titles[exact]))
             low, *_, high = sorted(fit.accuracy for fit in fits[exact, lam])
             spread = tr(f"从 {low:.1%} 到 {high:.1%}。", f"from {low:.1%} to {high:.1%}.")
             spread = tr(f"都是 {low:.1%}。", f"always {low:.1%}.") if low == high else spread
-            caption.append(_title(exact) + tr("：测试准确率", ": test accuracy ") + spread)
+            caption.append(titles[exact] + tr("：测试准确率", ": test accuracy ") + spread)
         return Scene(panels, "\n".join(caption))
 
     return Demo(draw, tr("样本到达的顺序", "The order of arrival"), lam=Slider("λ", widths, 0.5))
