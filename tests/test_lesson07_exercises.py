@@ -17,6 +17,7 @@ from lessons_lib.exercises.lesson07.step import step_with
 from lessons_lib.svm.kkt import kkt_gap
 from lessons_lib.svm.smo import book_pair, update_pair
 from tests.lesson_runs import lesson_run
+from tools.cells import code_cell
 
 
 def test_the_exercises_answers():
@@ -158,3 +159,12 @@ def test_only_a_piece_that_passes_is_used():
     assert [row[1][0] for row in pieces.report] == ["✓", "✗", "○", "✓"]
     assert "07d, 07e" in pieces.name
     assert Pieces(her_kernel, smo_step, loop_with(), score).name == "your SVM"
+
+
+def test_with_the_printed_solutions_typed_in_the_svm_is_hers():
+    typed = ["lesson07.smo_step", "lesson07.train", "lesson06.gaussian_kernel", "lesson05.score"]
+    code = [code_cell(f"%paste lessons_lib.exercises.{name}", "en") for name in typed]
+    code += ["mine = Pieces(gaussian_kernel, smo_step, train, score)"]
+    with lesson_run("07", "en") as run:
+        _, table = run.again("\n".join([*code, *run.cells[-2:]]))
+    assert table.endswith("your SVM | 15 | −0.056 | 2\nSVC | 15 | −0.056 | 2")

@@ -31,7 +31,7 @@ def _between(X: Matrix, y: Signs) -> Vector:
     return m2 - m1
 
 
-def _with_covariances(X: Matrix, y: Signs, ddof: int) -> Vector:
+def _with_covariances(X: Matrix, y: Signs, ddof: int) -> Any:
     added = np.cov(X[y < 0].T, ddof=ddof) + np.cov(X[y > 0].T, ddof=ddof)
     return np.linalg.solve(added, _between(X, y))
 
@@ -58,7 +58,7 @@ def exercises() -> dict[str, Exercise]:
         "像是除以了各类的点数 n。离散度只求和，不取平均。",
         "This looks divided by each class's size n. Scatter is a sum, not a mean.",
     )
-    mistakes: dict[str, Callable[[Matrix, Signs], Vector]] = {
+    mistakes: dict[str, Callable[[Matrix, Signs], Any]] = {
         covariance: partial(_with_covariances, ddof=1),
         mean: partial(_with_covariances, ddof=0),
         tr("这是中心连线 m₂ − m₁，还要左乘 S_w⁻¹。", "That is m₂ − m₁. Apply S_w⁻¹."): _between,

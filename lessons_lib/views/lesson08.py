@@ -111,7 +111,10 @@ def _histograms(z: Vector, y: Signs, reach: float, tallest: float = 0) -> Panel:
 def turn(data: Dataset, scatter: Scatter) -> Demo:
     """Turn the line by hand, with the shadows counted and J plotted against the angle."""
     X, y = data
-    (S_w, S_B), middle, angles = scatter(X, y), X.mean(axis=0), steps(0, 180, 1)
+    (S_w, S_B), middle = scatter(X, y), X.mean(axis=0)
+    curve = np.array([(a, fisher_criterion(_unit(a), S_w, S_B)) for a in range(181)])
+    best = float(curve[curve[:, 1].argmax(), 0])
+    angles = sorted({*steps(0, 180, 5), best})  # few enough for a mouse to stop at each
     reach = 1.05 * np.linalg.norm(X - middle, axis=1).max()
     box = Box.around([middle - 0.9 * reach, middle + 0.9 * reach], pad=0)
     bins = np.linspace(-reach, reach, 25)
@@ -120,7 +123,6 @@ def turn(data: Dataset, scatter: Scatter) -> Demo:
         for a in angles
         for g in (-1, 1)
     )
-    curve = np.array([(a, fisher_criterion(_unit(a), S_w, S_B)) for a in angles])
     top = max(1.15 * curve[:, 1].max(), 0.1)
     xlabel, ylabel = data.feature_names
 

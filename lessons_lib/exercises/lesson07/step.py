@@ -74,7 +74,7 @@ def step_with(
     return new, pick(b1, b2, 0 < new[i] < C, 0 < new[j] < C)
 
 
-def _slip(**formula: Formula) -> Formula:
+def _slip(**formula: Any) -> Formula:
     return partial(step_with, **formula)
 
 
