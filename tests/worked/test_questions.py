@@ -110,6 +110,7 @@ def test_mistakes_made_by_hand():
 
 PAIR = Part("w", "numbers", 1, ("w", "w"), (F(1, 3), F(-2)))
 SEQUENCE = Part("updates", "sequence", 1, ("", ""), (F(1), F(3), F(3)))
+LARGE = Part("b", "number", 1, ("b", "b"), (F(121, 3),))
 SET = Part("support", "set", 1, ("", ""), (F(1), F(3)))
 
 
@@ -151,6 +152,8 @@ SET = Part("support", "set", 1, ("", ""), (F(1), F(3)))
             "right",
             ["1,3,3", "133", "x1, x3, x3", "x₁→x₃→x₃", "１、３、３", "X_1 -> X_3 -> X_3"],
         ),
+        (LARGE, "right", ["40.3", "40.33", "40.333"]),
+        (LARGE, "wrong", ["40", "40.2", "40.4", "40.5"]),
         (SEQUENCE, "wrong", ["3,1,3", "1,3", "1,3,3,3"]),
         (SET, "right", ["3, 1", "{x1, x3}", "x₁和x₃"]),
         (SET, "wrong", ["1", "1,2,3"]),

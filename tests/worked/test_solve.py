@@ -210,6 +210,44 @@ def test_preselection_by_both_rules():
     assert solve(*XOR, "preselect").answer["kept"] == [0, 1, 2, 3]
 
 
+def table_of(solution):
+    """The cells of the last table, below its heading."""
+    rows = solution.markdown.rpartition(":-: |\n")[2].partition("\n\n")[0]
+    return [row.strip("| ").split(" | ") for row in rows.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("language", "agree", "differ"), [("en", "agree", "differ"), ("zh", "同类", "异类")]
+)
+def test_smo_says_rightly_whether_a_pairs_labels_agree(language, agree, differ):
+    set_language(language)
+    markdown = solve(*FIVE, "smo", C=1, pairs=[(0, 3), (0, 1)]).markdown
+    assert re.findall(f"{agree}|{differ}", markdown) == [differ, agree]
+
+
+def test_fishers_table_judges_each_point():
+    # The centres are 2 and 6, so the cut is at 4.
+    s = solve([0, 1, 5, 3, 4, 11], [-1, -1, -1, 1, 1, 1], "fisher")
+    outcomes = ["right", "right", "wrong", "wrong", "on the cut", "right"]
+    assert [row[2:] for row in table_of(s)] == [*map(list, zip("111222", outcomes, strict=True))]
+
+
+def test_preselections_table_gives_each_points_fate():
+    s = solve([-4, -1, 2, 3, 6, 8, 12, 14], [-1] * 4 + [1] * 4, "preselect")
+    assert [row[2] for row in table_of(s)] == ["dropped"] * 2 + ["kept"] * 4 + ["dropped"] * 2
+    assert "leave a gap" in s.markdown and "overlap" not in s.markdown
+
+
+def test_the_margin_gives_a_misclassified_point_its_slack_and_sorts_the_points():
+    s = solve([-2, -2, 2, -1, 9], [-1, -1, 1, 1, 1], "margin", C="1/4")
+    margins = s.y * (s.X @ np.array(s.answer["w"]) + s.answer["b"])
+    assert s.answer["slack"] == [max(0, 1 - margin) for margin in margins] and min(margins) < 0
+    listed = re.findall(r"(?m)^- .*\(\$(.*?)\$\): (.*)", solve(*FIVE, "margin", C=1).markdown)
+    assert {kind: re.findall(r"\d", points) for kind, points in listed} == {
+        r"0<\alpha_i<C": ["1", "3", "4"], r"\alpha_i=C": ["5"], r"\alpha_i=0": ["2"],
+    }  # fmt: skip
+
+
 def test_a_number_may_be_written_in_any_way():
     ways = (
         ["1/3", "１／３", " 1 / 3 ", 1 / 3, F(1, 3)],

@@ -23,6 +23,7 @@ DEEPEST = 4  # zips within zips
 TABLES = {".csv", ".tsv", ".xls", ".xlsx", ".xlsm", ".et"}
 PICTURES = {".jpg", ".jpeg", ".png", ".gif", ".heic", ".webp", ".bmp", ".pdf", ".mp4", ".mov"}
 OTHER_ARCHIVES = {".rar", ".7z", ".gz", ".tgz", ".tar", ".bz2", ".xz"}
+DOCUMENTS = ("word/document.xml", "content.xml")  # the text of a docx and of an odt
 LITTER = re.compile(r"__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|(\._|~\$|\.~).*")
 
 
@@ -133,7 +134,7 @@ class Inbox:
             yield refused(names, f"zip 已损坏（{error}）。", f"The zip is damaged ({error}).")
             return
         with archive:
-            words = [m for m in archive.infolist() if m.filename == "word/document.xml"]
+            words = [m for m in archive.infolist() if m.filename in DOCUMENTS]
             for member in words or archive.infolist():
                 inner = [] if words else member_name(member).replace("\\", "/").split("/")
                 if member.is_dir() or any(map(LITTER.fullmatch, inner)):

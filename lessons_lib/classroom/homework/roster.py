@@ -100,6 +100,11 @@ def guess_columns(rows: Sequence[Row]) -> Columns | None:
 
 
 def read_roster(path: Path) -> Roster:
+    if not path.is_file():
+        raise Refusal(
+            f"找不到名单文件 {path.absolute()}。请核对文件名，连同 .xlsx 这样的后缀。",
+            f"There is no roster {path.absolute()}. Check its name, with an ending such as .xlsx.",
+        )
     roster = Roster()
     try:
         sheets = sheets_as_shown(path)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from openpyxl import Workbook, load_workbook
 
 from lessons_lib.classroom.homework import files, inbox
@@ -25,6 +26,10 @@ def zipped(members):
         for name, content in members.items():
             archive.writestr(name, content)
     return file.getvalue()
+
+
+def right_boxes(key, number):
+    return [part.shown for question in key.questions[number] for part in question.parts]
 
 
 @pytest.fixture
@@ -52,9 +57,10 @@ def test_text_word_and_utf16_files(marks, key):
         "a.txt": f"老师好：{text_of(key, A)}".encode("gbk"),
         "b.docx": word,
         "c.txt": text_of(key, C).encode("utf-16"),
+        "d.odt": zipped({"mimetype": "x", "content.xml": f"<text:p>{text_of(key, D)}</text:p>"}),
         ".DS_Store": "x",
     }
-    assert marks(handed_in) == ([30, 30, 30, None], [])
+    assert marks(handed_in) == ([30, 30, 30, 30], [])
 
 
 def test_a_chat_log_of_several_texts(marks, key):
@@ -132,7 +138,7 @@ def test_a_table_of_names_shows_a_copy(marks, key, header):
 def test_texts_that_do_not_belong_here(marks, key):
     totals, problems = marks(
         {
-            "1.txt": write_text("ABCDEF", A, ["1"], 0),
+            "1.txt": write_text("ABCDEF", A, right_boxes(key, A), 0),
             "2.txt": write_text("ABCDEF", "999", ["1"], 0),
             "3.txt": text_of(key, C).replace("HP1", "HP2"),
         }
@@ -143,6 +149,49 @@ def test_texts_that_do_not_belong_here(marks, key):
         (A, "another homework"),
         (C, "unknown format"),
     ]
+
+
+def test_the_text_changed_last_counts_wherever_it_lies_and_whatever_it_earns(marks, key):
+    def text(number, last_box, time):
+        boxes = right_boxes(key, number)
+        return write_text(
+            key.fingerprint(number), number, [*boxes[:-1], last_box or boxes[-1]], time
+        )
+
+    handed_in = {"1.txt": text(A, "99", 9), "2.txt": text(A, "", 8)}
+    handed_in |= {"3.txt": text(B, "99", 8), "4.txt": text(B, "", 9)}
+    assert marks(handed_in) == (
+        [28, 30, None, None],
+        [(A, "second submission", "2.txt"), (B, "second submission", "3.txt")],
+    )
+
+
+def test_namesakes_are_not_taken_for_copiers(marks, folder, key):
+    key.names[B] = key.names[A]
+    key.save(folder / "teacher" / "key.json")
+    table = f"姓名,答案\nStudent 01,{text_of(key, A)}\nStudent 01,{text_of(key, B)}\n"
+    assert marks({"t.csv": table}) == ([30, 30, None, None], [])
+
+
+def test_feedback_and_the_answers_sheet_set_what_she_typed_beside_what_is_right(
+    marks, folder, key, sheets
+):
+    right = right_boxes(key, A)
+    boxes = ["99, 99, 99", "", "?", *right[3:]]
+    assert marks({"a.txt": write_text(key.fingerprint(A), A, boxes, 0)})[0][0] == 22
+    page = (folder / "teacher" / "feedback" / f"{A}_Student_01.html").read_bytes()
+    items = [item.text.strip().splitlines() for item in BeautifulSoup(page, "html.parser")("li")]
+    assert items[0] == [
+        "✗ w and b after update 2 (0 / 3)",
+        "Yours: 99, 99, 99",
+        f"Right: {right[0]}",
+    ]
+    assert items[1][1:] == ["Yours: blank", f"Right: {right[1]}"]
+    assert items[2][2].startswith("Unreadable") and items[2][3] == f"Right: {right[2]}"
+    assert items[3] == ["✓ the final b (2 / 2)", f"Yours: {right[3]}"]
+    rows = sheets(folder / "teacher" / "marks.xlsx")["Answers"][:4]
+    assert [(row[3] or "", row[4]) for row in rows] == list(zip(boxes, right, strict=True))[:4]
+    assert [row[5] for row in rows] == ["wrong", "blank", "unreadable", "right"]
 
 
 def test_whom_a_file_name_means():

@@ -83,6 +83,12 @@ def test_a_doubtful_roster_is_refused_with_the_cause(read, text, cause):
         read(text)
 
 
+def test_a_mistyped_name_or_a_folder_is_no_roster(tmp_path):
+    for path in tmp_path / "名单.xls", tmp_path:
+        with pytest.raises(ValueError, match="There is no roster"):
+            read_roster(path)
+
+
 def test_file_names_suit_windows():
     assert page_name("0230117", '../<a>:"b"|?*\\ 学生.') == "0230117_a_b_学生.html"
     assert page_name("23/117", "") == "23+117.html"
