@@ -10,7 +10,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -103,10 +103,20 @@ def tab(browser: Browser, nearby: str, slowing: int) -> Iterator[Page]:
             thread.join()
 
 
-def bare_start(browser: Browser, address: str, slowing: int) -> float:
+def megabytes(browser: Browser) -> float:
+    """The memory that is the tab's own."""
+    return max(process.memory_full_info().uss for process in renderers(browser)) / 1e6
+
+
+def medians(measure: Callable[[], tuple[float, float]]) -> list[float]:
+    return [*map(statistics.median, zip(*(measure() for _ in range(REPEATS)), strict=True))]
+
+
+def bare_start(browser: Browser, address: str, slowing: int) -> tuple[float, float]:
     with tab(browser, address, slowing) as page:
-        page.reload()
-        return page.evaluate(BARE, f"wheels/{assets.wheels()[-1].name}") / 1000
+        page.reload()  # which restarts the page's clock
+        seconds = page.evaluate(BARE, f"wheels/{assets.wheels()[-1].name}") / 1000
+        return seconds, megabytes(browser)
 
 
 def first_answer(browser: Browser, path: Path, slowing: int) -> tuple[float, float]:
@@ -115,18 +125,17 @@ def first_answer(browser: Browser, path: Path, slowing: int) -> tuple[float, flo
         page.goto(path.as_uri(), wait_until="commit")
         seconds = page.evaluate(FIRST_ANSWER) / 1000
         settle(page)
-        return seconds, max(process.memory_info().rss for process in renderers(browser)) / 1e6
+        return seconds, megabytes(browser)
 
 
 def starts(browser: Browser, pages: dict[str, Path]) -> Iterator[list[object]]:
     with served(assets.fetched()) as address:
         for slowing in SLOWINGS:
-            bare = statistics.median(bare_start(browser, address, slowing) for _ in range(REPEATS))
+            bare, bare_memory = medians(partial(bare_start, browser, address, slowing))
             for key, path in pages.items():
-                runs = [first_answer(browser, path, slowing) for _ in range(REPEATS)]
-                seconds, memory = map(statistics.median, zip(*runs, strict=True))
+                seconds, memory = medians(partial(first_answer, browser, path, slowing))
                 times = (f"{seconds:.2f}", f"{bare:.2f}", f"{seconds / bare:.2f}x")
-                yield [key, f"{slowing}x", *times, f"{memory:.0f}"]
+                yield [key, f"{slowing}x", *times, f"{memory:.0f}", f"{bare_memory:.0f}"]
 
 
 def lag_after_a_long_drag(widget: Locator) -> float:
@@ -146,11 +155,12 @@ def drags(browser: Browser, path: Path, slowing: int) -> dict[int, tuple[float, 
     with tab(browser, path.parent.as_uri(), slowing) as page:
         page.goto(path.as_uri())
         settle(page)
-        return {
-            number: (point(widget), lag_after_a_long_drag(widget))
-            for number, widget in enumerate(page.locator(".hp").all())
-            if widget.locator(".hp-hint:has-text('Drag')").count()
-        }
+        found = {}
+        for number, widget in enumerate(page.locator(".hp").all()):
+            if widget.locator(".hp-hint:has-text('Drag')").count():
+                widget.evaluate("hp => hp.scrollIntoView({block: 'center', behavior: 'instant'})")
+                found[number] = point(widget), lag_after_a_long_drag(widget)
+        return found
 
 
 def drag_rows(browser: Browser, folder: Path, pages: dict[str, Path]) -> Iterator[list[object]]:
@@ -186,7 +196,7 @@ def main(lessons: list[str]) -> None:
         print(f"\nThe runtime is {size / 1e6:.1f} MB.")
         print_table(
             "From opening the file to a checked answer",
-            ["Lesson", "Slowed", "Seconds", "Bare Pyodide with NumPy", "Ratio", "Tab, MB"],
+            ["Lesson", "Slowed", "Seconds", "Bare Pyodide", "Ratio", "Tab, MB", "Bare, MB"],
             starts(browser, {key: pages[key] for key in lessons}),
         )
         print_table(

@@ -50,7 +50,7 @@ def _for_download(notebook: Any) -> dict[str, Any]:
 
 def extras(notebook: Any, name: str, language: str, root: str) -> Extras:
     """What makes a run notebook's page live. `root` leads to the front page, where it is ""."""
-    cells = [] if name in NEVER_LIVE else plan(notebook, language)
+    cells: list[dict[str, Any]] = [] if name in NEVER_LIVE else plan(notebook, language)
     data = {
         "name": name,
         "language": language,
