@@ -124,6 +124,13 @@ def test_the_widget_runs_the_students_dual():
     assert "edited code parts from the primal" in caption
 
 
+def test_a_dual_that_forgets_b_is_called_broken():
+    def without_b(X, y):
+        return (step._replace(b=0) for step in dual_steps(X, y))
+
+    assert "The rule is broken" in show.dual(without_b).scene.caption
+
+
 def test_the_plain_loop_gives_example_2_2():
     with lesson_run("02", "zh") as run:
         made = [(i, *alpha, b) for i, alpha, b in run.names["run"]]

@@ -76,7 +76,14 @@ def _both_runs(dual_steps: DualSteps, points: Example) -> Animation:
         [(*((alpha * y) @ X), b) for _, alpha, b in duals], [(*w, b) for _, w, b in primal]
     )
 
+    # An edited rule is broken if it fails where the book's succeeds.
+    left_by_primal = misclassified(X, y, primal[-1].w, primal[-1].b)
+    left_by_dual = misclassified(X, y, (duals[-1].alpha * y) @ X, duals[-1].b)
+    broken = left_by_dual.size > 0 and left_by_primal.size == 0
+
     def remark(k: int, has_line: bool, all_right: bool) -> str:
+        if broken:
+            return tr("规则被改坏了，它没能分对。", "The rule is broken: it leaves mistakes.")
         if not agree:
             return tr("代码改过了，两种形式不再一致。", "The edited code parts from the primal.")
         if all_right:
