@@ -90,7 +90,8 @@ def _chain(X: Matrix, y: Signs) -> Animation:
 def squeeze(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """The proof's chain kγ ≤ ŵ·ŵ_opt ≤ ‖ŵ‖ ≤ √k R along a real run, with η = 1."""
     title = tr("Novikoff 定理的不等式", "The inequalities of Novikoff's theorem")
-    points = example(X, y, Example(*datasets.example_2_1(), Box(-1, 5, -1, 4)))
+    book = datasets.example_2_1()
+    points = example(X, y, Example(book.X, book.y, Box(-1, 5, -1, 4)))
     if points.inseparable:
         return points.without_a_line(title)
     chain = _chain(points.X, points.y)

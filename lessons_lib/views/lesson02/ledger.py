@@ -126,7 +126,8 @@ def dual(dual_steps: DualSteps, X: ArrayLike | None = None, y: ArrayLike | None 
     """The given dual algorithm, with its line drawn over the primal one's."""
     check_solver(dual_steps)
     title = tr("感知机的对偶形式", "The dual perceptron")
-    points = example(X, y, Example(*datasets.example_2_1(), Box(-1, 5, -1, 4)))
+    book = datasets.example_2_1()
+    points = example(X, y, Example(book.X, book.y, Box(-1, 5, -1, 4)))
     if (count := len(points.X)) > MOST_POINTS:
         raise ValueError(
             tr(
