@@ -163,7 +163,7 @@ def test_a_readers_own_points(widget, name):
 
 @pytest.mark.parametrize("widget", WIDGETS)
 def test_points_that_cannot_be_drawn_are_refused(widget):
-    with pytest.raises(ValueError, match="2 coordinates"):
+    with pytest.raises(ValueError, match="in the plane"):
         WIDGETS[widget](X=np.eye(3), y=[1, 1, -1])
 
 
