@@ -29,6 +29,9 @@ def tables(n: int) -> Iterator[tuple[str, pd.DataFrame, dict[str, Any]]]:
     yield "2 features", numbers(2), {}
     yield "20 features", numbers(20), {}
     yield "20 whole-number features", (100 * numbers(20)).astype(int), {}
+    for kind, least, most in ("one-digit", 0, 10), ("seven-digit", 10**6, 10**7):
+        whole = pd.DataFrame(rng.integers(least, most, (n, 20))).add_prefix("x")
+        yield f"20 {kind} features", whole.assign(label=rng.integers(2, size=n)), {}
     yield "10 features, 1% of cells empty", gaps.mask(rng.random(gaps.shape) < 0.01), {}
     yield "10 features, semicolons, decimal commas", numbers(10), {"sep": ";", "decimal": ","}
     yield "10 features, spaces", numbers(10), {"sep": " "}

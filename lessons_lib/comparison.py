@@ -201,7 +201,7 @@ def evaluate(name: str, train: Trainer, parts: Parts) -> Result:
             predicted = model.predict(X_test)
         except ValueError as error:
             return Result(name, parts, remark=str(error))
-    stopped = tr("未收敛，取最后一步的结果。", "did not converge; its last step is used.")
+    stopped = tr("未收敛，中途停下了。", "did not converge, and was stopped.")
     remarks = {stopped if w.category is ConvergenceWarning else str(w.message) for w in caught}
     return Result(name, parts, model, *scores(y_test, predicted), seconds, " ".join(remarks))
 
@@ -248,14 +248,17 @@ def predictions(results: Sequence[Result], most: int | None = None) -> list[Sequ
 
 
 def predictions_csv(results: Sequence[Result]) -> bytes:
-    """Every row's predictions. The byte-order mark tells Excel that the text is UTF-8."""
+    return as_csv(predictions(results))
+
+
+def as_csv(table: Sequence[Sequence[Any]]) -> bytes:
+    """The byte-order mark tells Excel that the text is UTF-8."""
 
     @cache
     def inert(cell: str) -> str:
         """An apostrophe keeps a spreadsheet from running text as a formula."""
         return "'" + cell if re.match(r"\s*(?![+-][\d.]*\Z)[=+\-@＝＋－＠]", cell) else cell
 
-    table = predictions(results)
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([inert(c) if isinstance(c, str) else c for c in row] for row in table)

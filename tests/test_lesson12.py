@@ -249,7 +249,7 @@ def test_a_report_has_means_and_spreads(form):
     page = show.report(runs, form.confirmed()[0])
     assert f"{np.mean(alone):.3f} ± {np.std(alone, ddof=1):.3f}" in page.html
     [row] = saved(page, "report.csv")
-    assert float(row["balanced_accuracy mean"]) == pytest.approx(np.mean(alone))
+    assert row["balanced accuracy"] == f"{np.mean(alone):.3f} ± {np.std(alone, ddof=1):.3f}"
     assert rb"\pm" in page.act("save", "report.tex")[1]
 
 

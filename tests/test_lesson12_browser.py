@@ -35,6 +35,14 @@ def test_upload_run_all_and_download(browser, tmp_path):
         saved = pd.read_csv(download.value.path())
         assert not page.locator(".hp-stale").count()
 
+        asks_twice = "好瓜,糖,色\n" + "是,1.5,青\n否,2.5,乌\n是,缺考,白\n否,0.5,青\n" * 3
+        file = {"name": "瓜.csv", "mimeType": "text/csv", "buffer": asks_twice.encode()}
+        form.scroll_into_view_if_needed()
+        form.locator("[name=upload]").set_input_files(file)
+        form.get_by_role("button", name="好瓜").dblclick(delay=100)
+        form.get_by_role("button", name="means missing").click()  # still unanswered
+        form.get_by_text("9 rows, 4 features").wait_for()
+
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
         form.scroll_into_view_if_needed()
         form.locator("[name=example]").select_option("1")

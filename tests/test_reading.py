@@ -70,6 +70,12 @@ def test_empty_rows_and_columns_and_a_total_keep_row_numbers_true():
     assert "1 of 4 rows (row 6)" in notes(data) and "summary: row 8" in notes(data)
 
 
+@pytest.mark.parametrize("foot", ["合计,11,2\n平均,2,1\n", "\n注：自己量的\n", "Sum:,11,2\n"])
+def test_summaries_and_notes_at_the_foot_are_no_points(foot):
+    data = read("name,a,y\nA,1,1\nB,3,0\nC,2,1\nD,5,0\n" + foot)
+    assert (data.X.ravel().tolist(), data.rows.tolist()) == ([1, 3, 2, 5], [2, 3, 4, 5])
+
+
 @pytest.mark.parametrize(
     "cells, values",
     [

@@ -21,8 +21,8 @@ def answers(text, **options):
         read(text, **options)
     doubt = pickle.loads(pickle.dumps(caught.value))
     assert "=" not in doubt.question
-    assert all(f"{option}={value!r}" in str(doubt) for _, option, value in doubt.answers)
-    return {(option, str(value)): {option: value} for _, option, value in doubt.answers}
+    assert all(f"{option}={value!r}" in str(doubt) for option, value in doubt.answers)
+    return {(option, str(value)): {option: value} for option, value in doubt.answers}
 
 
 def noise(heading, values):
@@ -54,6 +54,51 @@ def test_zeros_and_ones_before_a_category_are_asked_about():
     assert ("label", "Survived") in answers("Survived,age,port\n0,3,S\n1,8,C\n1,4,S\n0,9,C\n")
 
 
+def table(first, last, header=True, shift=0):
+    """Two columns of few values, in no order, around a size that `shift` ties to the first."""
+    rng = np.random.default_rng(0)
+    codes = rng.integers(len(first), size=60)
+    columns = {"p": np.take(first, codes), "size": (rng.normal(size=60) + shift * codes).round(2)}
+    return pd.DataFrame(columns | {"q": rng.choice(last, 60)}).to_csv(index=False, header=header)
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize(
+    "first, last, shift",
+    [
+        (["是", "否"], [*"青乌白"], 0),
+        (["过", "挂"], ["男", "女"], 0),
+        ([1, 2], [0, 1, 2], 0),
+        ([2, 4], [0, 1], 0),
+        ([*"ABC"], range(18, 24), 0),
+        ([1, 2, 3], [0, 1], 3),
+    ],
+)
+def test_a_first_label_under_an_unknown_heading_shows_in_its_values(first, last, shift, header):
+    offered, _ = answers(table(first, last, header, shift))
+    assert offered == ("label", "p" if header else "col1")
+
+
+def test_a_label_before_a_last_column_of_ages_is_asked_about():
+    rows = [f"{i / 7},{'是否'[i % 2]},{18 + i % 5}\n" for i in range(20)]
+    assert ("label", "过关") in answers("分,过关,年龄\n" + "".join(rows))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table([*"青乌白"], ["是", "否"]),
+        table(["a", "b"], [-1, 1]),
+        table([0, 1], ["g", "b"], header=False),
+        table(["男", "女"], ["是", "否"]).replace("p,", "性别,"),
+        table([0, 1], [0, 1]).replace("p,", "x1,"),
+    ],
+    ids=["colours", "signs last", "no header", "sex", "numbered"],
+)
+def test_an_ordinary_first_column_is_no_rival(text):
+    assert list(map(str, read(text).y)) == [line.split(",")[-1] for line in text.split()[-60:]]
+
+
 def test_a_coordinate_called_y_is_no_label():
     assert read("x,y,ripe\n3,3,a\n4,3,a\n1,1,b\n0,1,b\n").feature_names == ["x", "y"]
 
@@ -76,6 +121,8 @@ def test_rising_codes_are_left_out_with_a_note(heading, values):
         ("Matrikel", np.random.default_rng(0).permutation(RISING)),
         ("melon", np.random.default_rng(0).permutation(40)),
         (None, RISING - 2_022_000),
+        ("patient", np.repeat(range(20), 3)),
+        ("contact", np.random.default_rng(0).integers(13 * 10**9, 19 * 10**9, 60)),
     ],
 )
 def test_values_that_may_be_an_id_are_asked_about(heading, values):
@@ -83,6 +130,19 @@ def test_values_that_may_be_an_id_are_asked_about(heading, values):
     drop, keep = answers(text).values()
     assert read(text, **drop).X.shape[1] == 1
     assert read(text, **keep).X[:, 0].tolist() == list(values)
+
+
+def test_numbered_names_that_stand_together_are_asked_about():
+    assert ("drop", "['who']") in answers(noise("who", [f"P{i // 3}" for i in range(60)]))
+
+
+def test_codes_are_asked_about_as_the_only_feature():
+    assert answers("who,class\n" + "".join(f"{v},{i // 30}\n" for i, v in enumerate(RISING)))
+
+
+@pytest.mark.parametrize("head", ["0,1,2", "V1,V2,V3"])
+def test_headings_that_a_program_made_up_tell_nothing(head):
+    assert read(f"{head}\n{noise(None, range(1, 18))}").X.shape == (17, 1)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +160,20 @@ def test_whole_measurements_are_features(heading, values):
 
 
 @pytest.mark.parametrize(
-    "form", ["{}kg", "{}岁", "¥{}", "{} kg/m2", "{}/80", "{}±2", "<{}.5", "USD {}"]
+    "form",
+    [
+        "{}kg",
+        "1米{}",
+        "{}h30m",
+        "RMB{}",
+        "{}岁",
+        "¥{}",
+        "{} kg/m2",
+        "{}/80",
+        "{}±2",
+        "<{}.5",
+        "USD {}",
+    ],
 )
 @pytest.mark.parametrize("kinds", [3, 30])
 def test_amounts_with_units_are_not_coded_unasked(form, kinds):
@@ -142,6 +215,19 @@ def test_a_table_on_its_side(text, spreadsheet):
         read_dataset(content)
     data = read_dataset(content, transpose=True, label=0 if "类别" in text else -1)
     assert (data.X.tolist(), data.y.tolist()) == ([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x1,3,1\nx2,3,1\ny,1,-1\n",
+        "good,0,1,1,0,1\na,1,2,3,4,6\nb,5,3,1,2,2\n",
+        "长,3,4,1,2,5,6\n宽,3,3,1,2,2,1\n品种,a,a,b,b,c,c\n",
+        "3,4,1,0,2,5\n3,3,1,1,0,5\n1,1,-1,-1,-1,1\n",
+    ],
+)
+def test_other_tables_on_their_side(text):
+    assert ("transpose", "True") in answers(text)
 
 
 def test_named_rows_stand_upright():

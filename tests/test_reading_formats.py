@@ -271,7 +271,7 @@ def zip_of_zeros():
         (lambda: b"1 4000:1\n-1 1:1\n" * 3000, "cells"),
         (lambda: workbook({(1, 1): 1, (9000, 4000): 1}), "cells"),
         (lambda: mat(X=csc_array((100_000, 4000)), y=np.ones(100_000)), "cells"),
-        (lambda: "".join(f"c{i // 3},{i % 2}\n" for i in range(18_000)).encode(), "One-hot"),
+        (lambda: "".join(f"c{i % 6000},{i % 2}\n" for i in range(18_000)).encode(), "One-hot"),
     ],
 )
 def test_limits_are_refused_before_memory_is_spent(monkeypatch, make, unit):

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from lessons_lib.checks import check_option
 from lessons_lib.datasets.dataset import Dataset
-from lessons_lib.datasets.reading.arrays import build_dataset
+from lessons_lib.datasets.reading.arrays import build_dataset, with_signs
 from lessons_lib.datasets.reading.files import Source, read_sheets, read_table
-from lessons_lib.datasets.reading.roles import read_columns
-from lessons_lib.datasets.reading.table import DataError, Doubt, Key, Keys, Options
+from lessons_lib.datasets.reading.messages import DataError, Doubt
+from lessons_lib.datasets.reading.roles import Key, Keys, find_label, read_columns
 
 __all__ = ["DataError", "Doubt", "read_dataset", "read_sheets"]
 
@@ -39,8 +39,10 @@ def read_dataset(
     """
     check_option("missing", missing or "drop", ["fill", "drop"])
     check_option("decimal", decimal or ".", [".", ","])
-    options = Options(label, positive, drop, encoding, keep, missing, blank, decimal, transpose)
-    table = read_table(path, options)
-    data = build_dataset(table, read_columns(table, options), options)
+    table = read_table(path, encoding, decimal, transpose)
+    columns = read_columns(table, blank)
+    target = find_label(table, columns, label, drop)
+    data = build_dataset(table, columns, target, drop, keep, missing)
+    data = data if positive is None else with_signs(data, positive)
     name = getattr(path, "attrs", {}).get("name", "")  # a DataFrame may have one
     return replace(data, name=Path(path).name if isinstance(path, str | PathLike) else name)

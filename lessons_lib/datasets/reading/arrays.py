@@ -1,5 +1,6 @@
 """Columns to X and y: leave out what is no feature, deal with gaps, and code the categories."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,32 +9,32 @@ from lessons_lib.checks import Mask, Matrix
 from lessons_lib.datasets.dataset import Dataset, FileRows
 from lessons_lib.datasets.reading.cells import number, tidy
 from lessons_lib.datasets.reading.columns import Column
-from lessons_lib.datasets.reading.roles import MOST_CLASSES, find_label, matching, named
-from lessons_lib.datasets.reading.table import DataError, Doubt, Options, Table, check_limits
-from lessons_lib.datasets.reading.words import Notes, listing, quote
+from lessons_lib.datasets.reading.messages import DataError, Doubt, Notes, listing, quote
+from lessons_lib.datasets.reading.roles import MOST_CLASSES, Keys, matching, named
+from lessons_lib.datasets.reading.table import Table, check_limits
 from lessons_lib.language import tr
 
 
-def build_dataset(table: Table, columns: list[Column], options: Options) -> Dataset:
+def build_dataset(
+    table: Table, columns: list[Column], target: Column, drop: Keys, keep: Keys, missing: str | None
+) -> Dataset:
     """The arrays that these options give. A form can call this again without rereading."""
-    target, notes = find_label(table, columns, options), Notes(table.notes)
+    notes = Notes(table.notes)
     notes.add(f"类标记是{target}这一列。", f"The label is the column {target}.")
     if target.typo:
-        raise Doubt(target.typo.question, target.typo.answers[:-1])  # all but leaving it out
+        raise Doubt(target.typo.question, answers=target.typo.answers[:-1])  # it cannot be left out
     others = [column for column in columns if column is not target]
-    features = choose_features(
-        others, named(columns, options.drop), named(columns, options.keep), notes
-    )
+    features = choose_features(others, named(columns, drop), named(columns, keep), notes)
     notes += [note for column in [target, *features] for note in column.notes]
 
-    gaps = np.isnan([column.values for column in features]).T
-    used = usable_rows(target, features, gaps, options.missing, notes)
+    gaps = np.array([np.isnan(column.values) for column in features]).T
+    used = usable_rows(target, features, gaps, missing, notes)
     every_X, names = code_features(features, used, notes)
     every_X[~used & gaps.all(axis=1)] = np.nan
     X = every_X if used.all() else every_X[used]
-    if (filled := np.isnan(X)).any():
+    if gaps.any() and (filled := np.isnan(X)).any():
         X = np.where(filled, np.nansum(X, axis=0) / (~filled).sum(axis=0).clip(min=1), X)
-    y = code_labels(target, used, options.positive, notes)
+    y = code_labels(target, used, notes)
 
     rows, labels = table.cells.index.to_numpy(), target.meanings(target.distinct).tolist()
     places = np.searchsorted(target.distinct, target.values)  # NaN comes last
@@ -77,36 +78,43 @@ def usable_rows(
         notes.append(fact + tr("缺失的数用均值补上。", "A missing number becomes the mean."))
         return labelled
     if lost == n or (missing is None and 4 * lost > n):
-        fill = (tr("用各列的均值补上", "fill them with the column's mean"), "missing", "fill")
-        drop = (tr("不用这些行", "set those rows aside"), "missing", "drop")
-        raise Doubt(fact, [fill, drop] if lost < n else [fill])
+        ways = ["fill", "drop"] if lost < n else ["fill"]
+        raise Doubt(fact, answers=[("missing", way) for way in ways])
     notes.append(fact + tr("这些行未用。", "They are set aside."))
     return labelled & ~gappy
 
 
-def code_labels(column: Column, used: Mask, positive: object, notes: Notes) -> Any:
-    """The labels as the file has them, or +1 for `positive` and -1 for the rest."""
+def code_labels(column: Column, used: Mask, notes: Notes) -> Any:
+    """The labels as the file has them."""
     values, codes, sizes = np.unique(column.values[used], return_inverse=True, return_counts=True)
     classes = column.meanings(values)
     check_limits(bytes=len(codes) * classes.itemsize // 4)  # NumPy pads each text to the longest
     if (k := len(classes)) < 2 or (classes.dtype.kind == "f" and k > MOST_CLASSES):
-        raise DataError.saying(
+        raise DataError(
             f"{column}在可用的行里有 {k:,} 种值。类标记至少要有两类，也不能是连续量。",
             f"Values of {column}: {k:,}. A label needs two classes, and cannot be a measurement.",
         )
-    texts = list(map(str, classes.tolist()))
-    each = listing([f"{quote(text)} {size:,}" for text, size in zip(texts, sizes, strict=True)])
+    each = class_sizes(classes, sizes)
     notes.add(f"各类的行数：{each}。", f"Rows in each class: {each}.")
-    if positive is None:
-        return classes[codes]
-    value = number(tidy(str(positive)), ".")
+    return classes[codes]
+
+
+def class_sizes(classes: Any, sizes: Any) -> str:
+    return listing([f"{quote(name)} {size:,}" for name, size in zip(classes, sizes, strict=True)])
+
+
+def with_signs(data: Dataset, positive: object) -> Dataset:
+    """The data with +1 for the class `positive`, and -1 for the rest."""
+    classes, sizes = np.unique(data.y, return_counts=True)
+    value, texts = number(tidy(str(positive)), "."), list(map(str, classes))
     by_name = classes.dtype.kind == "U" or np.isnan(value)
     hits = matching(str(positive), texts) if by_name else np.flatnonzero(classes == value)
     if len(hits) != 1:
-        raise DataError.saying(f"没有 {positive!r} 类：{each}。", f"No class {positive!r}: {each}.")
-    one = quote(texts[hits[0]])
-    notes.add(f"{one}记为 +1，其余记为 -1。", f"{one} is +1, and the rest are -1.")
-    return np.where(codes == hits[0], 1, -1)
+        each = class_sizes(classes, sizes)
+        raise DataError(f"没有 {positive!r} 类：{each}。", f"No class {positive!r}: {each}.")
+    one = classes[hits[0]]
+    note = tr(f"{quote(one)}记为 +1，其余记为 -1。", f"{quote(one)} is +1, and the rest are -1.")
+    return replace(data, y=np.where(data.y == one, 1, -1), notes=[*data.notes, note])
 
 
 def code_features(columns: list[Column], used: Mask, notes: Notes) -> tuple[Matrix, list[str]]:

@@ -11,13 +11,13 @@ import pandas as pd
 
 from lessons_lib.checks import Indices, Mask, Vector
 from lessons_lib.datasets.reading import cells as cell
-from lessons_lib.datasets.reading.table import Answer, Doubt
-from lessons_lib.datasets.reading.words import Notes, listing, quote
-from lessons_lib.language import tr
+from lessons_lib.datasets.reading.messages import Answer, Doubt, Notes, listing, quote
 
 DAY = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/. ](\d\d?|[A-Z][a-z]{2})[-/. ]\d\d+"
 DATE = re.compile(rf"({DAY}|\d\d?:\d\d)([日 T:].*)?")
-AMOUNT = re.compile(r"([^\w\s]{1,2}|约|[A-Z]{3} )? ?\.?\d[\d.,]*+ ?(\D{0,12}\d?|[/±×].*)")  # 50kg
+AMOUNT = re.compile(  # 50kg, ¥12, 1米75, 120/80; but not the range 10-19
+    r"([^\w\s]{1,2}|约|RMB|[A-Z]{3} )? ?\.?\d[\d.,]*+ ?(\D{0,12}\d?|[/±×].*|[^\d~～–至到-]\d\d\D?)"
+)
 RANK = re.compile(r"\d+(st|nd|rd|th|年?[班级类组等期型号])|\d*(\+| ?more|以上)|[<>≤≥]=?\d+")
 
 
@@ -49,8 +49,19 @@ class Column:
         return np.unique(self.present)
 
     @cached_property
+    def sample(self) -> Vector:
+        """Enough of a long column, evenly spread, to show what kind it is."""
+        return self.present[:: self.present.size // 5000 + 1].copy()
+
+    @cached_property
+    def variety(self) -> int:
+        """How many different values it shows."""
+        return k if (k := np.unique(self.sample).size) > 1 else self.distinct.size
+
+    @cached_property
     def is_whole(self) -> bool:
-        return all(np.array_equal(v, v.round()) for v in (self.present[:100], self.present))
+        parts = [] if self.cells.dtype.kind == "i" else [self.sample, self.present]
+        return all(np.array_equal(part, part.round()) for part in parts)
 
     def meanings(self, values: Vector) -> Any:
         """What these of its values stand for. Whole numbers are integers: 1, not 1.0."""
@@ -59,16 +70,15 @@ class Column:
             return levels if levels.dtype == bool else levels.astype(str)
         return values.astype(np.int64) if self.is_whole and all(abs(values) < 2**53) else values
 
-    def doubt(self, bad: Mask, fault: str, *answers: Answer) -> Doubt:
+    def doubt(self, bad: Mask, zh: str, en: str, *answers: Answer) -> Doubt:
         """A doubt about these of its cells. The last answer leaves the column out."""
         row, *others = self.cells.index[bad].tolist()
         text, j, more = quote(cell.as_text(self.cells[row])), self.position + 1, listing(others, 5)
-        where = tr(
-            f"第 {row} 行，第 {j} 列{self}：{text}", f"Row {row}, column {j} {self}: {text} "
+        return Doubt(
+            f"第 {row} 行，第 {j} 列{self}：{text}{zh}" + (more and f"同样的还有这些行：{more}。"),
+            f"Row {row}, column {j} {self}: {text} {en}" + (more and f" Likewise row {more}."),
+            [*answers, ("drop", [self.name])],
         )
-        likewise = tr(f"同样的还有这些行：{more}。", f" Likewise row {more}.") if more else ""
-        drop = (tr("不用这一列", "leave the column out"), "drop", [self.name])
-        return Doubt(where + fault + likewise, [*answers, drop])
 
 
 def mostly(test: Callable[[str], object], words: list[str]) -> bool:
@@ -122,19 +132,17 @@ def judge(column: Column, decimal: str | None, blank: set[str], nominal: bool) -
     column.values = spread(numbers if numeric else code_categories(column, shown, counts))
 
     if numeric and odd.any():
+        fault = "不是数，是笔误吗？", "is not a number. A typo?"
         found = [texts[i] for i in np.flatnonzero(odd)[:5]]
-        gaps = (listing(list(map(quote, found))) + tr("表示缺失", " means missing"), "blank", found)
-        column.typo = column.doubt(
-            spread(odd) == 1, tr("不是数，是笔误吗？", "is not a number. A typo?"), gaps
-        )
+        column.typo = column.doubt(spread(odd) == 1, *fault, ("blank", found))
     elif numeric and unsure.any():
-        fault = tr("是小数，还是分了千位？", "could be a decimal or grouped thousands.")
-        marks = [(tr("小数点是", "the decimal mark is ") + quote(m), "decimal", m) for m in ".,"]
-        column.typo = column.doubt(spread(unsure) == 1, fault, *([] if decimal else marks))
+        fault = "是小数，还是分了千位？", "could be a decimal or grouped thousands."
+        answers = [] if decimal else [("decimal", "."), ("decimal", ",")]
+        column.typo = column.doubt(spread(unsure) == 1, *fault, *answers)
     elif not numeric and amounts and not ranks and not nominal:
-        fault = tr("不是数，请在文件里去掉单位。", "is not a number. Take units out of the file.")
-        keep = (tr("当作类别", "take them as categories"), "keep", [column.name])
-        column.query = column.doubt(spread(odd) == 1, fault, keep)
+        zh = "不是数。请在文件里去掉单位，否则每种写法算一个类别。"
+        en = "is not a number. Take units out of the file, or each text is a category."
+        column.query = column.doubt(spread(odd) == 1, zh, en, ("keep", [column.name]))
 
 
 def read_numbers(texts: list[str], counts: Indices, decimal: str | None) -> tuple[Vector, Mask]:

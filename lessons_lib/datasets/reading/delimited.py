@@ -9,10 +9,12 @@ import pandas as pd
 
 from lessons_lib.datasets.reading.cells import MISSING, marks, tidy
 from lessons_lib.datasets.reading.layout import Row, find_decimal, find_header, header_notes
-from lessons_lib.datasets.reading.table import DataError, Table, check_limits
+from lessons_lib.datasets.reading.messages import DataError
+from lessons_lib.datasets.reading.table import Table, check_limits
 
 SEPARATORS = "\t;,，| "  # of two that fit equally well, the earlier wins
 COMMENT = re.compile(r"(?m)^#(?!N/A|[A-Z/0]+[!?]) *")  # but #N/A is a spreadsheet's empty cell
+CODE = re.compile(r"0\d+|\d{16,}")
 
 
 def opening(text: str) -> str:
@@ -84,12 +86,11 @@ def read_delimited(text: str, separator: str, decimal: str | None) -> Table:
     )
 
 
-def is_plain(cells: set[str], decimal: str | None, zeros: bool) -> bool:
-    """May pandas make numbers of a column that begins so? Codes keep every digit, and `zeros`."""
+def is_plain(cells: set[str], decimal: str | None) -> bool:
+    """May pandas make numbers of a column that begins so? Codes keep every digit."""
     if decimal is None and any(re.fullmatch(r"-?[1-9]\d\d", cell) for cell in cells):
         return not any("." in cell for cell in cells)  # beside 870, is 1.304 a thousand and more?
-    code = r"0\d+|\d{5,}" if zeros else r"0\d+|\d{16,}"
-    return all(map(marks, cells)) and not all(re.fullmatch(code, cell) for cell in cells)
+    return all(map(marks, cells)) and not any(map(CODE.fullmatch, cells))
 
 
 def read_cells(
@@ -100,8 +101,6 @@ def read_cells(
     lines, widest = text.count("\n") + 1, max(width, *map(len, head))
     check_limits(rows=lines, columns=widest)
     seen = [{row[j] for row in head if j < len(row)} - MISSING for j in range(widest)]
-    codes = any(cell.isdigit() and len(cell) > 4 for cell in head[0])
-    zeros = codes and any(re.search(re.escape(s) + r"0\d{4}", text) for s in ("\n", separator))
     numeric = [len(c) > 1 and all(map(marks, c)) for c in seen]  # else NA may name a class
     lead = separator.join(['""'] * widest) + "\n"  # pandas lets a first row be too long
     try:
@@ -109,7 +108,7 @@ def read_cells(
             io.BytesIO((lead + text).encode()),
             sep=r"\s+" if separator == " " else separator,
             names=range(widest),
-            dtype={j: object for j in range(widest) if not is_plain(seen[j], decimal, zeros)},
+            dtype={j: object for j in range(widest) if not is_plain(seen[j], decimal)},
             na_values={j: MISSING if numeric[j] else [""] for j in range(widest)},
             keep_default_na=False,
             decimal=decimal or ".",
@@ -131,15 +130,20 @@ def read_cells(
                 raise open_quote(row)
     if (row := cells.iloc[:, width:].first_valid_index()) is not None:
         raise ragged(row, cells.loc[row].last_valid_index() + 1, width)
+    for j in cells.select_dtypes("number"):  # a late code that is shorter may have lost a zero
+        digits = min((len(cell) if cell.isdigit() else 0 for cell in seen[j]), default=0)
+        shorter = digits > 4 and cells[j].min() < 10 ** (digits - 1)
+        if shorter and re.search(rf"[\s,;|\"]0\d{{{digits - 1}}}\b", text):
+            return read_cells(text, separator, [*head, [""] * j + ["00"]], first, width, decimal)
     return cells.iloc[:, :width]
 
 
 def open_quote(row: int) -> DataError:
-    return DataError.saying(f"第 {row} 行的引号没有闭合。", f"A quote in row {row} is not closed.")
+    return DataError(f"第 {row} 行的引号没有闭合。", f"A quote in row {row} is not closed.")
 
 
 def ragged(row: int, found: int, expected: int) -> DataError:
-    return DataError.saying(
+    return DataError(
         f"第 {row} 行有 {found} 个单元格，表格却只有 {expected} 列：多了分隔符，或少了列名、引号。",
         f"Row {row} has {found} cells, but the table has {expected} columns. Look for a stray "
         "separator, a missing heading, or a cell with a comma and no quotes.",

@@ -5,7 +5,6 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice, zip_longest
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -16,22 +15,18 @@ from python_calamine import SheetVisibleEnum, load_workbook
 
 from lessons_lib.datasets.reading import delimited, formats, layout
 from lessons_lib.datasets.reading.cells import as_text, spelling, tidy
-from lessons_lib.datasets.reading.table import (
-    LIMITS,
-    DataError,
-    Doubt,
-    Options,
-    Table,
-    check_limits,
-)
-from lessons_lib.datasets.reading.words import quote
+from lessons_lib.datasets.reading.messages import DataError, Doubt, quote
+from lessons_lib.datasets.reading.table import LIMITS, Table, check_limits
 from lessons_lib.language import tr
 
 Source: TypeAlias = str | PathLike[str] | bytes | pd.DataFrame
 Grid = list[list[Any]]
 ENCODINGS = ["utf-8", "gb18030", "cp1252"]  # the first that fits wins, after a byte-order mark
 ZIP, OLD_OFFICE = b"PK\3\4", b"\xd0\xcf\x11\xe0"
-TOTAL = re.compile(r"(grand)?totals?|sum|mean|average|合计|总计|总和|平均值?|均值")
+FOOTER = re.compile(
+    r"((grand)?totals?|sum|mean|average|std|[合总]计|总和|平均[值分]?|均值|标准差):?"
+    r"|(notes?|source|备?注|说明|(数据)?来源):.+"
+)
 HTML = re.compile(r"(?is)\s*<.*?<(t[dh])\b")  # some systems export a web page as ".xls"
 
 
@@ -49,8 +44,8 @@ def content_of(source: Source) -> Iterator[bytes]:
     except (DataError, ImportError, MemoryError):
         raise
     except Exception as error:
-        raise DataError.saying(
-            f"文件已损坏，或不是能读的格式（{error}）。请另存为 CSV 或 xlsx。",
+        raise DataError(
+            f"文件已损坏，或不是数据表（{error}）。请换一个文件，或把表格另存为 CSV、xlsx。",
             f"The file is damaged, or of an unknown kind ({error}). Save it as CSV or xlsx.",
         ) from error
 
@@ -65,41 +60,36 @@ def read_sheets(source: Source, encoding: str | None = None) -> list[tuple[str, 
     return [(name, [list(map(as_text, row)) for row in rows]) for name, rows in grids]
 
 
-def read_table(source: Source, options: Options) -> Table:
-    """The cells of a DataFrame, of a file, or of a file's bytes, but for a last row of totals."""
+def read_table(
+    source: Source, encoding: str | None, decimal: str | None, transpose: bool | None
+) -> Table:
+    """The cells of a DataFrame, of a file, or of a file's bytes, but for totals at the foot."""
     if isinstance(source, pd.DataFrame):
         check_limits(rows=len(source), columns=source.shape[1])
         cells = source.set_axis(range(1, len(source) + 1)).set_axis(range(source.shape[1]), axis=1)
         texts = {j: "string" for j in cells if cells[j].dtype == object}  # a cell may be a list
-        table = Table(cells.astype(texts), list(map(str, source.columns)), decimal=options.decimal)
+        table = Table(cells.astype(texts), list(map(str, source.columns)))
     else:
         with content_of(source) as content:
-            table = read_file(content, options)
+            if formats.is_mat(content):
+                table = formats.read_mat(content)
+            elif content.startswith((ZIP, OLD_OFFICE)):
+                table = read_workbook(content, transpose)
+            else:
+                text, used = decode(content, encoding)
+                table = read_text(text, decimal, transpose)
+                if used != "utf-8":
+                    table.notes.add(f"按 {used} 编码读取。", f"The text is read as {used}.")
     if table.cells.empty:
-        raise DataError.saying(
-            "没有数据行。请检查分隔符。", "There are no rows. Check the separator."
+        raise DataError(
+            "没有数据行。选错了文件或分隔符？", "There are no rows. Wrong file or separator?"
         )
-    first, row = table.cells.iloc[:, 0], table.cells.index[-1]
-    if TOTAL.fullmatch(spelling(str(first[row]))) and first.eq(first[row]).sum() == 1 < len(first):
-        table.cells = table.cells.iloc[:-1]
-        table.notes.add(f"第 {row} 行是汇总，已跳过。", f"Skipped as a summary: row {row}.")
-    return table
-
-
-def read_file(content: bytes, options: Options) -> Table:
-    if formats.is_mat(content):
-        return formats.read_mat(content)
-    if content.startswith((ZIP, OLD_OFFICE)):
-        for name, rows in worksheets(content):
-            table = read_grid(rows, options)
-            table.notes.add(f"读的是工作表{quote(name)}。", f"Sheet {quote(name)} is read.")
-            if table.cells.notna().any().sum() > 1:  # not a cover sheet
-                break
-        return table
-    text, encoding = decode(content, options.encoding)
-    table = read_text(text, options)
-    if encoding != "utf-8":
-        table.notes.add(f"按 {encoding} 编码读取。", f"The text is read as {encoding}.")
+    table.decimal, first = decimal or table.decimal, table.cells.iloc[:, 0]
+    for row, cell in first.iloc[1:].tail(9).dropna().iloc[::-1].items():
+        if not FOOTER.fullmatch(spelling(str(cell))) or first.eq(cell).sum() > 1:
+            break
+        table.cells = table.cells.drop(row)
+        table.notes.add(f"第 {row} 行是汇总或附注，已跳过。", f"Skipped as a summary: row {row}.")
     return table
 
 
@@ -109,15 +99,17 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     found = UnicodeDammit(content or b"\n", user_encodings=choices)
     text, used = found.unicode_markup or "", found.original_encoding or "utf-8"
     if "\0" in text or not (used in map(str.lower, choices) or found.detector.sniffed_encoding):
-        question = tr("不知道文件的格式或编码。", "The file's format or encoding is unknown.")
-        question += tr("可以另存为 xlsx，或指明编码。", " Save it as xlsx, or name the encoding.")
-        raise Doubt(question, [(name, "encoding", name) for name in ("utf-16-le", "big5", "utf-8")])
+        raise Doubt(
+            "这不像是数据表：格式或编码不明。请换一个文件，或另存为 xlsx，或指明编码。",
+            "This is no table of a known kind. Save it as xlsx, or name its encoding.",
+            [("encoding", name) for name in ("utf-16-le", "big5", "utf-8")],
+        )
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text, used
 
 
-def read_text(text: str, options: Options) -> Table:
+def read_text(text: str, decimal: str | None, transpose: bool | None) -> Table:
     for start in range(0, len(text) - LIMITS["characters"], LIMITS["characters"]):
         if text.find("\n", start, start + LIMITS["characters"]) < 0:
             check_limits(characters=LIMITS["characters"] + 1)
@@ -126,12 +118,12 @@ def read_text(text: str, options: Options) -> Table:
         return formats.read_arff(text)
     if any(map(formats.LIBSVM.fullmatch, sample.split("\n"))):
         return formats.read_libsvm(text)
-    if options.transpose or HTML.match(text):
-        return read_grid(text_rows(text), options)
+    if transpose or HTML.match(text):
+        return read_grid(text_rows(text), transpose)
     separator = delimited.find_separator(sample)
-    if options.transpose is None:
+    if transpose is None:
         layout.check_upright(delimited.split_rows(sample, separator))
-    return delimited.read_delimited(text, separator, options.decimal)
+    return delimited.read_delimited(text, separator, decimal)
 
 
 def text_rows(text: str) -> Grid:
@@ -159,21 +151,28 @@ def worksheets(content: bytes) -> Iterator[tuple[str, Grid]]:
             yield about.name, sheet.to_python(skip_empty_area=False)
 
 
-def read_grid(rows: Grid, options: Options) -> Table:
+def read_workbook(content: bytes, transpose: bool | None) -> Table:
+    for name, rows in worksheets(content):
+        table = read_grid(rows, transpose)
+        table.notes.add(f"读的是工作表{quote(name)}。", f"Sheet {quote(name)} is read.")
+        if table.cells.notna().any().sum() > 1:  # not a cover sheet
+            break
+    return table
+
+
+def read_grid(rows: Grid, transpose: bool | None) -> Table:
     """A table from rows whose cells are already apart, and may already be numbers."""
     check_limits(rows=len(rows), columns=max(map(len, rows), default=0))
-    if options.transpose:
-        rows = [row for row in rows if layout.filled(list(map(as_text, row))) > 1]
-    columns = list(zip_longest(*rows, fillvalue=""))
-    rows = [list(row) for row in (columns if options.transpose else zip(*columns, strict=True))]
-    head = [[tidy(as_text(cell)) for cell in row] for row in islice(rows, 100)]
-    if options.transpose is None:
+    grid = pd.DataFrame(rows, dtype=object).fillna("")
+    if transpose:
+        grid = grid[(grid != "").sum(axis=1) > 1].T  # without its titles
+    head = [[tidy(as_text(cell)) for cell in row] for row in grid.to_numpy()[:100]]
+    if transpose is None:
         layout.check_upright(head)
     header, start = layout.find_header(head)
-    cells = pd.DataFrame(rows[start:], index=range(start + 1, len(rows) + 1), dtype=object)
-    cells = cells.mask(cells == "").infer_objects()
+    cells = grid.mask(grid == "").set_axis(grid.index + 1).iloc[start:].infer_objects()
     for j in cells.columns[cells.dtypes == "object"]:
         cells[j] = cells[j].map(as_text, na_action="ignore")
-    headings = None if header is None else list(map(as_text, rows[header]))
-    decimal = options.decimal or layout.find_decimal(head[start:])
-    return Table(cells, headings, layout.header_notes(head, header, start), decimal)
+    headings = None if header is None else list(map(as_text, grid.iloc[header]))
+    notes = layout.header_notes(head, header, start)
+    return Table(cells, headings, notes, layout.find_decimal(head[start:]))

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lessons_lib.datasets.reading.table import LIMITS, DataError, Table, check_limits
-from lessons_lib.datasets.reading.words import Notes, listing, quote
+from lessons_lib.datasets.reading.messages import DataError, Notes, listing, quote
+from lessons_lib.datasets.reading.table import LIMITS, Table, check_limits
 from lessons_lib.language import tr
 
 ARFF = re.compile(r"(?i)(?:\s*+%.*+)*+\s*+@relation")
@@ -47,7 +47,7 @@ def read_arff(text: str) -> Table:
         points.extend(parsed["data"])
     except liac_arff.ArffException:
         row = rows[len(points)]
-        raise DataError.saying(
+        raise DataError(
             f"第 {row} 行不符合 @attribute 的声明：列数不对，或有未声明的取值。",
             f"Row {row} does not fit the @attribute lines: count its cells, and check its values.",
         ) from None
@@ -72,7 +72,7 @@ def read_libsvm(text: str) -> Table:
             if indices != sorted(set(indices)) or not (
                 LIBSVM.fullmatch(line) or re.fullmatch(VALUE, line)
             ):
-                raise DataError.saying(
+                raise DataError(
                     f"第 {row} 行{quote(line)}不是“类标记 序号:值 ……”的形式，或序号没有递增。",
                     f"Row {row}, {quote(line)}, is not label index:value … with rising indices.",
                 ) from None
@@ -95,7 +95,7 @@ def read_mat(content: bytes) -> Table:
     from scipy.io import loadmat, whosmat
 
     if content.startswith(b"MATLAB 7.3"):
-        raise DataError.saying(
+        raise DataError(
             "请用 save(..., '-v7') 另存：7.3 版不能读。", "Use save(..., '-v7'), not version 7.3."
         )
     if content.startswith(b"MATLAB"):
@@ -111,7 +111,7 @@ def read_mat(content: bytes) -> Table:
     choices = [p for p in pairs if " ".join(p).lower() == "x y"] or pairs or [[X] for X in matrices]
     if len(choices) != 1:
         found = listing([f"{name} {shape}" for name, shape in shapes.items()])
-        raise DataError.saying(
+        raise DataError(
             f"分不清哪个变量是数据：{found}。请把特征矩阵存为 X，类标记存为 y。",
             f"It is unclear which variables are the data: {found}. Save them as X and y.",
         )

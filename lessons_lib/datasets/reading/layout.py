@@ -10,15 +10,13 @@ from itertools import pairwise
 from statistics import mode
 
 from lessons_lib.datasets.reading.cells import MISSING, marks, number, spelling
-from lessons_lib.datasets.reading.table import Doubt
-from lessons_lib.datasets.reading.words import Notes, listing, quote
-from lessons_lib.language import tr
+from lessons_lib.datasets.reading.messages import Doubt, Notes, listing, quote
 
 Row = list[str]
 SURE_LABEL = re.compile(r"(?i)y|(.*[ _])?(label|class|target)|.*(标签|标记|类别)")
 LIKELY_LABEL = re.compile(
     SURE_LABEL.pattern + "|labels|type|category|kind|species|outcome|result|diagnosis"
-    "|分类|类型|种类|结果|诊断|是否.*"
+    "|分类|类型|种类|品种|结果|诊断|是否.*"
 )
 
 
@@ -109,21 +107,19 @@ def find_decimal(rows: list[Row]) -> str | None:
 
 
 def check_upright(rows: list[Row]) -> None:
-    """On its side, a table has names down its first column, and a row of labels."""
-    rows = [[cell for cell in row if cell] for row in rows if filled(row) > 3]
-    names = [row[0] for row in rows if not marks(row[0])]
-    if len(set(names)) < max(2, len(rows) - 1):
-        return
-    for row in rows:
-        repeats = 1 < len(set(row[1:])) <= max(2, len(row) // 4)
-        # An unknown name must end a wide table, whose last column has no heading of a label.
-        wide = row is rows[-1] and len(row) > len(rows) and not LIKELY_LABEL.fullmatch(rows[0][-1])
-        if repeats and (LIKELY_LABEL.fullmatch(row[0]) or wide):
-            question = tr(
-                f"这张表像是横着放的：{quote(row[0])}这一行像类标记。",
-                f"The table seems to lie on its side: the row {quote(row[0])} looks like labels.",
-            )
-            turn = (tr("每列是一个样本", "a column is a point"), "transpose", True)
+    """On its side, a table has a row of labels, and names down its first column or few rows."""
+    rows = [[cell for cell in row if cell] for row in rows if filled(row) > 2]
+    named = len({row[0] for row in rows if not marks(row[0])}) >= max(2, len(rows) - 1)
+    kinds = [len(set(row[1:] if named else row)) for row in rows]
+    for row, k in zip(rows, kinds, strict=True):
+        height = len(rows) - (len(rows[0]) < len(row))  # without the points' names
+        wide = len(row) > max(3, height) and not LIKELY_LABEL.fullmatch(rows[0][-1])
+        headed = LIKELY_LABEL.fullmatch(row[0]) and (len(row) > 3 or marks(row[1]))
+        most = max(2, len(row) // (2 if headed else 4))
+        alone = wide and row is rows[-1] and len(row) > 5 and k == 2 < min(kinds[:-1], default=0)
+        if alone or (named and (headed or wide) and 1 < k <= most):
             raise Doubt(
-                question, [turn, (tr("每行是一个样本", "a row is one"), "transpose", False)]
+                f"这张表像是横着放的：以{quote(row[0])}开头的那一行像类标记。",
+                f"The table seems to lie on its side: the row {quote(row[0])} … looks like labels.",
+                [("transpose", True), ("transpose", False)],
             )

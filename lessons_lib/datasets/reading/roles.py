@@ -1,35 +1,39 @@
 """Which column is the label, and which would mislead as features."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from numbers import Integral
 
 import numpy as np
+import pandas as pd
 
 from lessons_lib.datasets.reading.cells import spelling, tidy
 from lessons_lib.datasets.reading.columns import Column, judge
 from lessons_lib.datasets.reading.layout import LIKELY_LABEL, SURE_LABEL
-from lessons_lib.datasets.reading.table import DataError, Doubt, Keys, Options, Table
-from lessons_lib.datasets.reading.words import listing
+from lessons_lib.datasets.reading.messages import DataError, Doubt, listing
+from lessons_lib.datasets.reading.table import Table
 from lessons_lib.language import tr
 
+Key = str | int  # a column's name, or its position counted from 0
+Keys = Key | Iterable[Key]
 MOST_CLASSES = 30  # a column of more whole numbers than this is taken for a measurement
 SURE_ID = re.compile(r"(?i:(.*[^a-z])?id|name|unnamed: 0.*)|.*([a-z]I[dD]|[编序学考工证]号|姓名)")
 LIKELY_ID = re.compile(r"(?i).*(id|no\.?|nr|num|number|code|index|idx|#|号|码)|row|sample|样本")
+SELDOM_LABEL = re.compile(r"(?i)sex|gender|性别|.*\d")  # x1, x2, … are features
 DATE_NAME = re.compile(r"(?i)(.*[ _.-])?date|.*日期")  # above 20240115, or Excel's 45306
 
 
-def read_columns(table: Table, options: Options) -> list[Column]:
+def read_columns(table: Table, blank: Sequence[str]) -> list[Column]:
     """Name and judge each column, and mark those that are no features, or may not be."""
-    blank = {tidy(str(word)) for word in np.ravel(options.blank)}
+    words = {tidy(str(word)) for word in np.ravel(blank)}
     columns: dict[str, Column] = {}
     for j, (_, cells) in enumerate(table.cells.items()):
         name = " ".join(table.headings[j].split() if table.headings else []) or f"col{j + 1}"
         while name in columns:
             name += f" ({j + 1})"
         columns[name] = Column(name, j, cells)
-        judge(columns[name], table.decimal, blank, j in table.nominal)
+        judge(columns[name], table.decimal, words, j in table.nominal)
     live = [column for column in columns.values() if column.present.size]
     most = max((column.present.size for column in live), default=0)
     for column in columns.values():
@@ -46,10 +50,8 @@ def read_columns(table: Table, options: Options) -> list[Column]:
         elif 2 * column.present.size < most:
             column.unfit = tr("多半是空的", "mostly empty")
         elif verdict is None:
-            question = tr(f"{column}的值像编号。", f"The values of {column} look like an id's.")
-            drop = (tr("是编号，不用", "an id: leave it out"), "drop", [column.name])
-            keep = (tr("是量出来的，作特征", "a measurement: use it"), "keep", [column.name])
-            column.query = Doubt(question, [drop, keep])
+            question = f"{column}的值像编号。", f"The values of {column} look like an id's."
+            column.query = Doubt(*question, [("drop", [column.name]), ("keep", [column.name])])
     return list(columns.values())
 
 
@@ -60,21 +62,27 @@ def is_id(column: Column, table: Table, live: list[Column]) -> bool | None:
     first, heading = column is live[0], table.headings[column.position] if table.headings else None
     if SURE_ID.fullmatch(column.name) or (first and heading == ""):  # pandas' index has no heading
         return True
-    if column.kind != "numbers" or column.typo or len(live) < 3:
+    if column.kind != "numbers":  # P1, P1, P2, P2, …
+        numbered = not column.query and re.fullmatch(r"\D+\d+", str(column.cells.iloc[0]))
+        return None if numbered and runs(column) == column.distinct.size >= 8 else False
+    values, worded = column.sample, bool(LIKELY_ID.fullmatch(column.name))
+    n, span, least = values.size, np.ptp(values), values.min()
+    long = least >= 10_000
+    if column.typo or span < n / 10 or (len(live) < 3 and not (long or worded)):
         return False
-    values = column.present
-    worded, long = bool(LIKELY_ID.fullmatch(column.name)), values.min() >= 10_000
-    n, span = values.size, np.ptp(values)
-    if span < n / 10:  # too few values
-        return False
-    kinds, steps = column.distinct.size, np.sign(np.diff(values))
-    ordered = abs(steps.sum()) >= 0.8 * abs(steps).sum()  # nine steps in ten go one way
-    serial = ordered and kinds >= (3 if worded else 8) and kinds > (0.1 if long else 0.8) * n
-    counter = kinds == n == span + 1 and (first or values.min() in (0, 1))
-    if (serial and worded) or (not heading and (serial and long or counter and (serial or n > 14))):
+    counts, steps = np.unique(values, return_counts=True)[1], np.sign(np.diff(values))
+    kinds, ordered = len(counts), abs(steps.sum()) >= 0.8 * abs(steps).sum()  # 9 in 10 go one way
+    even = np.count_nonzero(steps) < kinds and counts.min() == counts.max()  # 1, 1, 2, 2, …
+    varied = even or kinds > (0.1 if long else 0.8) * n
+    serial = ordered and varied and kinds >= (3 if worded else 8)
+    counter = kinds == n and np.ptp(column.present) + 1 == column.present.size
+    counter &= first or column.present.min() in (0, 1)
+    unnamed = not (heading and table.is_headed)
+    if (serial and worded) or (unnamed and (serial and long or counter and (serial or n > 14))):
         return True
     crowded = kinds == n and n * n > 12 * span  # so many measurements would collide
-    alike = long and span < values.min() / 10  # 20230117, 20230042
+    alike = long and span < (least if least > 1e10 else least / 10)  # 20230117; a phone's number
+    alike |= unnamed and first and np.median(values) > 1e6
     return None if serial or (kinds > max(7, 0.9 * n) and (worded or crowded or alike)) else False
 
 
@@ -95,9 +103,7 @@ def named(columns: list[Column], keys: Keys) -> list[Column]:
             hits = matching(str(key), names)
         if len(hits) != 1:
             known = listing([f"{column.position} {column}" for column in columns])
-            raise DataError.saying(
-                f"没有 {key!r} 列：{known}。", f"There is no column {key!r}: {known}."
-            )
+            raise DataError(f"没有 {key!r} 列：{known}。", f"There is no column {key!r}: {known}.")
         found.append(columns[hits[0]])
     return found
 
@@ -106,36 +112,53 @@ def can_be_label(column: Column) -> bool:
     """Does the column hold a few values that repeat?"""
     if column.kind != "numbers":
         return column.kind == "categories" and column.distinct.size > 1
-    if np.unique(column.present[:200]).size > MOST_CLASSES:
-        return False
-    kinds, n = column.distinct.size, column.present.size
+    kinds, n = column.variety, column.present.size
     most = min(MOST_CLASSES, max(n // 2, min(3, n - 1)))
     return kinds == 2 or (2 < kinds <= most and column.is_whole)
 
 
-def is_sorted(column: Column) -> bool:
-    """Do the rows of each value stand together, as in a file that is sorted by class?"""
-    runs = int(np.count_nonzero(np.diff(column.present))) + 1
-    return runs == len(column.distinct) < len(column.present) / 4
+def runs(column: Column) -> int:
+    """How many stretches of equal values it has: one for each value, if it sorts the rows."""
+    return int(np.count_nonzero(np.diff(column.present))) + 1
 
 
-def is_signs(column: Column) -> bool:
-    return column.kind == "numbers" and set(column.distinct) <= {-1, 0, 1}
+def separation(column: Column, live: list[Column]) -> float:
+    """The largest share of any measurement's variance that lies between this column's values."""
+    step = len(column.values) // 1000 + 1
+    measured = (pd.Series(c.values[::step]) for c in live[:30] if not can_be_label(c))
+    means = ((x.groupby(column.values[::step]).transform("mean"), x) for x in measured)
+    return max((mean.var() / x.var() for mean, x in means if x.var() > 0), default=0)
 
 
-def find_label(table: Table, columns: list[Column], options: Options) -> Column:
-    """The last column, unless another has a better claim to be the label."""
-    dropped = named(columns, options.drop)
-    if (key := table.label if options.label is None else options.label) is not None:
+def is_rival(column: Column, live: list[Column], headed: bool) -> bool:
+    """Do its values look as much like labels as the last column's? Some files put them first."""
+    last, fit = live[-1], [c for c in live if not c.unfit]
+    k, most, n = column.variety, last.variety, column.present.size
+    if 2 * k > n or (headed and SELDOM_LABEL.fullmatch(column.name)):
+        return False
+    if last.kind == "numbers" and k <= 3 < most:  # the last may be an age, or a count
+        return True
+    if len(fit) < 2 or column is not fit[0]:
+        return False
+    if runs(column) == k < n / 4 and runs(last) > most:
+        return True
+    own, beside, final = (set(c.meanings(c.distinct[:MOST_CLASSES])) for c in (*fit[:2], last))
+    if final == {-1, 1} or own == beside or (not headed and column.kind == "numbers" != last.kind):
+        return False
+    if k == most and all(map(can_be_label, fit)):  # among categories, as a party before its votes
+        return beside == final
+    return k <= most or (n > 10 * k and separation(column, fit) > 0.2 + 2 * separation(last, fit))
+
+
+def find_label(table: Table, columns: list[Column], key: Key | None, drop: Keys = ()) -> Column:
+    """The last column, unless another has a claim to be the label, by its heading or its values."""
+    dropped = named(columns, drop)
+    if (key := table.label if key is None else key) is not None:
         if (label := named(columns, key)[0]) in dropped:
-            raise DataError.saying(
-                f"类标记{label}不能去掉。", f"The label {label} cannot be dropped."
-            )
+            raise DataError(f"类标记{label}不能去掉。", f"The label {label} cannot be dropped.")
         return label
     if len(live := [c for c in columns if c not in dropped and c.present.size]) < 2:
-        raise DataError.saying(
-            "至少要有两列。请检查分隔符。", "Needs two columns. Check the separator."
-        )
+        raise DataError("至少要有两列。请检查分隔符。", "Needs two columns. Check the separator.")
     *rest, last = live
     others = [c for c in rest if can_be_label(c) and not c.query and not SURE_ID.fullmatch(c.name)]
     fits = can_be_label(last) or (last.typo and last.distinct.size < 5)
@@ -145,15 +168,12 @@ def find_label(table: Table, columns: list[Column], options: Options) -> Column:
     claims = [column for column in worded if SURE_LABEL.fullmatch(column.name)] or worded
     if not fits and len(claims or others) == 1:
         return (claims or others)[0]
-    first = next((column for column in live if not column.unfit), last)
-    if not claims and first in others:  # some files put the label first
-        signs = is_signs(first) and not is_signs(last) and (table.headings or last.levels is None)
-        words = not table.headings and first.kind != last.kind == "numbers" and not is_signs(last)
-        claims = [first] if signs or words or (is_sorted(first) and not is_sorted(last)) else []
+    if not claims:
+        claims = [column for column in others if is_rival(column, live, table.is_headed)]
     if fits and (last in claims or not others or not (claims or last.unfit)):
         return last
     question = tr("哪一列是类标记？", "Which column is the label?")
     if not candidates:
         question += tr("没有哪一列只含少数几个值。", " No column has a few values that repeat.")
-    offered = list(dict.fromkeys([*claims, *reversed(candidates)] or [last]))[:12]
-    raise Doubt(question, [(str(column), "label", column.name) for column in offered])
+    offered = list(dict.fromkeys([*claims[:6], *reversed(candidates)] or [last]))[:12]
+    raise Doubt(question, answers=[("label", column.name) for column in offered])

@@ -14,8 +14,9 @@ from lessons_lib.datasets import Dataset
 from lessons_lib.datasets.reading.arrays import build_dataset
 from lessons_lib.datasets.reading.columns import Column
 from lessons_lib.datasets.reading.files import read_table
+from lessons_lib.datasets.reading.messages import Answer, Doubt
 from lessons_lib.datasets.reading.roles import find_label, read_columns
-from lessons_lib.datasets.reading.table import Answer, Doubt, Options, Table, check_limits
+from lessons_lib.datasets.reading.table import Table, check_limits
 from lessons_lib.language import tr
 from lessons_lib.views.lesson12 import form_html
 from lessons_lib.views.lesson12.examples import example
@@ -135,7 +136,7 @@ class DataForm:
             case "ticks":
                 c.ticks = {} if c.ticks else dict.fromkeys(names, False)
             case "answer":
-                self.answer(*self.answers[int(value)][1:])
+                self.answer(*self.answers[int(value)])
             case "forget":
                 self.choices = Choices(c.path, c.example, c.encoding)
             case _:
@@ -179,11 +180,8 @@ class DataForm:
         try:
             self.file_version = self.version()
             source = self.path if c.path else example(c.example)
-            options = Options(
-                encoding=c.encoding, blank=c.blank, decimal=c.decimal, transpose=c.transpose
-            )
-            table = read_table(source, options)
-            self.table, self.columns = table, read_columns(table, options)
+            table = read_table(source, c.encoding, c.decimal, c.transpose)
+            self.table, self.columns = table, read_columns(table, c.blank)
         except OSError as error:
             self.refuse(tr("打不开这个文件：", "The file cannot be opened: ") + str(error.strerror))
         except ValueError as error:
@@ -198,12 +196,11 @@ class DataForm:
         names = [column.name for column in columns]
         self.label, self.classes = None, []
         try:
-            label = find_label(table, columns, Options(c.label if c.label in names else None))
+            label = find_label(table, columns, c.label if c.label in names else None)
             self.label = label.position
             ticks = {n: on for n, on in c.ticks.items() if n in names and n != label.name}
             drop, keep = ([n for n, on in ticks.items() if on == side] for side in (False, True))
-            options = Options(self.label, drop=drop, keep=keep, missing=c.missing)
-            data = build_dataset(table, columns, options)
+            data = build_dataset(table, columns, label, drop, keep, c.missing)
             classes, sizes = np.unique(data.y, return_counts=True)
             self.classes = classes.tolist()
             usual = self.classes[1 if len(classes) == 2 else sizes.argmax()]

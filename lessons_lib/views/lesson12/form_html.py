@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from lessons_lib.datasets.reading.columns import Column
+from lessons_lib.datasets.reading.messages import meaning
 from lessons_lib.datasets.reading.table import Table
 from lessons_lib.language import tr
 from lessons_lib.views.lesson12.examples import example_names
@@ -81,11 +82,10 @@ def content(form: "DataForm") -> str:
         html += preview(form.table, form.columns, form.choices.ticks, form.label)
     if form.data is not None:
         return html + bullets(form.data.notes)
+    untick = tr("不用这一列（去掉勾）", "untick this column")
     answers = [
-        button(
-            "answer", tr("去掉这一列的勾", "untick this column") if option == "drop" else words, k
-        )
-        for k, (words, option, _) in enumerate(form.answers)
+        button("answer", untick if option == "drop" else meaning(option, value), k)
+        for k, (option, value) in enumerate(form.answers)
     ]
     return html + alert(form.problem) + f"<p>{''.join(answers)}</p>"
 

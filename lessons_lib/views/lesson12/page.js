@@ -45,7 +45,11 @@ function render({ model, el }) {
     el.classList.remove("hp-busy");
   };
   el.addEventListener("change", ({ target }) => target.name && report(target));
-  el.addEventListener("click", ({ target }) => target.closest("button") && report(target.closest("button")));
+  el.addEventListener("click", ({ target, detail }) => {
+    // The second click of a double click would answer a question that she has not seen.
+    const button = target.closest("button");
+    if (button && detail < 2 && !el.classList.contains("hp-busy")) report(button);
+  });
   model.on("change:html", paint);
   paint();
 }

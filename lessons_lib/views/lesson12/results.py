@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from IPython.display import display
 
-from lessons_lib.comparison import Parts, Result, Trainer, predictions, predictions_csv
+from lessons_lib.comparison import Parts, Result, Trainer, as_csv, predictions, predictions_csv
 from lessons_lib.datasets import Dataset
 from lessons_lib.experiment import save_table, summary
 from lessons_lib.language import tr
@@ -132,20 +132,23 @@ def report(runs: pd.DataFrame, data: Dataset) -> Page:
         [method, *(f"{row[score, 'mean']:.3f} ± {row[score, 'std']:.3f}" for score in scores)]
         for method, row in figures.iterrows()
     ]
-    content = _grid([tr("方法", "method"), *(names.get(score, score) for score in scores)], rows)
+    header = [tr("方法", "method"), *(names.get(score, score) for score in scores)]
+    content = _grid(header, rows)
     n = runs["seed"].nunique()
     content += paragraph(
         tr(f"{n} 次划分的均值 ± 标准差。", f"Mean ± standard deviation over {n} splits.")
     )
 
-    def saved(name: str) -> bytes:
+    def latex() -> bytes:
         with TemporaryDirectory() as folder:
-            save_table(runs.drop(columns=["trained", "stored", "support"]), Path(folder, name))
-            return Path(folder, name).read_bytes()
+            path = Path(folder, "report.tex")
+            save_table(runs.drop(columns=["trained", "stored", "support"]), path)
+            return path.read_bytes()
 
+    shown = as_csv([header, *rows])
     files = {
-        "report.csv": (tr("保存并下载 CSV", "Save and download CSV"), lambda: saved("a.csv")),
-        "report.tex": (tr("保存并下载 LaTeX", "Save and download LaTeX"), lambda: saved("a.tex")),
+        "report.csv": (tr("保存并下载 CSV", "Save and download CSV"), lambda: shown),
+        "report.tex": (tr("保存并下载 LaTeX", "Save and download LaTeX"), latex),
     }
     return _saving(content, data, files)
 
