@@ -167,6 +167,11 @@ def test_points_that_cannot_be_drawn_are_refused(widget):
         WIDGETS[widget](X=np.eye(3), y=[1, 1, -1])
 
 
+def test_the_dual_refuses_more_points_than_its_caption_can_list():
+    with pytest.raises(ValueError, match="at most 12 points"):
+        show.dual(dual_steps, *datasets.clouds(14, random_state=0))
+
+
 def test_a_run_too_long_to_draw_is_not_called_finished():
     points, y = [(100, 0), (101, 0)], [-1, 1]
     assert "goes on" in show.squeeze(points, y).scene.caption

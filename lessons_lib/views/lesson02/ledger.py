@@ -15,6 +15,7 @@ from lessons_lib.views.demo import Demo
 from lessons_lib.views.example import Example, check_solver, example
 from lessons_lib.views.scene import Animation, Box, Line, Panel, Scene, Text
 from lessons_lib.views.shapes import bars, classes, hyperplane, matrix, numbered, plane
+from lessons_lib.views.shapes.own import own_points
 from lessons_lib.views.shapes.perceptron import (
     EIGHT,
     MOST_FRAMES,
@@ -128,13 +129,7 @@ def dual(dual_steps: DualSteps, X: ArrayLike | None = None, y: ArrayLike | None 
     title = tr("感知机的对偶形式", "The dual perceptron")
     book = datasets.example_2_1()
     points = example(X, y, Example(book.X, book.y, Box(-1, 5, -1, 4)))
-    if (count := len(points.X)) > MOST_POINTS:
-        raise ValueError(
-            tr(
-                f"这幅图最多画 {MOST_POINTS} 个点，现在有 {count} 个。",
-                f"This picture takes at most {MOST_POINTS} points; got {count}.",
-            )
-        )
+    own_points(points.X, points.y, most=MOST_POINTS)
     if points.own:
         return Demo(lambda: _both_runs(dual_steps, points), title)
     sets = {tr("例 2.2", "Example 2.2"): False, tr("五个点", "five points"): True}
