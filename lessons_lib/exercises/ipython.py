@@ -8,7 +8,7 @@ import ast
 import sys
 from typing import Any
 
-from lessons_lib.exercises.errors import CutOff, explain
+from lessons_lib.exercises.errors import explain
 from lessons_lib.exercises.fullwidth import plain_marks
 from lessons_lib.exercises.guard import guard_cell
 
@@ -37,7 +37,9 @@ class Help:
 
     def after(self, result: Any) -> None:
         error = result and (result.error_before_exec or result.error_in_exec)
-        if not error or isinstance(error, CutOff | KeyboardInterrupt | SystemExit):
+        if not error or isinstance(error, KeyboardInterrupt | SystemExit):
+            return
+        if hasattr(error, "_render_traceback_"):  # it has explained itself
             return
         if self.begun:
             print(explain(error), file=sys.stderr)

@@ -8,6 +8,7 @@ import zipfile
 import numpy as np
 import pytest
 
+from lessons_lib.classroom.pages.live.outputs import Outputs
 from lessons_lib.views.scene import Line
 from lessons_lib.worked import METHODS, TOPICS, question, saving, solve
 from lessons_lib.worked.saving import escape_markdown, printable, save_markdown
@@ -68,6 +69,12 @@ def test_files_hold_the_working_and_its_picture(tmp_path):
     with pytest.raises(ValueError, match=".docx"):
         s.save(folder / "例.pdf")
     assert len(list(folder.iterdir())) == 2
+
+
+def test_a_live_page_shows_the_steps_below_the_working():
+    (outputs := Outputs()).display(solve(*BOOK, "margin"))
+    working, steps = outputs.finished()
+    assert "KKT" in working and "w = (1/2, 1/2)" in steps.scene.caption
 
 
 def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):

@@ -7,9 +7,10 @@ from lessons_lib.classroom.homework.files import Writer, page_name, progress
 from lessons_lib.classroom.homework.handouts import solutions_page
 from lessons_lib.classroom.homework.key import Key, choose_topics, open_key
 from lessons_lib.classroom.homework.phone import homework_page
-from lessons_lib.classroom.homework.report import Report, some
+from lessons_lib.classroom.homework.report import Report
 from lessons_lib.classroom.homework.roster import Roster, read_roster
 from lessons_lib.classroom.homework.senders import Students
+from lessons_lib.datasets.reading.words import listing
 from lessons_lib.language import tr
 
 USUAL_TOPICS = ("perceptron", "dual", "margin")
@@ -66,8 +67,8 @@ def enrol(key: Key, roster: Roster, topics: Sequence[str], seed: int | None) -> 
     if known.by_number and late:
         notes.append(
             tr(
-                f"新增：{some(late)}。其他人的题目不变。请把新的 homework.html 发给新增的学生。",
-                f"Added: {some(late)}. No one else's questions have changed. "
+                f"新增：{listing(late)}。其他人的题目不变。请把新的 homework.html 发给新增的学生。",
+                f"Added: {listing(late)}. No one else's questions have changed. "
                 "Send them the new homework.html.",
             )
         )
@@ -81,8 +82,8 @@ def enrol(key: Key, roster: Roster, topics: Sequence[str], seed: int | None) -> 
     if absent:
         notes.append(
             tr(
-                f"不在这份名单里，题目仍保留：{some(absent)}",
-                f"Not on this roster, but their questions are kept: {some(absent)}",
+                f"不在这份名单里，题目仍保留：{listing(absent)}",
+                f"Not on this roster, but their questions are kept: {listing(absent)}",
             )
         )
     return notes

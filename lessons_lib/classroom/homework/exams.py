@@ -8,7 +8,8 @@ from lessons_lib.classroom.homework.files import Writer, progress
 from lessons_lib.classroom.homework.handouts import working
 from lessons_lib.classroom.homework.key import choose_topics, open_key
 from lessons_lib.classroom.homework.phone import heading
-from lessons_lib.classroom.homework.report import Report, some
+from lessons_lib.classroom.homework.report import Report
+from lessons_lib.datasets.reading.words import listing
 from lessons_lib.language import tr
 from lessons_lib.worked import Question, Refusal, mistake_name
 from lessons_lib.worked.parts import with_commas
@@ -56,7 +57,7 @@ def exam(
                     f"HTML 试卷已写入 {folder}，但没能生成 Word 文件：{error}",
                     f"The HTML papers are in {folder}, but Word files could not be made: {error}",
                 ) from error
-        names = some([f"paper-{letter}" for letter in letters])
+        names = listing([f"paper-{letter}" for letter in letters])
         papers, teacher = folder.as_posix(), key_path.parent.as_posix()
         report = [
             tr(f"试卷在 {papers}：{names}", f"Papers are in {papers}: {names}"),
@@ -65,8 +66,8 @@ def exam(
         if old:
             report.append(
                 tr(
-                    f"{some(old)} 卷的题目和上次一样。要新题，请换一个文件夹。",
-                    f"These have the same questions as before: {some(old)}. "
+                    f"{listing(old)} 卷的题目和上次一样。要新题，请换一个文件夹。",
+                    f"These have the same questions as before: {listing(old)}. "
                     "For new ones, use another folder.",
                 )
             )

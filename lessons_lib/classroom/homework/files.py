@@ -17,7 +17,7 @@ from filelock import FileLock
 from tqdm import tqdm
 
 from lessons_lib.classroom.files import write_whole
-from lessons_lib.classroom.homework.report import some
+from lessons_lib.datasets.reading.words import listing
 from lessons_lib.language import tr
 from lessons_lib.worked import Refusal
 
@@ -130,8 +130,8 @@ class Writer:
         """Which files were left alone."""
         if not self.spared:
             return []
-        kept = some([self.name(path) for path in self.spared])
-        new = some([path.name for path in self.spared.values()])
+        kept = listing([self.name(path) for path in self.spared], 5)
+        new = listing([path.name for path in self.spared.values()], 5)
         return [
             tr(
                 f"改动过或正开着，没有覆盖：{kept}。新的另存为：{new}。",

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from lessons_lib.classroom.homework.key import Key
 from lessons_lib.classroom.homework.phone import heading
-from lessons_lib.classroom.homework.report import some
 from lessons_lib.classroom.homework.results import Marked, total
+from lessons_lib.datasets.reading.words import listing
 from lessons_lib.language import tr
 from lessons_lib.worked import Question, mistake_name, mistake_sentence
 from lessons_lib.worked.saving import escape_markdown, printable
@@ -68,7 +68,7 @@ def feedback_page(key: Key, number: str, work: Sequence[Marked]) -> str:
 
 def unmarked_page(key: Key, number: str, kinds: Sequence[str]) -> str:
     """It gives no solution away, since she may still hand in."""
-    why = escape_markdown(some(kinds)) or tr("没有收到", "nothing was received")
+    why = escape_markdown(listing(kinds)) or tr("没有收到", "nothing was received")
     words = tr(
         f"你的作业还没有成绩（{why}）。请联系老师；如果还能补交，请打开作业网页，"
         "重新复制从 HP 到 END 的整段文字。",

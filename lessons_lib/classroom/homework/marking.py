@@ -10,10 +10,11 @@ from lessons_lib.classroom.homework.files import Writer, copies, page_name, prog
 from lessons_lib.classroom.homework.handouts import feedback_page, unmarked_page
 from lessons_lib.classroom.homework.inbox import Inbox, with_senders
 from lessons_lib.classroom.homework.key import Key, open_key
-from lessons_lib.classroom.homework.report import Report, some
+from lessons_lib.classroom.homework.report import Report
 from lessons_lib.classroom.homework.results import Results, mark_all
 from lessons_lib.classroom.homework.senders import Students
 from lessons_lib.classroom.homework.spreadsheet import workbook
+from lessons_lib.datasets.reading.words import listing
 from lessons_lib.language import tr
 from lessons_lib.worked import Refusal
 
@@ -73,8 +74,8 @@ def write_marks(writer: Writer, key: Key, results: Results) -> tuple[str, list[s
     if dropped := [number for number in writer.marked if number not in results.marked]:
         notes.append(
             tr(
-                f"这些学生上次有成绩，这次没有：{some(dropped)}。批改补交的作业时，请连同原先的一起给出。",
-                f"These students had marks last time, and have none now: {some(dropped)}. "
+                f"这些学生上次有成绩，这次没有：{listing(dropped)}。批改补交的作业时，请连同原先的一起给出。",
+                f"These students had marks last time, and have none now: {listing(dropped)}. "
                 "To add late work, name the earlier files too.",
             )
         )
@@ -103,9 +104,9 @@ def summary(key: Key, results: Results) -> list[str]:
     lines = [tr(f"{everyone} 人中已批 {marked} 人。", f"Marked: {marked} of {everyone}.")]
     kinds = results.kinds_by_student()
     if missing := [n for n in key.questions if n not in results.marked and n not in kinds]:
-        names = some([key.who(number) for number in missing])
+        names = listing([key.who(number) for number in missing])
         lines.append(tr(f"未交：{names}", f"Missing: {names}"))
     if counts := Counter(problem.kind for problem in results.problems):
-        listed = some([f"{kind} × {count}" for kind, count in counts.most_common()], 20)
+        listed = listing([f"{kind} × {count}" for kind, count in counts.most_common()])
         lines.append(tr(f"请看“待查”工作表：{listed}", f'See the sheet "To check": {listed}'))
     return lines

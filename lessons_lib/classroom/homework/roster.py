@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lessons_lib.classroom.homework.report import some
 from lessons_lib.classroom.homework.zeros import sheets_as_shown
 from lessons_lib.datasets.reading import DataError
+from lessons_lib.datasets.reading.words import listing
 from lessons_lib.language import tr
 from lessons_lib.worked import Refusal
 
@@ -140,7 +140,7 @@ def read_roster(path: Path) -> Roster:
             'Head the column of numbers "Student number", and that of names "Name".',
         )
     if skipped:
-        rows = some(skipped)
+        rows = listing(skipped)
         roster.notes.append(
             tr(f"看不出学号，已跳过：{rows}", f"No student number, so skipped: {rows}")
         )
@@ -190,7 +190,7 @@ def short_numbers(numbers: Sequence[str]) -> list[str]:
         return []
     return [
         tr(
-            f"这些学号比别的短，开头的 0 是否被表格软件去掉了？{some(short)}",
-            f"These numbers are shorter than others. Have they lost a leading 0? {some(short)}",
+            f"这些学号比别的短，开头的 0 是否被表格软件去掉了？{listing(short)}",
+            f"These numbers are shorter than others. Have they lost a leading 0? {listing(short)}",
         )
     ]

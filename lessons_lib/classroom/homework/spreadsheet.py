@@ -13,8 +13,8 @@ from xlsxwriter.utility import xl_range
 
 from lessons_lib.classroom.homework.handouts import verdict_name
 from lessons_lib.classroom.homework.key import Key
-from lessons_lib.classroom.homework.report import some
 from lessons_lib.classroom.homework.results import Results
+from lessons_lib.datasets.reading.words import listing
 from lessons_lib.language import tr
 from lessons_lib.worked import mistake_name, mistake_sentence, title
 
@@ -55,7 +55,7 @@ def marks_rows(key: Key, results: Results) -> Rows:
     rows: Rows = [[*header, tr("待查", "To check")]]
     empty: list[Any] = [None] * len(parts)
     for row, number in enumerate(key.questions, 1):
-        work, problems = results.marked.get(number, []), some(kinds.get(number, []))
+        work, problems = results.marked.get(number, []), listing(kinds.get(number, []))
         if work:
             status = tr("已批，待查", "marked; check") if problems else tr("已批", "marked")
         else:
@@ -71,8 +71,8 @@ def problem_rows(key: Key, results: Results) -> Rows:
     rows: Rows = [[*who(), tr("问题", "Problem"), tr("说明", "Details"), tr("出处", "Where")]]
     position = {number: i for i, number in enumerate(key.questions)}
     for problem in sorted(results.problems, key=lambda p: [position[n] for n in p.numbers]):
-        names = some([key.names[number] for number in problem.numbers if number in key.names])
-        rows.append([some(problem.numbers), names, problem.kind, problem.detail, problem.place])
+        names = listing([key.names[number] for number in problem.numbers if number in key.names])
+        rows.append([listing(problem.numbers), names, problem.kind, problem.detail, problem.place])
     return rows
 
 
@@ -81,7 +81,7 @@ def missing_rows(key: Key, results: Results) -> Rows:
     rows: Rows = [[*who(), tr("为什么没有成绩", "Why there are no marks")]]
     for number in key.questions:
         if number not in results.marked:
-            rows.append([number, key.name(number), some(kinds.get(number, nothing))])
+            rows.append([number, key.name(number), listing(kinds.get(number, nothing))])
     return rows
 
 
@@ -99,7 +99,7 @@ def mistake_rows(key: Key, results: Results) -> Rows:
         name = mistake_name(mistake) if mistake else tr("其他错误", "Other errors")
         details = mistake_sentence(mistake) if mistake else ""
         question, names = f"{k + 1}. {title(key.sample[k].topic)}", makers[k, mistake]
-        rows.append([name, len(names), question, details, some(names, 30)])
+        rows.append([name, len(names), question, details, listing(names, 30)])
     return rows
 
 
