@@ -170,10 +170,10 @@ class Replay(NamedTuple):
         handles = Handles("followed", X[seen])
         left = [
             *classes(X[idle], y[idle], ("", ""), size=3, alpha=0.25),
-            Points(X[new], "square", 7, colour="muted", alpha=0.5, label=tr("新到", "new")),
-            Points(X[chosen], "diamond", 9, colour="accent", alpha=0.6, label=chosen_name),
+            Points(X[new], "square", 7, colour="muted", alpha=0.65, label=tr("新到", "new")),
+            Points(X[chosen], "diamond", 9, colour="accent", alpha=0.75, label=chosen_name),
             Points([], size=3, colour="plus", alpha=0.25, label=self.dropped),
-            Points(X[back], "triangle", 11, colour="good", alpha=0.6, label=back_name),
+            Points(X[back], "triangle", 11, colour="good", alpha=0.75, label=back_name),
             fit.boundary,
             *classes(X[active], y[active], ("+1", "−1"), size=3.5),
             support_rings(X[fit.support]),
