@@ -10,7 +10,7 @@ from lessons_lib.classroom.homework.phone import homework_page
 from lessons_lib.classroom.homework.report import Report
 from lessons_lib.classroom.homework.roster import Roster, read_roster
 from lessons_lib.classroom.homework.senders import Students
-from lessons_lib.datasets.reading.words import listing
+from lessons_lib.datasets.reading.messages import listing
 from lessons_lib.language import tr
 
 USUAL_TOPICS = ("perceptron", "dual", "margin")

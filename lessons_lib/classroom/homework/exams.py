@@ -9,7 +9,7 @@ from lessons_lib.classroom.homework.handouts import working
 from lessons_lib.classroom.homework.key import choose_topics, open_key
 from lessons_lib.classroom.homework.phone import heading
 from lessons_lib.classroom.homework.report import Report
-from lessons_lib.datasets.reading.words import listing
+from lessons_lib.datasets.reading.messages import listing
 from lessons_lib.language import tr
 from lessons_lib.worked import Question, Refusal, mistake_name
 from lessons_lib.worked.parts import with_commas

@@ -17,7 +17,7 @@ from filelock import FileLock
 from tqdm import tqdm
 
 from lessons_lib.classroom.files import write_whole
-from lessons_lib.datasets.reading.words import listing
+from lessons_lib.datasets.reading.messages import listing
 from lessons_lib.language import tr
 from lessons_lib.worked import Refusal
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lessons_lib.classroom.homework.key import Key
 from lessons_lib.classroom.homework.phone import heading
 from lessons_lib.classroom.homework.results import Marked, total
-from lessons_lib.datasets.reading.words import listing
+from lessons_lib.datasets.reading.messages import listing
 from lessons_lib.language import tr
 from lessons_lib.worked import Question, mistake_name, mistake_sentence
 from lessons_lib.worked.saving import escape_markdown, printable

@@ -14,7 +14,7 @@ from lessons_lib.classroom.homework.report import Report
 from lessons_lib.classroom.homework.results import Results, mark_all
 from lessons_lib.classroom.homework.senders import Students
 from lessons_lib.classroom.homework.spreadsheet import workbook
-from lessons_lib.datasets.reading.words import listing
+from lessons_lib.datasets.reading.messages import listing
 from lessons_lib.language import tr
 from lessons_lib.worked import Refusal
 

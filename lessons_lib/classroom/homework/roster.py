@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lessons_lib.classroom.homework.zeros import sheets_as_shown
 from lessons_lib.datasets.reading import DataError
-from lessons_lib.datasets.reading.words import listing
+from lessons_lib.datasets.reading.messages import listing
 from lessons_lib.language import tr
 from lessons_lib.worked import Refusal
 

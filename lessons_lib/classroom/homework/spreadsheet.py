@@ -14,7 +14,7 @@ from xlsxwriter.utility import xl_range
 from lessons_lib.classroom.homework.handouts import verdict_name
 from lessons_lib.classroom.homework.key import Key
 from lessons_lib.classroom.homework.results import Results
-from lessons_lib.datasets.reading.words import listing
+from lessons_lib.datasets.reading.messages import listing
 from lessons_lib.language import tr
 from lessons_lib.worked import mistake_name, mistake_sentence, title
 
