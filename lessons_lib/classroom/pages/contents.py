@@ -102,7 +102,8 @@ def read_entry(page: Path) -> Entry | None:
         told = {name: value for name, value in json.loads(record[1]).items() if name in names}
     title = re.search("<title>([^<]*)", head)
     told.setdefault("title", unescape(title[1]) if title else page.stem)
-    return Entry(**told | {"language": page.parent.name, "name": page.stem})
+    told.update(language=page.parent.name, name=page.stem)
+    return Entry(**told)
 
 
 def exported(out: Path) -> dict[str, Entry]:

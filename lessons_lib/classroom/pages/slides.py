@@ -54,6 +54,7 @@ class Storyboard:
         self.notes: list[str] = []  # they go with the next block
         self.question: list[str] = []  # the blocks of the question that is being answered
         self.lead = ""  # the last sentence so far, in case the next cell has what it leads to
+        self.paragraph = ""  # the whole of that sentence's paragraph
         self.formula = ""  # the section's last
         self.answers: list[list[str]] = []  # of predictions, a slide each
         # The paragraphs of a section that has no slide yet. Its first may have to make one.
@@ -183,6 +184,7 @@ class Storyboard:
                 elif shown:
                     self.show(block(shown))
                 self.lead = "" if leads else last_sentence(node)
+                self.paragraph = shown_whole(node)
 
     def add_prediction(self, nodes: list[Tag]) -> None:
         folds = [fold for node in nodes for fold in _folds(node)]
@@ -204,6 +206,8 @@ class Storyboard:
             self.open = None
 
     def add_reply(self, nodes: list[Tag], kind: str) -> None:
+        if self.lead and not self.question:  # a task that was set in plain words
+            self.ask([self.paragraph])
         self.give_answers()
         if self.open is None and self.question:
             self.show(block("".join(self.question), "question"))

@@ -119,6 +119,8 @@ def decks(tmp_path_factory, save):
         WIDGET,
         tagged("point", "THE POINT"),
         "run(16)",
+        new_markdown_cell("Now work THE TASK yourself."),
+        tagged("answer", "<details><summary>Open</summary>\n\nITS ANSWER\n\n</details>"),
     )
     plain = save(
         folder / "plain.ipynb",
@@ -139,6 +141,7 @@ def test_questions_come_first_and_derivations_line_by_line(browser, offline, dec
     with offline(browser, decks / "marked.slides.html", python=False) as page:
         order = ["work gives:", "FIRST", "SECOND", "Sideways", "frame 0", "frame 1", "frame 2"]
         order += ["WRONG REASON", "RIGHT REASON", "THE POINT", "frame 15"]
+        order += ["THE TASK", "ITS ANSWER"]
         page.wait_for_selector(READY, state="attached")
         # A formula's MathML, which only a screen reader meets, holds all of its lines.
         page.evaluate("document.querySelectorAll('.katex-mathml').forEach((node) => node.remove())")
@@ -193,6 +196,6 @@ def test_whatever_is_too_long_runs_on_and_none_of_it_is_lost(browser, offline, d
 def test_a_deck_prints_a_page_for_each_slide(browser, offline, decks, query):
     with offline(browser, decks / "marked.slides.html", python=False) as page:
         page.goto((decks / "marked.slides.html").as_uri() + query)
-        page.wait_for_selector(".pdf-page" if query else READY, state="attached")
+        page.wait_for_selector(READY, state="attached")
         pdf = page.pdf(prefer_css_page_size=True)
         assert len(re.findall(rb"/Type\s*/Page\b", pdf)) == page.locator(".slides section").count()

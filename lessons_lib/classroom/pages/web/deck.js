@@ -1,7 +1,7 @@
 // Presents the slides with reveal.js. It follows fit.js.
 
 const HEIGHT = 720, NARROWEST = 960, WIDEST = 1280, MOST_STEPPED_FRAMES = 12;
-const slidesOf = (kind) => [...document.querySelectorAll(`.slides > section${kind}`)];
+const slidesOf = (kind) => [...document.querySelectorAll(`:is(.slides, .pdf-page) > section${kind}`)];
 const slideWidth = () => Math.round(Math.min(WIDEST, Math.max(NARROWEST, (HEIGHT * innerWidth) / innerHeight)));
 
 // ---- Presses: one for each block, each item of a list, and each line of a derivation
@@ -126,21 +126,28 @@ function printEnds() {
 
 async function present() {
   await layOut();
+  const onPaper = new Promise((done) => document.querySelector(".reveal").addEventListener("pdf-ready", done));
   await Reveal.initialize({
     width: slideWidth(), height: HEIGHT, margin: 0.01, minScale: 0.05, maxScale: 10, center: false,
     transition: "none", controls: false, slideNumber: "c/t", hash: true, navigationMode: "linear",
     scrollActivationWidth: null, pdfSeparateFragments: false, pdfMaxPagesPerSlide: 1, postMessage: false,
   });
+  if (Reveal.isPrintView()) await onPaper; // with ?print-pdf, reveal.js lays the pages out itself
+  slidesOf(".with-widget").forEach(watchWidget);
+  addEventListener("beforeprint", printEnds);
+  if (!Reveal.isPrintView()) listen();
+  document.body.dataset.ready = "";
+}
+
+function listen() {
   const paper = document.head.appendChild(document.createElement("style"));
   const resize = () => {
     Reveal.configure({ width: slideWidth() });
     paper.textContent = `@page { size: ${slideWidth()}px ${HEIGHT}px; margin: 0; }`;
     slidesOf(".with-widget").forEach(fitWidget);
   };
-  slidesOf(".with-widget").forEach(watchWidget);
   resize();
   addEventListener("resize", resize);
-  addEventListener("beforeprint", printEnds);
   addEventListener("keydown", onKey, true);
   Reveal.addKeyBinding({ keyCode: 83, key: "S", description: "Speaker's notes" }, openNotes);
   Reveal.on("slidechanged", ({ previousSlide, currentSlide }) => {
@@ -154,7 +161,6 @@ async function present() {
     document.querySelector(".licences").open = true;
     document.getElementById("licences").showModal();
   };
-  document.body.dataset.ready = "";
 }
 
 present();
