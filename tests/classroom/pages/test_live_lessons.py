@@ -1,5 +1,7 @@
 """Each lesson as a live page, opened from a file with no network. Pick one with `-k 04`."""
 
+import re
+
 import pytest
 
 from lessons_lib.classroom.lessons import bundled
@@ -10,7 +12,7 @@ from tools.pages import run, settle
 
 NUMBERS = sorted({path.name[:2] for path in bundled()} - {"11", "12", "14"})
 LIVE = [f"{LANGUAGES[int(number) % 2]}-{number}" for number in NUMBERS]  # the languages take turns
-NEED_AN_ESTIMATOR_OR_MUSK = {"08": 1, "09": 1, "10": 2}  # how many widgets
+NEED_AN_ESTIMATOR_OR_MUSK = re.compile(r"show\.(histograms|batches|orders)\(|musk")
 IMPORT = "from lessons_lib.exercises import exercises_of"
 # A widget counts by its caption. One that stands for a working's still picture does not count.
 OUTPUTS = """() => Object.fromEntries([...document.querySelectorAll(".cell")].map(cell => [
@@ -80,8 +82,8 @@ def test_a_lesson_runs_as_in_its_notebook(browser, offline, lesson_page):
     with offline(browser, lesson_page) as page:
         settle(page)
         assert not page.locator(".cell:has(.not-live):has(button.run)").all_inner_texts()
-        frozen = page.locator("[data-packed]:not([data-live]) .hp-caption").all_inner_texts()
-        assert len(frozen) <= NEED_AN_ESTIMATOR_OR_MUSK.get(number, 0), frozen
+        frozen = page.locator(".cell:has([data-packed]:not([data-live])) .code").all_text_contents()
+        assert all(map(NEED_AN_ESTIMATOR_OR_MUSK.search, frozen)), frozen
         assert page.evaluate(OUTPUTS) == saved
         page.evaluate(RUN_ALL)
         settle(page)
