@@ -11,7 +11,7 @@ import pytest
 from sklearn.metrics import confusion_matrix
 from sklearn.multiclass import OneVsOneClassifier
 
-from lessons_lib import SVM
+from lessons_lib import SVM, read_dataset
 from lessons_lib.comparison import evaluate, methods, scores, split
 from lessons_lib.experiment import run_experiment
 from lessons_lib.views import lesson12 as show
@@ -180,6 +180,14 @@ def test_a_public_export_shows_the_example(form, tmp_path, monkeypatch):
     exported = DataForm(tmp_path)
     exported.refresh()
     assert "breast" in exported.page.html and not re.search("private|好", exported.page.html)
+
+
+def test_a_public_export_has_no_rows_of_a_file_read_in_code(form, monkeypatch):
+    named = "姓名,a,b,c,kind\n" + "".join(f"学生{i},{row}\n" for i, row in enumerate(ROWS.split()))
+    results = [evaluate("SVM", SVM().fit, split(read_dataset(named.encode(), drop="a"), "好"))]
+    assert "学生0" in show.save_button(results).html
+    monkeypatch.setenv("HYPERPLANE_LESSONS_EXPORT", "public")
+    assert "学生0" not in show.save_button(results).html
 
 
 def test_showing_the_form_again_changes_nothing_unless_the_file_has(form, tmp_path):

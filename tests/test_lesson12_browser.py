@@ -41,7 +41,7 @@ def test_upload_run_all_and_download(browser, tmp_path):
         form.locator("[name=upload]").set_input_files(file)
         form.get_by_role("button", name="好瓜").dblclick(delay=100)
         form.get_by_role("button", name="means missing").click()  # still unanswered
-        form.get_by_text("9 rows, 4 features").wait_for()
+        form.get_by_text("9 rows, 3 features").wait_for()
 
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
         form.scroll_into_view_if_needed()

@@ -37,14 +37,17 @@ class NotReady(ValueError):
         return [str(self)]
 
 
+def is_public() -> bool:
+    """Is this a page for others? It shows the example, and none of her rows."""
+    return os.environ.get("HYPERPLANE_LESSONS_EXPORT") == "public"
+
+
 class DataForm:
     """The form. `confirmed()` gives what it shows, and `head` ties a page of results to that."""
 
     def __init__(self, home: Path) -> None:
         self.home, self.page = home, Page(act=self.act)
-        # A page that is exported for others shows the example, and none of her rows.
-        public = os.environ.get("HYPERPLANE_LESSONS_EXPORT") == "public"
-        self.choices = Choices() if public else load_choices(home)
+        self.choices = Choices() if is_public() else load_choices(home)
         self.table: Table | None = None
         self.columns: list[Column] = []
         self.file_version: tuple[int, int] | None = None  # its size and time, when it was read

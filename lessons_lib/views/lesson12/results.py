@@ -14,7 +14,7 @@ from lessons_lib.comparison import Parts, Result, Trainer, as_csv, predictions, 
 from lessons_lib.datasets import Dataset
 from lessons_lib.experiment import save_table, summary
 from lessons_lib.language import tr
-from lessons_lib.views.lesson12.form import headed
+from lessons_lib.views.lesson12.form import form_in, headed, is_public
 from lessons_lib.views.lesson12.page import (
     Download,
     Page,
@@ -113,11 +113,15 @@ def confusion(results: Sequence[Result]) -> Page:
 
 def save_button(results: Sequence[Result]) -> Page:
     """The first predictions, and a button that saves them all and hands them to the browser."""
+    data = results[0].parts.data
+    private = is_public() and data not in form_in(Path.cwd()).given  # read in her own code
     header, *rows = predictions(results, most=4)
     words = tr("保存并下载全部预测（CSV）", "Save and download all predictions (CSV)")
     files = {"predictions.csv": (words, lambda: predictions_csv(results))}
-    content = _grid(list(map(short, header)), [list(map(short, row)) for row in rows])
-    return _saving(content, results[0].parts.data, files)
+    content = _grid(
+        list(map(short, header)), [] if private else [list(map(short, r)) for r in rows]
+    )
+    return _saving(content, data, files)
 
 
 def report(runs: pd.DataFrame, data: Dataset) -> Page:
