@@ -18,8 +18,8 @@ def recursion(s: str, t: str, n: int, lam: float) -> float:
     for s_i in s:
         A = np.where(letters == ord(s_i), lam**2 * B[:-1, :-1], 0)  # A_1, …, A_n
         k += A[-1].sum()
-        for j in range(1, len(t)):  # run each span on from t_{j-1} to t_j
-            A[:, j] += lam * A[:, j - 1]
+        for shift in 2 ** np.arange(len(t).bit_length()):  # 1, 2, 4, …
+            A[:, shift:] += lam**shift * A[:, :-shift]
         B[1:, 1:] = lam * B[1:, 1:] + A
     return k
 

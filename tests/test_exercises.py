@@ -83,6 +83,8 @@ def test_a_partly_filled_answer_learns_which_values_are_right():
     verdict = check("01b", ((-1, 4), ...))
     assert verdict.passed is None and "value 1. " in verdict.message
     assert "value 1, 2. " in check("01b", ((-1, 3), ...)).message
+    member = flat(exercises_of("10")["10a"].solution)[-1]
+    assert "value 2. " in check("10a", [99, member, ...]).message
 
 
 def test_a_proofs_experiment_is_not_called_a_proof():

@@ -120,6 +120,7 @@ def test_the_clock_covers_preselection_and_not_testing(monkeypatch):
     assert totals(found).loc["slow", 0][["seen", "seconds"]].tolist() == [300, 300]
 
 
+@pytest.mark.slow
 def test_numba_loads_nothing_while_the_clock_runs():
     script = """
 from numba.core import event

@@ -93,11 +93,13 @@ def test_the_package_alone_loads_nothing_heavy():
     assert not {*SCREEN, "numba", "pandas", "sklearn"} & loaded_by("import lessons_lib")
 
 
+@pytest.mark.slow
 def test_the_public_names_load_nothing_that_draws():
     loaded = loaded_by("from lessons_lib import *")
     assert "numba" in loaded and not SCREEN & loaded
 
 
+@pytest.mark.slow
 def test_after_load_solver_no_timed_fit_waits_for_numba():
     program = """
 from numba.core.event import install_recorder

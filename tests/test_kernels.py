@@ -72,7 +72,7 @@ def test_the_rough_kernel_keeps_three_digits_whatever_the_points(outlier):
     X = np.random.default_rng(0).normal(size=(200, 3))
     X[1] += outlier
     K = RoughKernel(gamma=0.3)(X, X)
-    assert K == pytest.approx(Kernel(gamma=0.3)(X, X), abs=1e-3)
+    assert abs(K - Kernel(gamma=0.3)(X, X)).max() < 1e-3
     assert (K.dtype == np.float32) == (outlier == 0)
 
 

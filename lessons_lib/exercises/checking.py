@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lessons_lib.exercises.answers import close, flat
+from lessons_lib.exercises.answers import close, flat, same_members
 from lessons_lib.exercises.errors import CutOff, explain
 from lessons_lib.exercises.running import outcome
 from lessons_lib.language import tr
@@ -97,12 +97,13 @@ def _blank(result: Any) -> bool:
 
 def _so_far(exercise: Exercise, answer: Any) -> str:
     """Which values of a partly filled answer are the solution's. Others may be right as well."""
-    if exercise.cases or exercise.same is not close or exercise.proof:
+    if exercise.cases or exercise.proof:
         return ""
-    given, true = flat(answer), flat(exercise.solution)
-    if len(given) != len(true):
-        return ""
-    right = [str(k + 1) for k in range(len(true)) if close(given[k], true[k])]
+    given, true, right = flat(answer), flat(exercise.solution), []
+    if exercise.same is same_members:
+        right = [str(k + 1) for k in range(len(given)) if given[k] in true]
+    elif exercise.same is close and len(given) == len(true):
+        right = [str(k + 1) for k in range(len(true)) if close(given[k], true[k])]
     if not right:
         return ""
     return tr(f"第 {'、'.join(right)} 个值是对的。", f"Right so far: value {', '.join(right)}. ")
