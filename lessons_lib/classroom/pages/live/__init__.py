@@ -37,7 +37,7 @@ def _for_download(notebook: Any) -> dict[str, Any]:
     def only(mapping: Any, *keys: str) -> dict[str, Any]:
         return {key: mapping[key] for key in keys if key in mapping}
 
-    cells = [
+    cells: list[dict[str, Any]] = [
         only(cell, "cell_type", "id", "source", "attachments")
         | {"metadata": only(cell.metadata, "tags", "slideshow", "jupyter")}
         | ({"outputs": [], "execution_count": None} if cell.cell_type == "code" else {})
@@ -50,7 +50,7 @@ def _for_download(notebook: Any) -> dict[str, Any]:
 
 def extras(notebook: Any, name: str, language: str, root: str) -> Extras:
     """What makes a run notebook's page live. `root` leads to the front page, where it is ""."""
-    cells: list[dict[str, Any]] = [] if name in NEVER_LIVE else plan(notebook, language)
+    cells = [] if name in NEVER_LIVE else plan(notebook, language)
     data = {
         "name": name,
         "language": language,
