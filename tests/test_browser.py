@@ -153,7 +153,7 @@ def test_fishers_line_turns_on_iris(run):
 
 def test_lambda_changes_what_survives_in_the_plane_and_on_all_of_musk(run):
     with run("09-boundary-preselection.ipynb") as page:
-        for number, rows in [(3, "300"), (6, "6,598")]:
+        for number, rows in [(3, "300"), (7, "6,598")]:
             widget = demo(page, number)
             expect(widget).to_contain_text("λ = 0.5")
             nudge(widget, "End")

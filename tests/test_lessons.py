@@ -29,6 +29,11 @@ def glyphs():
     return {chr(c) for file in files for c in font_manager.get_font(file).get_charmap()} | {"\n"}
 
 
+def skip_the_teachers_notebook(source):
+    if source.name.startswith("14"):
+        pytest.skip("It has no widget, and its cells report which files they wrote or kept.")
+
+
 def test_built_notebook_is_fresh_and_clean(source, language):
     path = NOTEBOOKS / language / f"{source.stem}.ipynb"
     built, fresh = nbformat.read(path, 4), assemble(source, language)
@@ -124,6 +129,7 @@ def work_choices(demo):
 
 @pytest.mark.slow
 def test_every_control_over_its_whole_range(source):
+    skip_the_teachers_notebook(source)
     with lesson_run(source.name[:2], "zh") as run:
         assert run.demos
         for demo in run.demos:
@@ -137,6 +143,7 @@ def test_every_control_over_its_whole_range(source):
 
 @pytest.mark.slow
 def test_any_cell_run_again_gives_the_same_output(source):
+    skip_the_teachers_notebook(source)
     number = source.name[:2]
     with lesson_run(number, "zh") as run:
         changed = [

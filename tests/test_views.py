@@ -20,6 +20,7 @@ from lessons_lib.views.render.figure import to_figure
 from lessons_lib.views.render.raster import to_png
 from lessons_lib.views.scene import Animation, Band, Box, Handles, Line, Panel, Points, Scene, Text
 from lessons_lib.views.shapes import Field, fitted_box, hyperplane
+from lessons_lib.views.shapes.own import own_points
 
 BOX = Box(-1, 5, -1, 5)
 
@@ -308,3 +309,8 @@ def test_edited_code_is_cut_off_and_its_errors_name_its_line(in_a_frame):
     assert "in rule: return Scene(" in demo.scene.caption
     demo.choose("k", 0)
     assert demo.error is None
+
+
+def test_a_readers_points_may_be_written_as_fractions():
+    X, y = own_points([["1/4", 1], [2, "0.5"]], [1, -1])
+    assert (X.tolist(), y.tolist()) == ([[0.25, 1], [2, 0.5]], [1, -1])

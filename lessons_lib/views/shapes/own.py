@@ -1,5 +1,6 @@
 """A reader's own points, given to a widget in place of its example."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,12 @@ def own_points(X: Any, y: Any, most: int = MOST_POINTS) -> tuple[Matrix, Signs]:
 
 def _finite_numbers(values: Any) -> Any:
     try:
-        array = np.array(values, dtype=float)
-    except (TypeError, ValueError):
+        array = np.vectorize(_number, otypes=[float])(np.array(values, dtype=object))
+    except (TypeError, ValueError, ZeroDivisionError, OverflowError):
         return None
     return array if np.isfinite(array).all() else None
+
+
+def _number(value: Any) -> float:
+    """Text such as "1/3" is read too, as `worked.solve` reads it."""
+    return float(Fraction(value) if isinstance(value, str) else value)

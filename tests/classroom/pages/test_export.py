@@ -88,19 +88,23 @@ def test_a_page_of_the_last_release_is_kept_and_listed(tmp_path, course, capsys)
 @pytest.mark.slow
 @pytest.mark.parametrize("fault", ["the disk fills", "the first fetch fails"])
 def test_a_failure_harms_no_page(tmp_path, save, unrun, monkeypatch, fault):
-    out, write = tmp_path / "site", Path.write_bytes
+    out, write = tmp_path / "site", Path.open
     assert export(out, [save(tmp_path / "a.ipynb", "# Good")])
     before = contents(out)
 
-    def write_half(path, content):
-        write(path, content[: len(content) // 2])
+    def write_half(path, mode="r", *arguments, **options):
+        file = write(path, mode, *arguments, **options)
+        if mode != "wb":
+            return file
+        with file:
+            file.write(b"<!doctype ht")
         raise OSError(fault)
 
     def fetch(_):
         raise OSError(fault)
 
     if fault == "the disk fills":
-        monkeypatch.setattr(Path, "write_bytes", write_half)
+        monkeypatch.setattr(Path, "open", write_half)
     else:
         monkeypatch.setenv(assets.CACHE_VARIABLE, str(tmp_path / "empty"))
         monkeypatch.setattr(assets, "_fetch", fetch)
