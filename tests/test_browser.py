@@ -32,7 +32,8 @@ def page(run):
 
 
 def press(widget, name):
-    widget.get_by_role("button", name=name, exact=True).click(force=True)
+    """By key, since a click can miss while JupyterLab is still laying out the cells above."""
+    widget.get_by_role("button", name=name, exact=True).press("Enter")
 
 
 def test_the_perceptron_plays_to_its_end_and_fits_a_projector(page):

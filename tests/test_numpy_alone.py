@@ -26,7 +26,9 @@ def test_the_book_and_every_widget_and_exercise():
         if source.name < "11"
     }
     run = subprocess.run(
-        [sys.executable, __file__], input=json.dumps(lessons).encode(), capture_output=True
+        [sys.executable, "-X", "utf8", __file__],
+        input=json.dumps(lessons).encode(),
+        capture_output=True,
     )
     assert run.returncode == 0, run.stderr.decode(errors="replace")
 

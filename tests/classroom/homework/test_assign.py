@@ -106,7 +106,10 @@ def test_running_out_of_points_is_refused(tmp_path, monkeypatch):
     assert not (tmp_path / "out").exists()
 
 
-def test_the_command_keeps_a_homeworks_language_and_sets_new_questions_each_time(tmp_path):
+def test_the_command_keeps_a_homeworks_language_and_sets_new_questions_each_time(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("locale.setlocale", lambda *_: "en_GB")
     roster = str(example_roster(tmp_path, 2))
     for name in "ab":
         main(["assign", roster, str(tmp_path / name), "--topics", "smo", "fisher", "--lang", "zh"])

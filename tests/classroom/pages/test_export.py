@@ -176,7 +176,11 @@ def test_ctrl_c_stops_quietly_and_leaves_no_kernel(tmp_path, save):
     waiting = "import os, time; open('pid', 'w').write(str(os.getpid())); time.sleep(500)"
     notebook = save(tmp_path / "a.ipynb", "", waiting, new_markdown_cell("never reached"))
     command = [sys.executable, "-m", "lessons_lib.classroom", "export", tmp_path / "site", notebook]
-    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+
+    def hear_ctrl_c():  # a run in the background passes on its deafness to Ctrl-C
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=hear_ctrl_c) as process:
         pid = tmp_path / "pid"
         while not (pid.exists() and text(pid)):
             assert process.poll() is None
