@@ -8,7 +8,8 @@ from pathlib import Path
 LINT = ["ruff check .", "ruff format --check ."]
 # The tests of one file share a browser or a kernel, so a file stays on one core.
 PYTEST = "pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile"
-NBVAL = "--nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg"
+# The teachers' notebook writes files beside itself, so a test runs it in a folder of its own.
+NBVAL = "--nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg --ignore-glob=*/14-*"
 QUICK = [*LINT, f"{PYTEST} --quiet -m 'not slow'"]
 FULL = [*LINT, "mypy", PYTEST, f"{PYTEST} {NBVAL} notebooks/zh notebooks/en"]
 
