@@ -45,6 +45,12 @@ def check_points(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Signs]:
     return X, np.where(y == 1, 1, -1).astype(X.dtype)
 
 
+def check_float_points(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Signs]:
+    """The same as floats, for a method that is not exact on fractions."""
+    X, y = check_points(X, y)
+    return X.astype(float), y.astype(float)
+
+
 def check_both_classes(y: Signs) -> None:
     if len(set(y.tolist())) == 1:
         raise ValueError("y holds one class; both +1 and -1 are needed.")

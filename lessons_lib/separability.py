@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib.checks import Matrix, Signs, Vector, check_points
+from lessons_lib.checks import Matrix, Signs, Vector, check_float_points
 from lessons_lib.svm.optimiser import is_small, minimise
 
 
@@ -17,7 +17,7 @@ def is_separable(X: ArrayLike, y: ArrayLike) -> bool:
     Maximises the least y(w·x + b), called t, over -1 ≤ w, b ≤ 1. That linear programme always has
     a solution, which is then tried on the points, so a "yes" rests on no solver's tolerance.
     """
-    X, y = (values.astype(float) for values in check_points(X, y))
+    X, y = check_float_points(X, y)
     X = X - X.mean(axis=0)  # shifting and scaling columns changes nothing but the rounding
     spread = abs(X).max(axis=0)
     signed = y[:, None] * np.c_[X / np.where(spread > 0, spread, 1), np.ones(len(X))]

@@ -12,14 +12,14 @@ import sys
 from lessons_lib.classroom import commands as lesson_commands
 from lessons_lib.classroom.homework import commands as homework_commands
 from lessons_lib.classroom.pages import commands as page_commands
-from lessons_lib.language import set_language, tr
+from lessons_lib.language import language, set_language
 
 AREAS = [lesson_commands, page_commands, homework_commands]
 
 
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="hyperplane-lessons")
-    parser.set_defaults(lang=tr("zh", "en"))
+    parser.set_defaults(lang=language())
     commands = parser.add_subparsers(dest="command", required=True)
     for area in AREAS:
         area.add_commands(commands)

@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from lessons_lib.language import LANGUAGES, tr
+from lessons_lib.language import LANGUAGES, language, tr
 
 
 def full_path(text: str) -> Path:
@@ -26,7 +26,7 @@ def add_commands(commands: Any) -> None:
     lab.add_argument(
         "--no-browser", action="store_true", help=tr("只显示地址", "print the address")
     )
-    lab.add_argument("--lang", choices=LANGUAGES, default=tr("zh", "en"))
+    lab.add_argument("--lang", choices=LANGUAGES, default=language())
     lab.add_argument("--port", type=port, default=8888, metavar="N")
     lab.set_defaults(run=open_lab)
 

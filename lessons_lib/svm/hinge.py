@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib.checks import Matrix, Signs, Vector, check_count, check_number, check_points
+from lessons_lib.checks import Matrix, Signs, Vector, check_count, check_float_points, check_number
 
 
 class Descent(NamedTuple):
@@ -59,5 +59,4 @@ def checked_descent(
     check_number("lam", lam, "(0, inf)")
     check_number("eta", eta, "(0, inf)")
     check_count("n_steps", n_steps)
-    X, y = check_points(X, y)
-    return X.astype(float), y.astype(float)
+    return check_float_points(X, y)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib.checks import Indices, Matrix, Signs, Vector, check_points
+from lessons_lib.checks import Indices, Matrix, Signs, Vector, check_float_points
 from lessons_lib.kernels import Kernel
 from lessons_lib.svm.kkt import offset
 from lessons_lib.svm.qp import check_qp_size, dual_qp
@@ -40,7 +40,7 @@ class Machine:
 
 def train_svm(X: ArrayLike, y: ArrayLike, C: float = np.inf, kernel: Kernel = LINEAR) -> Machine:
     """Algorithm 7.4, and with the linear kernel 7.2 and 7.3: solve the dual, then find b."""
-    X, y = (values.astype(float) for values in check_points(X, y))
+    X, y = check_float_points(X, y)
     check_qp_size(len(y))
     K = kernel(X, X)
     alpha = dual_qp(K, y, C)

@@ -9,7 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib.checks import Matrix, Signs, Vector, check_both_classes, check_number, check_points
+from lessons_lib.checks import (
+    Matrix,
+    Signs,
+    Vector,
+    check_both_classes,
+    check_float_points,
+    check_number,
+)
 from lessons_lib.separability import NotSeparableError, hull_weights, is_separable
 from lessons_lib.svm.kkt import kkt_gap
 from lessons_lib.svm.optimiser import minimise
@@ -68,7 +75,7 @@ def check_qp_size(n: int) -> None:
 
 def primal_qp(X: ArrayLike, y: ArrayLike, C: float = np.inf) -> Primal:
     """Solve the primal problem. C = inf is the hard margin."""
-    X, y = (values.astype(float) for values in check_points(X, y))
+    X, y = check_float_points(X, y)
     C = _check_problem(y, C)
     separable = is_separable(X, y)
     if np.isinf(C) and not separable:
@@ -95,7 +102,7 @@ def dual_qp(K: ArrayLike, y: ArrayLike, C: float | Vector = np.inf) -> Vector:
     C is one bound for all points, or one for each.
     """
     most = _check_problem(np.ravel(y), np.max(C) if np.ndim(C) else C)
-    K, y = (values.astype(float) for values in check_points(K, y))
+    K, y = check_float_points(K, y)
     if K.shape[0] != K.shape[1] or not np.allclose(K, K.T, atol=1e-6 * abs(K).max()):
         raise ValueError(f"K must be a square, symmetric Gram matrix; its shape is {K.shape}.")
     K = K - K.mean(axis=0)  # Σαy = 0, so the origin of the feature space is ours to move

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lessons_lib.classroom.commands import full_path
-from lessons_lib.language import LANGUAGES, tr
+from lessons_lib.language import LANGUAGES, language, tr
 
 
 def add_commands(commands: Any) -> None:
@@ -25,7 +25,7 @@ def add_commands(commands: Any) -> None:
     export.add_argument(
         "--lang",
         choices=LANGUAGES,
-        default=tr("zh", "en"),
+        default=language(),
         help=tr("首页的语言", "the language of the front page"),
     )
     export.set_defaults(run=run_export)

@@ -22,6 +22,7 @@ from lessons_lib.classroom.pages.running import Job, run_all
 from lessons_lib.classroom.pages.slides import deck_page
 from lessons_lib.classroom.speaking import speaking
 from lessons_lib.language import LANGUAGES, tr
+from lessons_lib.language import language as present_language
 
 NOT_FOR_STUDENTS = ("14-",)
 TIMED = ("11-", "12-")  # these show seconds, so they run alone
@@ -52,7 +53,7 @@ def load(path: Path) -> Source:
     notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
     spoken = re.search(r"""\b(?:begin|set_language)\(["'](zh|en)["']""", code)
-    language = spoken[1] if spoken else tr("zh", "en")
+    language = spoken[1] if spoken else present_language()
     stock = path in map(Path.resolve, bundled())
     return Source(path, notebook, describe(notebook, path, language, stock))
 
@@ -120,7 +121,7 @@ def write_front(out: Path, site: dict[str, Entry]) -> None:
         with speaking(language):
             pages[language] = front_page(language, site)
         write_whole(out / f"index.{language}.html", pages[language])
-    write_whole(out / "index.html", pages.get(tr("zh", "en")) or next(iter(pages.values())))
+    write_whole(out / "index.html", pages.get(present_language()) or next(iter(pages.values())))
     print(tr("请打开 ", "Open ") + str(out / "index.html"))
 
 
