@@ -6,7 +6,6 @@ in pieces small enough to show progress, named by their content so that none is 
 
 import gzip
 import hashlib
-import io
 import json
 import re
 import zipfile
@@ -18,6 +17,7 @@ import numpy as np
 
 from lessons_lib.classroom.files import write_whole
 from lessons_lib.classroom.pages import assets
+from lessons_lib.classroom.pages.live.pack import zipped
 
 FOLDER = "runtime"
 PIECE = 7 * 100_000  # bytes
@@ -42,11 +42,7 @@ def library() -> bytes:
             name = path.relative_to(home.parent).as_posix()
             if name in wanted or (path.suffix in (".py", ".csv") and not LEFT_OUT.match(name)):
                 files[name] = path.read_bytes()
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content)
-    return buffer.getvalue()
+    return zipped(files)
 
 
 def home_of(package: str) -> Path:
