@@ -7,7 +7,8 @@ from lessons_lib import FisherProjection, IncrementalSVM, datasets
 from lessons_lib.boundary import RULES, boundary_mask, project
 from lessons_lib.estimators.incremental.growing import Growing
 from lessons_lib.fast.solver import FIRST_SET
-from lessons_lib.fp_isvm import Model, absorb, exact_steps, paper_steps, repair_steps, trainer
+from lessons_lib.fp_isvm import exact_steps, paper_steps, repair_steps, trainer
+from lessons_lib.incremental.paper import Model, absorb
 from lessons_lib.kernels import Kernel
 
 

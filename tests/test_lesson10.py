@@ -6,7 +6,8 @@ from sklearn.svm import SVC
 
 from lessons_lib import IncrementalSVM, datasets
 from lessons_lib.exercises import check
-from lessons_lib.fp_isvm import absorb, repair_steps, trainer
+from lessons_lib.fp_isvm import repair_steps, trainer
+from lessons_lib.incremental.paper import absorb
 from lessons_lib.svm.qp import dual_qp
 from lessons_lib.views import lesson10 as show
 

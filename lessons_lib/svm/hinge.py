@@ -52,6 +52,9 @@ def subgradient_steps(
         yield Descent(w, b, hinge_objective(X, y, w, b, lam))
 
 
+descend = subgradient_steps
+
+
 def checked_descent(
     X: ArrayLike, y: ArrayLike, lam: float, eta: float, n_steps: int
 ) -> tuple[Matrix, Signs]:

@@ -21,7 +21,7 @@ from lessons_lib.estimators.settings import KernelSetting, class_weights, make_k
 from lessons_lib.estimators.svm import KernelMachine
 from lessons_lib.fast.solver import Solver
 from lessons_lib.fast.threads import own_threads
-from lessons_lib.fp_isvm import absorb
+from lessons_lib.incremental.paper import absorb
 from lessons_lib.kernels import Kernel
 
 FEW_ROWS = 32  # a batch this small often changes nothing

@@ -1,4 +1,4 @@
-"""The trainings of one batch of FP-ISVM, by the fast solver. `fp_isvm.absorb` takes the steps.
+"""The trainings of one batch of FP-ISVM, by the fast solver. `absorb` takes the steps.
 
 Here a model's `f` is asked by row number, and only to choose rows, so it may be rough.
 """
@@ -11,7 +11,7 @@ import numpy as np
 from lessons_lib.checks import Indices, Matrix, Signs, Vector
 from lessons_lib.fast.gram import TILE, rough
 from lessons_lib.fast.solver import Solver, spread_sample
-from lessons_lib.fp_isvm import Model
+from lessons_lib.incremental.paper import Model
 from lessons_lib.kernels import Kernel
 
 ONE_SET = 2048  # Most preselected rows matter, so this many are solved as one working set.

@@ -9,7 +9,8 @@ import numpy as np
 from lessons_lib import datasets
 from lessons_lib.boundary import band_mask, fisher_band, kernel_fisher_mask, project
 from lessons_lib.checks import Indices, Mask, Matrix
-from lessons_lib.fp_isvm import Model, repair_steps, trainer
+from lessons_lib.fp_isvm import repair_steps, trainer
+from lessons_lib.incremental.paper import Model
 from lessons_lib.kernels import Kernel, gamma_from_sigma
 from lessons_lib.language import tr
 from lessons_lib.views.axes import visible

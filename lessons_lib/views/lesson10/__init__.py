@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.checks import Indices, Matrix, Signs, Vector
-from lessons_lib.fp_isvm import MARGIN, Model, trainer, violators
+from lessons_lib.fp_isvm import trainer
+from lessons_lib.incremental.paper import MARGIN, Model, violators
 from lessons_lib.language import tr
 from lessons_lib.views.controls import Choice, Drag, Slider, steps
 from lessons_lib.views.demo import Demo

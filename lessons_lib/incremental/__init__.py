@@ -1,0 +1,1 @@
+"""What one new batch does to an SVM. `fp_isvm` runs whole streams."""
