@@ -3,18 +3,21 @@
 import csv
 import io
 import re
+import warnings
+from functools import partial
+from itertools import zip_longest
 from statistics import mode
 
 import pandas as pd
 
+from lessons_lib.datasets.reading import layout
 from lessons_lib.datasets.reading.cells import MISSING, marks, tidy
-from lessons_lib.datasets.reading.layout import Row, find_decimal, find_header, header_notes
 from lessons_lib.datasets.reading.messages import DataError
 from lessons_lib.datasets.reading.table import Table, check_limits
 
 SEPARATORS = "\t;,，| "  # of two that fit equally well, the earlier wins
 COMMENT = re.compile(r"(?m)^#(?!N/A|[A-Z/0]+[!?]) *")  # but #N/A is a spreadsheet's empty cell
-CODE = re.compile(r"0\d+|\d{16,}")
+CODE, HUNDREDS = re.compile(r"(0\d+|\d{16,})$"), re.compile(r"-?[1-9]\d\d")
 
 
 def opening(text: str) -> str:
@@ -49,80 +52,82 @@ def with_separator(text: str, separator: str) -> tuple[str, str]:
     return text, plain
 
 
-def split_rows(text: str, separator: str) -> list[Row]:
+def split_rows(text: str, separator: str) -> list[layout.Row]:
     text, separator = with_separator(text, separator)
     lines = (line.strip(" \n") + "\n" if separator == " " else line for line in io.StringIO(text))
     return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
 
 
-def read_delimited(text: str, separator: str, decimal: str | None) -> Table:
-    """Find the header, and read the cells below it."""
+def read_delimited(text: str, decimal: str | None, transpose: bool | None) -> Table:
+    """Find the separator and the header, and read the cells below it."""
     sample = opening(text)
+    separator = find_separator(sample)
     raw = split_rows(COMMENT.sub("", sample), separator)  # NumPy's header follows a "# "
     check_limits(columns=max(map(len, raw), default=0))
     rows = [[tidy(cell) for cell in row] for row in raw]
+    if transpose is None:
+        layout.check_upright(rows)
     comments = {i for i, line in enumerate(sample.split("\n")) if COMMENT.match(line)}
-    header, start = find_header(rows, comments if 2 * len(comments) <= len(rows) else ())
+    header, start = layout.find_header(rows, comments if 2 * len(comments) <= len(rows) else ())
     if not (body := [row for row in rows[start:] if any(row)]):
         return Table(pd.DataFrame(), None)
     headings = [] if header is None else raw[header]
     used = mode(max(j for j, cell in enumerate(row) if cell) + 1 for row in body)
-    named = len({row[0] for row in body}) == len(body) and (
-        body[0][0] == "1" or not marks(body[0][0])
-    )
-    if headings and len(headings) == used - 1 and named:  # R writes no heading above row names
-        headings = ["", *headings]
+    names_rows = body[0][0] == "1" or not marks(body[0][0])
+    if len(headings) == used - 1 > 0 and names_rows and len({row[0] for row in body}) == len(body):
+        headings = ["", *headings]  # R writes no heading above row names
     if headings and (len(headings) < used or (separator == " " and len(headings) > used)):
         if separator != " " and header not in comments:
             raise ragged(start + 1, used, len(headings))
         header, headings = None, []  # a title after all
-    width, decimal = max(mode(map(len, body)), len(headings)), decimal or find_decimal(body)
-    skip = start + sum(cell.count("\n") for row in raw[:start] for cell in row)
-    text, separator = with_separator(text.split("\n", skip)[-1], separator)
-    cells = read_cells(text, separator, body, start + 1, width, decimal)
+    width = max(mode(map(len, body)), len(headings))
+    decimal = decimal or layout.find_decimal(body)
+    cells = read_cells(*with_separator(text, separator), body, start, width, decimal)
     headings += [""] * (width - len(headings))
-    return Table(
-        cells, None if header is None else headings, header_notes(rows, header, start), decimal
-    )
+    notes = layout.header_notes(rows, header, start)
+    return Table(cells, None if header is None else headings, notes, decimal)
 
 
 def is_plain(cells: set[str], decimal: str | None) -> bool:
     """May pandas make numbers of a column that begins so? Codes keep every digit."""
-    if decimal is None and any(re.fullmatch(r"-?[1-9]\d\d", cell) for cell in cells):
-        return not any("." in cell for cell in cells)  # beside 870, is 1.304 a thousand and more?
-    return all(map(marks, cells)) and not any(map(CODE.fullmatch, cells))
+    if decimal is None and any(map(HUNDREDS.fullmatch, cells)) and "." in "".join(cells):
+        return False  # beside 870, is 1.304 a thousand and more?
+    return all(cell.isdigit() or marks(cell) for cell in cells) and not any(map(CODE.match, cells))
 
 
 def read_cells(
-    text: str, separator: str, head: list[Row], first: int, width: int, decimal: str | None
+    text: str, separator: str, head: list[layout.Row], start: int, width: int, decimal: str | None
 ) -> pd.DataFrame:
-    """The cells of a text that starts with the rows `head`, at the file's row `first`."""
-    text = text.rstrip("\n " + separator)  # Excel may save a million rows of bare separators
-    lines, widest = text.count("\n") + 1, max(width, *map(len, head))
+    """The cells below the first `start` rows. They begin with the rows `head`."""
+    content = text.encode().rstrip(b"\n " + separator.encode())  # Excel may pad a million rows
+    lines, widest = content.count(b"\n") + 1 - start, max(width, *map(len, head))
     check_limits(rows=lines, columns=widest)
-    seen = [{row[j] for row in head if j < len(row)} - MISSING for j in range(widest)]
-    numeric = [len(c) > 1 and all(map(marks, c)) for c in seen]  # else NA may name a class
-    lead = separator.join(['""'] * widest) + "\n"  # pandas lets a first row be too long
+    seen = [set(cells) - MISSING for cells in zip_longest(*head, [""] * widest, fillvalue="")]
+    plain = {j for j, cells in enumerate(seen) if is_plain(cells, decimal)}
+    parse = partial(
+        pd.read_csv,
+        sep=r"\s+" if separator == " " else separator,
+        names=range(widest),
+        skiprows=start,
+        na_values={j: MISSING if j in plain and len(seen[j]) > 1 else [""] for j in range(widest)},
+        keep_default_na=False,  # beside one number, NA may name a class
+        decimal=decimal or ".",
+        skipinitialspace=separator + " " in text[:100_000],
+        skip_blank_lines=False,  # so that rows keep their numbers
+    )
     try:
-        cells = pd.read_csv(
-            io.BytesIO((lead + text).encode()),
-            sep=r"\s+" if separator == " " else separator,
-            names=range(widest),
-            dtype={j: object for j in range(widest) if not is_plain(seen[j], decimal)},
-            na_values={j: MISSING if numeric[j] else [""] for j in range(widest)},
-            keep_default_na=False,
-            decimal=decimal or ".",
-            skipinitialspace=separator + " " in text[:100_000],
-            skip_blank_lines=False,  # so that rows keep their numbers
-            low_memory=False,  # or a column could be numbers here and text there
-        ).iloc[1:]
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            texts = set(range(widest)) - plain
+            cells = parse(io.BytesIO(content), dtype=dict.fromkeys(texts, object))
+        if misread := {j for j in plain if is_misread(cells[j], seen[j], text)}:
+            cells = parse(io.BytesIO(content), dtype=dict.fromkeys(texts | misread, object))
     except pd.errors.ParserError as error:
         if long := re.search(r"in line (\d+), saw (\d+)", str(error)):
-            raise ragged(int(long[1]) + first - 2, int(long[2]), width) from None
+            raise ragged(int(long[1]), int(long[2]), width) from None
         if unclosed := re.search(r"EOF inside string starting at row (\d+)", str(error)):
-            raise open_quote(int(unclosed[1]) + first - 1) from None
+            raise open_quote(int(unclosed[1]) + 1) from None
         raise
-    cells.index += first - 1
+    cells.index = range(start + 1, start + 1 + len(cells))
     if len(cells) < lines:  # some cell has line breaks: is it text, or rows that a quote swallowed?
         for (row, _), cell in cells.select_dtypes(exclude="number").stack().items():
             inner = (line.split(separator) for line in str(cell).split("\n")[1:])
@@ -130,12 +135,16 @@ def read_cells(
                 raise open_quote(row)
     if (row := cells.iloc[:, width:].first_valid_index()) is not None:
         raise ragged(row, cells.loc[row].last_valid_index() + 1, width)
-    for j in cells.select_dtypes("number"):  # a late code that is shorter may have lost a zero
-        digits = min((len(cell) if cell.isdigit() else 0 for cell in seen[j]), default=0)
-        shorter = digits > 4 and cells[j].min() < 10 ** (digits - 1)
-        if shorter and re.search(rf"[\s,;|\"]0\d{{{digits - 1}}}\b", text):
-            return read_cells(text, separator, [*head, [""] * j + ["00"]], first, width, decimal)
     return cells.iloc[:, :width]
+
+
+def is_misread(column: pd.Series, seen: set[str], text: str) -> bool:
+    """Did a column that began as plain numbers go on with words, or with a code's leading zero?"""
+    if column.dtype.kind not in "iuf":
+        return True
+    digits = min((len(cell) if cell.isdigit() else 0 for cell in seen), default=0)
+    shorter = digits > 4 and column.min() < 10 ** (digits - 1)
+    return shorter and bool(re.search(rf"[\s,;|\"]0\d{{{digits - 1}}}\b", text))
 
 
 def open_quote(row: int) -> DataError:

@@ -113,17 +113,13 @@ def read_text(text: str, decimal: str | None, transpose: bool | None) -> Table:
     for start in range(0, len(text) - LIMITS["characters"], LIMITS["characters"]):
         if text.find("\n", start, start + LIMITS["characters"]) < 0:
             check_limits(characters=LIMITS["characters"] + 1)
-    sample = delimited.opening(text)
     if formats.ARFF.match(text):
         return formats.read_arff(text)
-    if any(map(formats.LIBSVM.fullmatch, sample.split("\n"))):
+    if any(map(formats.LIBSVM.fullmatch, delimited.opening(text).split("\n"))):
         return formats.read_libsvm(text)
     if transpose or HTML.match(text):
         return read_grid(text_rows(text), transpose)
-    separator = delimited.find_separator(sample)
-    if transpose is None:
-        layout.check_upright(delimited.split_rows(sample, separator))
-    return delimited.read_delimited(text, separator, decimal)
+    return delimited.read_delimited(text, decimal, transpose)
 
 
 def text_rows(text: str) -> Grid:
