@@ -99,6 +99,12 @@ def test_an_ordinary_first_column_is_no_rival(text):
     assert list(map(str, read(text).y)) == [line.split(",")[-1] for line in text.split()[-60:]]
 
 
+@pytest.mark.parametrize("head", ["p,size,性别", "p,size,Sex", "组别,size,q"])
+def test_three_classes_before_a_last_column_of_two_are_asked_about_by_their_headings(head):
+    offered, _ = answers(table([*"ABC"], ["男", "女"]).replace("p,size,q", head))
+    assert offered == ("label", head.split(",")[0])
+
+
 def test_a_coordinate_called_y_is_no_label():
     assert read("x,y,ripe\n3,3,a\n4,3,a\n1,1,b\n0,1,b\n").feature_names == ["x", "y"]
 
@@ -119,6 +125,7 @@ def test_rising_codes_are_left_out_with_a_note(heading, values):
         ("hours", range(1, 11)),
         ("Matrikel", RISING),
         ("Matrikel", np.random.default_rng(0).permutation(RISING)),
+        ("档案", RISING[:6]),
         ("melon", np.random.default_rng(0).permutation(40)),
         (None, RISING - 2_022_000),
         ("patient", np.repeat(range(20), 3)),
@@ -130,6 +137,16 @@ def test_values_that_may_be_an_id_are_asked_about(heading, values):
     drop, keep = answers(text).values()
     assert read(text, **drop).X.shape[1] == 1
     assert read(text, **keep).X[:, 0].tolist() == list(values)
+
+
+def test_digits_too_many_to_be_a_measurement_are_an_id():
+    cards = [f"11010119900101{i:04}" for i in range(30)]
+    assert read(noise("card", cards)).file.ids["card"].tolist() == cards
+    assert read(noise("atoms", ["6.02e23", "1.2e24", "3e23"] * 10)).X.shape == (30, 2)
+
+
+def test_the_names_of_three_points_are_no_features():
+    assert read("点,p,q,y\nA,3,3,1\nB,4,3,1\nC,1,1,-1\n").X.tolist() == [[3, 3], [4, 3], [1, 1]]
 
 
 def test_numbered_names_that_stand_together_are_asked_about():
@@ -167,6 +184,7 @@ def test_whole_measurements_are_features(heading, values):
         "{}h30m",
         "RMB{}",
         "{}岁",
+        "第{}名",
         "¥{}",
         "{} kg/m2",
         "{}/80",
@@ -211,7 +229,9 @@ def test_a_table_on_its_side(text, spreadsheet):
         rows = [line.replace(" ", ",").split(",") for line in text.splitlines()]
         pd.DataFrame(rows).to_excel(file := io.BytesIO(), header=False, index=False)
         content = file.getvalue()
-    with pytest.raises(Doubt, match="(?s)on its side.*transpose=True"):
+    with pytest.raises(
+        Doubt, match='(?s)on its side: the row "(y|类别|ripe|好瓜)".*transpose=True'
+    ):
         read_dataset(content)
     data = read_dataset(content, transpose=True, label=0 if "类别" in text else -1)
     assert (data.X.tolist(), data.y.tolist()) == ([[3, 3], [4, 3], [1, 1]], [1, 1, -1])

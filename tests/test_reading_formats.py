@@ -75,6 +75,13 @@ def test_an_id_keeps_a_leading_zero_however_late_it_comes(column):
     assert read_dataset(frame.to_csv(index=False).encode()).file.ids["学号"].tolist() == ids
 
 
+def test_a_word_far_down_a_column_of_decimal_commas_is_named_alone():
+    text = "x;y\n" + "1,5;a\n2,25;b\n" * 200_000 + "缺考;a\n"
+    with pytest.raises(Doubt, match='Row 400002, column 1 "x": "缺考"'):
+        read_dataset(text.encode())
+    assert set(read_dataset(text.encode(), blank=["缺考"]).X.ravel()) == {1.5, 2.25}
+
+
 def test_numpy_savetxt():
     np.savetxt(file := io.BytesIO(), np.c_[X, [1, -1, 1, -1]], header="a b y")
     data = read_dataset(file.getvalue())

@@ -16,9 +16,10 @@ from lessons_lib.datasets.reading.messages import Answer, Doubt, Notes, listing,
 DAY = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/. ](\d\d?|[A-Z][a-z]{2})[-/. ]\d\d+"
 DATE = re.compile(rf"({DAY}|\d\d?:\d\d)([日 T:].*)?")
 AMOUNT = re.compile(  # 50kg, ¥12, 1米75, 120/80; but not the range 10-19
-    r"([^\w\s]{1,2}|约|RMB|[A-Z]{3} )? ?\.?\d[\d.,]*+ ?(\D{0,12}\d?|[/±×].*|[^\d~～–至到-]\d\d\D?)"
+    r"([^\w\s]{1,2}|约|第|RMB|[A-Z]{3} )? ?\.?\d[\d.,]*+ ?"
+    r"(\D{0,12}\d?|[/±×].*|[^\d~～–至到-]\d\d\D?)"
 )
-RANK = re.compile(r"\d+(st|nd|rd|th|年?[班级类组等期型号])|\d*(\+| ?more|以上)|[<>≤≥]=?\d+")
+RANK = re.compile(r"第?\d+(st|nd|rd|th|年?[班级类组等期型号])|\d*(\+| ?more|以上)|[<>≤≥]=?\d+")
 
 
 @dataclass(eq=False)
@@ -103,7 +104,7 @@ def judge(column: Column, decimal: str | None, blank: set[str], nominal: bool) -
     kinds = len(set(map(cell.spelling, words))) + len(distinct[1000:])
     dates = mostly(DATE.fullmatch, words)
     amounts = mostly(AMOUNT.fullmatch, words) and not mostly(RANK.fullmatch, words)
-    varied = kinds == counts.sum() > 3 or kinds > max(20, counts.sum() / 2)
+    varied = kinds == counts.sum() > 2 or kinds > max(20, counts.sum() / 2)
     if dates or (varied and words and not (nominal or amounts or mostly(cell.marks, words))):
         column.kind, column.levels = "dates" if dates else "names", distinct
         column.values = np.where(codes < 0, np.nan, codes)

@@ -15,8 +15,8 @@ from lessons_lib.datasets.reading.messages import Doubt, Notes, listing, quote
 Row = list[str]
 SURE_LABEL = re.compile(r"(?i)y|(.*[ _])?(label|class|target)|.*(标签|标记|类别)")
 LIKELY_LABEL = re.compile(
-    SURE_LABEL.pattern + "|labels|type|category|kind|species|outcome|result|diagnosis"
-    "|分类|类型|种类|品种|结果|诊断|是否.*"
+    SURE_LABEL.pattern + "|labels|type|category|kind|group|species|outcome|result|diagnosis"
+    "|分类|分组|组别|类型|种类|品种|结果|诊断|是否.*"
 )
 
 
@@ -111,7 +111,8 @@ def check_upright(rows: list[Row]) -> None:
     rows = [[cell for cell in row if cell] for row in rows if filled(row) > 2]
     named = len({row[0] for row in rows if not marks(row[0])}) >= max(2, len(rows) - 1)
     kinds = [len(set(row[1:] if named else row)) for row in rows]
-    for row, k in zip(rows, kinds, strict=True):
+    upwards = list(zip(rows, kinds, strict=True))[::-1]
+    for row, k in sorted(upwards, key=lambda pair: not LIKELY_LABEL.fullmatch(pair[0][0])):
         height = len(rows) - (len(rows[0]) < len(row))  # without the points' names
         wide = len(row) > max(3, height) and not LIKELY_LABEL.fullmatch(rows[0][-1])
         headed = LIKELY_LABEL.fullmatch(row[0]) and (len(row) > 3 or marks(row[1]))

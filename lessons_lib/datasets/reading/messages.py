@@ -6,6 +6,8 @@ from typing import Any
 from lessons_lib.language import tr
 
 ANSWERS = {  # what each option that settles a doubt means; {} is its value
+    "label": ("{}是类标记", "{} is the label"),
+    "encoding": ("按{}读", "read it as {}"),
     "drop": ("不用这一列", "leave the column out"),
     "keep": ("照样作特征", "use it as a feature"),
     "blank": ("{}表示缺失", "{} means missing"),
@@ -38,7 +40,7 @@ class Doubt(DataError):
 
 
 def meaning(option: str, value: Any) -> str:
-    words = ANSWERS.get(f"{option}={value}") or ANSWERS.get(option, ("{}", "{}"))
+    words = ANSWERS.get(f"{option}={value}") or ANSWERS[option]
     return tr(*words).format(listing(list(map(quote, value if option == "blank" else [value]))))
 
 

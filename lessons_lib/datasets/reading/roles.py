@@ -20,7 +20,8 @@ Keys = Key | Iterable[Key]
 MOST_CLASSES = 30  # a column of more whole numbers than this is taken for a measurement
 SURE_ID = re.compile(r"(?i:(.*[^a-z])?id|name|unnamed: 0.*)|.*([a-z]I[dD]|[编序学考工证]号|姓名)")
 LIKELY_ID = re.compile(r"(?i).*(id|no\.?|nr|num|number|code|index|idx|#|号|码)|row|sample|样本")
-SELDOM_LABEL = re.compile(r"(?i)sex|gender|性别|.*\d")  # x1, x2, … are features
+SEX = re.compile(r"(?i)sex|gender|性别")
+SELDOM_LABEL = re.compile(SEX.pattern + r"|.*\d")  # x1, x2, … are features
 DATE_NAME = re.compile(r"(?i)(.*[ _.-])?date|.*日期")  # above 20240115, or Excel's 45306
 
 
@@ -60,7 +61,8 @@ def is_id(column: Column, table: Table, live: list[Column]) -> bool | None:
     if table.label is not None or not column.is_whole:
         return False
     first, heading = column is live[0], table.headings[column.position] if table.headings else None
-    if SURE_ID.fullmatch(column.name) or (first and heading == ""):  # pandas' index has no heading
+    too_long = column.cells.dtype.kind != "f" and column.sample.min() >= 1e15  # an identity card's
+    if SURE_ID.fullmatch(column.name) or too_long or (first and heading == ""):  # pandas' index
         return True
     if column.kind != "numbers":  # P1, P1, P2, P2, …
         numbered = not column.query and re.fullmatch(r"\D+\d+", str(column.cells.iloc[0]))
@@ -74,7 +76,7 @@ def is_id(column: Column, table: Table, live: list[Column]) -> bool | None:
     kinds, ordered = len(counts), abs(steps.sum()) >= 0.8 * abs(steps).sum()  # 9 in 10 go one way
     even = np.count_nonzero(steps) < kinds and counts.min() == counts.max()  # 1, 1, 2, 2, …
     varied = even or kinds > (0.1 if long else 0.8) * n
-    serial = ordered and varied and kinds >= (3 if worded else 8)
+    serial = ordered and varied and kinds >= (3 if worded else 5 if long else 8)
     counter = kinds == n and np.ptp(column.present) + 1 == column.present.size
     counter &= first or column.present.min() in (0, 1)
     unnamed = not (heading and table.is_headed)
@@ -136,6 +138,8 @@ def is_rival(column: Column, live: list[Column], headed: bool) -> bool:
     k, most, n = column.variety, last.variety, column.present.size
     if 2 * k > n or (headed and SELDOM_LABEL.fullmatch(column.name)):
         return False
+    if headed and SEX.fullmatch(last.name):
+        return True
     if last.kind == "numbers" and k <= 3 < most:  # the last may be an age, or a count
         return True
     if len(fit) < 2 or column is not fit[0]:
