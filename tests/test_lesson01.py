@@ -138,6 +138,18 @@ def test_the_plain_loop_gives_example_2_1_and_its_player_starts_at_the_start():
         assert ("山鸢尾\n变色鸢尾\n", "None") in run.outputs
 
 
+@pytest.mark.parametrize("number", ["01", "02"])
+@pytest.mark.parametrize("eta", [1, 0.1])
+def test_decimals_typed_into_a_plain_loop_tie_as_by_hand(number, eta):
+    with lesson_run(number, "zh") as run:
+        (cell,) = (cell for cell in run.cells if "run.append" in cell)
+    X, y = map(np.array, DECIMALS)
+    names = {"np": np, "X": X, "y": y, "G": X @ X.T, "eta": eta, "run": []}
+    exec(cell.split("\n\n")[1], names)
+    exact = primal_steps(np.frompyfunc(lambda x: Fraction(str(x)), 1, 1)(X), y)
+    assert [i for i, *_ in names["run"]] == [step.index for step in exact]
+
+
 def test_without_b_no_line_separates_the_eight():
     assert EIGHT[2].tolist() == (4 * (EIGHT[3] + EIGHT[7])).tolist()
     assert SIGNS[[2, 3, 7]].tolist() == [1, -1, -1]

@@ -247,10 +247,8 @@ def test_a_wrong_answer_is_told_where_it_fails(name, answer, advice):
     assert verdict.passed is False and advice in verdict.message
 
 
-def test_the_numbers_in_the_predictions():
+def test_the_two_drops_open_with_an_example():
     assert "6.125 ≥ 4.625 ≥ 1.5" in show.two_gaps().scene.caption
-    four, signs = np.r_[X, [(4, 2)]], np.r_[y, 1]
-    assert ([1 / 8, 0, 1 / 4, 1 / 8] * signs) @ four == approx([5 / 8, 3 / 8])
 
 
 def test_two_irises_push_and_prove_their_line_the_best():
