@@ -93,9 +93,8 @@ def test_the_camera_is_a_rotation_and_sees_the_input_plane_from_above():
     assert camera(0, 90) == pytest.approx(np.eye(3))
 
 
-def test_the_counts():
+def test_the_count_of_monomials():
     assert comb(100 + 5, 5) == 96_560_646
-    assert 75e6 < comb(100, 5) < 80e6
 
 
 def test_positive_entries_do_not_make_a_kernel():

@@ -166,5 +166,8 @@ def test_with_the_printed_solutions_typed_in_the_svm_is_hers():
     code = [code_cell(f"%paste lessons_lib.exercises.{name}", "en") for name in typed]
     code += ["mine = Pieces(gaussian_kernel, smo_step, train, score)"]
     with lesson_run("07", "en") as run:
-        _, table = run.again("\n".join([*code, *run.cells[-2:]]))
-    assert table.endswith("your SVM | 15 | −0.056 | 2\nSVC | 15 | −0.056 | 2")
+        _, hers = run.again("\n".join([*code, run.cells[-2]]))
+        difference, libsvms = run.again("\n".join([*code, *run.cells[-2:]]))
+    assert hers.endswith("your SVM | 15 | −0.056 | 2")
+    assert libsvms.endswith("SVC | 15 | −0.056 | 2")
+    assert difference.strip().endswith("0.0000")

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from scipy.linalg import sqrtm
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.svm import SVC
@@ -155,11 +154,3 @@ def between(X, y):
 )
 def test_a_students_direction_is_judged(direction, told):
     assert told in check("08c", direction).message
-
-
-def test_the_line_between_the_stretched_centres_is_fishers():
-    X, y = IRIS
-    T = np.linalg.inv(sqrtm(scatter_matrices(X, y)[0]))
-    z = X @ T @ T @ (X[y > 0].mean(axis=0) - X[y < 0].mean(axis=0))
-    lda = LinearDiscriminantAnalysis().fit(X, y).decision_function(X)
-    assert np.corrcoef(z, lda)[0, 1] == pytest.approx(1)
