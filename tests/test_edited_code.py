@@ -24,6 +24,11 @@ ENDLESS = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def fewer_rounds(monkeypatch):
+    monkeypatch.setattr(guard, "MOST_ROUNDS", 5_000)
+
+
 @pytest.fixture
 def shell(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
@@ -45,6 +50,10 @@ def test_an_endless_version_of_the_books_function_is_cut_off_in_any_cell(shell, 
     "loop",
     [
         "while True: pass",
+        "while 1: continue",
+        "w = np.zeros(2)\nwhile w.size: w += 0",
+        "class Model:\n    def fit(self):\n        while True: ...\nModel().fit()",
+        "def make():\n    def train():\n        while k == 0: pass\n    return train\nmake()()",
         "while k >= 0:\n    try:\n        k += 1\n    except:\n        pass",
         "for _ in range(3):\n    while True:\n        k += 1",
         "import itertools\nfor k in itertools.count():\n    pass",
@@ -58,12 +67,19 @@ def test_any_endless_loop_in_a_lessons_cell_is_cut_off(shell, loop):
     assert sys.gettrace() is tracer
 
 
+@pytest.mark.parametrize("loop", ["while True: pass", "while y.size: y += 0"])
+def test_a_loop_on_one_line_is_cut_off_outside_a_notebook_too(loop):
+    names = {}
+    exec(f"def train(X, y, eta):\n    {loop}", names)
+    assert "cut off" in check("01c", names["train"]).message
+
+
 def test_honest_long_work_is_left_alone(shell):
     shell.run_cell(BEGIN)
-    own = "def train(k=0):\n    while k < 300_000:\n        k += 1\n    return k\ntrain()"
-    assert shell.run_cell(own, cell_id="5f0c").result == 300_000
-    bounded = "def primal_steps():\n    for k in range(300_000):\n        yield k\n"
-    assert shell.run_cell(bounded + "max(primal_steps())", cell_id="cell-1").result == 299_999
+    own = "def train(k=0):\n    while k < 30_000:\n        k += 1\n    return k\ntrain()"
+    assert shell.run_cell(own, cell_id="5f0c").result == 30_000
+    bounded = "def primal_steps():\n    for k in range(30_000):\n        yield k\n"
+    assert shell.run_cell(bounded + "max(primal_steps())", cell_id="cell-1").result == 29_999
 
 
 def test_a_right_answer_with_many_idle_epochs_passes():
@@ -108,6 +124,24 @@ def test_an_error_names_the_students_line(language):
     assert {"zh": "形状", "en": "shapes"}[language] in message
 
 
+@pytest.mark.parametrize(
+    ("code", "told"),
+    [
+        ("3^0.5", "with **"),
+        ("np.ones(2)^2", "with **"),
+        ("w = np.array([0, 0])\nw += 0.5", "Use floats"),
+        ("[0, 0] * 0.5", "Use floats"),
+        ("np.ones(2) + ...", "still to be replaced"),
+        ("if True:\npass", "Indent"),
+        ("√3", "Line 1: √3\nSyntaxError: invalid character '√' (U+221A)"),
+    ],
+)
+def test_a_common_slip_is_put_in_plain_words(code, told):
+    with pytest.raises((TypeError, SyntaxError)) as caught:
+        exec(code, {"np": np})
+    assert told in explain(caught.value) and "<string>" not in explain(caught.value)
+
+
 def test_a_cell_that_fails_is_explained_once_however_often_the_lesson_began(shell, capsys):
     shell.run_cell(BEGIN)
     shell.run_cell(BEGIN)
@@ -127,6 +161,7 @@ def test_an_exercise_before_the_first_cell_is_told_to_run_all(shell, capsys):
         ("(-1，3), 1", ((-1, 3), 1)),
         ("（－1，\n３）", (-1, 3)),
         ("6／5", 1.2),
+        ("6\N{ZERO WIDTH SPACE}／\N{NO-BREAK SPACE}5", 1.2),
         ("1。2", 1.2),
         ("1.2。", 1.2),
         ("【1、2】＃ 甲，乙", [1, 2]),

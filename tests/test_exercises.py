@@ -5,8 +5,11 @@ import pytest
 
 from lessons_lib.exercises import check, exercises_of
 from lessons_lib.exercises.answers import close, flat, same_direction, same_members
+from lessons_lib.exercises.functions import Function
+from lessons_lib.language import tr
 
 NAMES = [name for number in range(13) for name in exercises_of(f"{number:02}")]
+BY_HAND = [name for name in NAMES if not isinstance(exercises_of(name[:2])[name], Function)]
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -14,10 +17,10 @@ def test_solution_passes_and_each_mistake_earns_its_own_message(name, language):
     exercise = exercises_of(name[:2])[name]
     assert check(name, exercise.solution).passed
     assert exercise.mistakes
-    for message, mistake in exercise.mistakes.items():
+    for mistake, say in exercise.mistakes.items():
         verdict = check(name, mistake)
         assert verdict.passed is False
-        assert verdict.message.startswith(message)
+        assert verdict.message.startswith(tr(*say))
         assert any("一" <= c <= "鿿" for c in verdict.message) == (language == "zh")
 
 
@@ -35,10 +38,10 @@ def test_a_number_in_any_form(answer):
     assert check("01a", answer).passed
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if not exercises_of(name[:2])[name].cases])
+@pytest.mark.parametrize("name", BY_HAND)
 def test_an_answer_right_to_three_figures_passes(name):
     solution = exercises_of(name[:2])[name].solution
-    rounded = [x if isinstance(x, str) else float(f"{x:.3g}") for x in flat(solution)]
+    rounded = [float(f"{x:.3g}") for x in flat(solution)]
     assert check(name, rounded).passed, rounded
 
 
@@ -49,7 +52,7 @@ def test_a_value_worked_out_from_rounded_ones_passes():
 def test_sameness():
     assert close((np.array([0.333, 2]), "−1"), [1 / 3, 2, -1])
     assert not close(0.33, 1 / 3)
-    assert not close(1444, 1443) and close(1440, 1443)
+    assert close(1440, 1443) and not close(1430, 1443)
     assert close([0.999, 0.001], [1, 0]) and not close([1, 0.01], [1, 0]) and not close(0.001, 0)
     assert same_direction([[1, 1], -4], (0.5, 0.5, -2))
     assert not same_direction([[-1, -1], 4], (0.5, 0.5, -2))

@@ -12,7 +12,8 @@ from sklearn.svm import SVC
 
 from lessons_lib import Perceptron, datasets
 from lessons_lib.exercises import check, exercises_of
-from lessons_lib.exercises.lesson04 import kkt
+from lessons_lib.exercises.functions import arguments
+from lessons_lib.exercises.lesson04 import kkt, miswritten
 from lessons_lib.separability import is_separable
 from lessons_lib.svm.qp import primal_qp
 from lessons_lib.views import lesson04 as show
@@ -182,7 +183,9 @@ def test_the_exercises_answers():
     assert (x - 2 * alpha, 6 - 2 * x, x**2 / 2, 6 * alpha - 2 * alpha**2) == (0, 0, d, d)
     assert answers["04b"] == approx(libsvm([[3, 1], [1, 0]], [1, -1])[[3, 0, 1, 2]], abs=1e-5)
     assert answers["04c"] + answers["04d"] == approx(libsvm(*datasets.exercise_7_2()), abs=1e-5)
-    broken = [np.flatnonzero(np.logical_not(kkt(**case))) + 1 for case in exercises["04e"].cases]
+    broken = [
+        np.flatnonzero(np.logical_not(kkt(*arguments(case)))) + 1 for case in exercises["04e"].cases
+    ]
     assert [list(numbers) for numbers in broken] == [
         [],
         [1],
@@ -217,12 +220,7 @@ def test_exercise_7_2_asks_for_a_hyperplane_so_its_scale_is_free():
     ],
 )
 def test_a_checker_that_is_too_lenient_fails(number, test):
-    def lenient(X, y, w, b, alpha):
-        results = kkt(X, y, w, b, alpha)
-        results[number - 1] = test(X=X, y=y, w=w, alpha=alpha, m=y * (X @ w + b))
-        return results
-
-    verdict = check("04e", lenient)
+    verdict = check("04e", miswritten(number, test))
     assert verdict.passed is False and "It returned" in verdict.message
 
 

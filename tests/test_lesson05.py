@@ -218,13 +218,13 @@ def test_three_figures_pass_and_a_derivation_is_not_called_checked():
 @pytest.mark.parametrize(
     ("name", "answer", "advice"),
     [
-        ("05a", (0, 0, 4), "Check ξ₂"),
-        ("05a", (0, 0.5, 2), "Check ξ₃"),
+        ("05a", (0, 0, 4), "not ξ₂"),
+        ("05a", (0, 0.5, 2), "not ξ₃"),
         ("05b", ((7 / 3, 10 / 3), -8), "w is wrong"),
         ("05b", (("-2/3", "4/3"), 1), "w is right"),
         ("05b", ((-0.66, 1.33), -1), "three figures"),
         ("05b", (-2 / 3, -1), "Give 3 values, not 2"),
-        ("05c", (-1, 0.4), "lower end is wrong"),
+        ("05c", (-1, 0.4), "lowest is wrong"),
         ("05e", ((2 / 9, 0, 2 / 9), -17 / 9), "remember the slack"),
         ("05e", ((2 / 7, 0, 2 / 7), -16 / 7), "α is wrong"),
     ],

@@ -268,10 +268,10 @@ def test_a_slip_in_the_solution_is_named(slip, told):
         ("09b", (5, 11), "d is right, but not h"),
         ("09b", (4, 12), "h is right, but not d"),
         ("09b", (9, 12), "h is right, but d is from m₂"),
-        ("09b", (1, 1), "Neither"),
+        ("09b", (1, 1), "d is wrong"),
         ("09b", (5, ...), "Right so far: value 1"),
         ("09c", (1, 8), "high is right, but not low"),
-        ("09c", (2, 8, 0), "two numbers"),
+        ("09c", (2, 8, 0), "Give 2 values"),
     ],
 )
 def test_a_pair_is_told_which_part_is_right(name, answer, told):

@@ -193,7 +193,7 @@ def test_exercises():
         ("10c", ((2, -1), -3), "(3, 4) breaks its constraint: y(w·x + b) = −1,"),
         ("10b", ((1, -1), -1), "a shorter w"),
         ("10c", ((4, -1), -6.5), "a shorter w"),
-        ("10c", (2, -0.5), "Give three numbers"),
+        ("10c", (2, -0.5), "Give 3 values"),
     ],
 )
 def test_any_wrong_answer_is_told_why(name, answer, told):

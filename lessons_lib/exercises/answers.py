@@ -3,58 +3,66 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
+from lessons_lib.checks import Vector
+from lessons_lib.exercises.fullwidth import PLAIN
 
-def flat(answer: Any) -> list[Any]:
-    """An answer's numbers and words in order. "1/3", a Fraction and [0.333] are each one number."""
+
+def items(answer: Any) -> list[Any]:
+    """What an answer holds, in order, without its brackets."""
     if isinstance(answer, np.ndarray):
         answer = answer.tolist()
     if isinstance(answer, Iterable) and not isinstance(answer, str):
-        return [item for part in answer for item in flat(part)]
+        return [item for part in answer for item in items(part)]
+    return [answer]
+
+
+def _number(item: Any) -> float:
+    """A text may be a fraction, such as "−1/3", or a point's name, such as "x₂"."""
     try:
-        return [float(Fraction(answer.replace("−", "-")) if isinstance(answer, str) else answer)]
-    except (TypeError, ValueError, ZeroDivisionError, OverflowError):
-        return [str(answer).strip().casefold()]
+        if isinstance(item, str):
+            item = Fraction(normalize("NFKC", item).translate(PLAIN).lstrip("x_"))
+        return float(item)
+    except (TypeError, ValueError, ArithmeticError):
+        return np.nan
 
 
-def numbers(answer: Any, count: int) -> Any:
-    """The answer as an array of `count` finite numbers, or None if it is not that."""
-    items = flat(answer)
-    if len(items) == count and all(isinstance(x, float) and np.isfinite(x) for x in items):
-        return np.array(items)
-    return None
+def flat(answer: Any) -> Vector:
+    """An answer's numbers in order, with NaN for whatever is no number."""
+    return np.array([_number(item) for item in items(answer)])
 
 
-def close(answer: Any, truth: Any) -> bool:
+def numbers(answer: Any, count: int) -> Vector | None:
+    """The answer as `count` finite numbers, or None if it is not that."""
+    given = flat(answer)
+    return given if len(given) == count and np.isfinite(given).all() else None
+
+
+def close(answer: Any, truth: Any, within: float = 5e-3) -> bool:
     """Equal item by item, to the three figures of a calculation by hand.
 
-    So 0.999 will do for 1, and 0.001 for a 0 among larger numbers. But a whole number given for a
-    whole number is a count, not a rounding, unless it is the truth's own three figures.
+    So 0.999 will do for 1, and 0.001 for a 0 among larger numbers.
     """
-
-    def agree(x: Any, t: Any) -> bool:
-        if isinstance(x, str) or isinstance(t, str) or not np.isfinite([x, t]).all():
-            return bool(x == t)
-        if x == round(x) and t == round(t):
-            return x in (t, float(f"{t:.3g}"))
-        return bool(abs(x - t) <= 1e-6 + (5e-3 * abs(t) if abs(t) > 1e-9 else 2e-3 * size))
-
-    given, true = flat(answer), flat(truth)
-    size = min(1, max((abs(t) for t in true if isinstance(t, float)), default=0))
-    return len(given) == len(true) and all(map(agree, given, true))
+    true = flat(truth)
+    if (given := numbers(answer, len(true))) is None:
+        return False
+    for_zero = 1e-6 + 2e-3 * min(1, abs(true).max(initial=0))
+    allowed = np.where(abs(true) < 1e-9, for_zero, within * abs(true))
+    return bool((abs(given - true) <= allowed).all())
 
 
 def same_members(answer: Any, truth: Any) -> bool:
-    """The same numbers or letters, in any order."""
+    """The same numbers, in any order."""
     return set(flat(answer)) == set(flat(truth))
 
 
-def same_direction(answer: Any, truth: Any) -> bool:
+def same_direction(answer: Any, truth: Any, within: float = 3e-3) -> bool:
     """Equal up to a positive factor: one hyperplane (w, b), with the same positive side."""
-    true = np.array(flat(truth))
-    given = numbers(answer, len(true))
-    if given is None or not given.any() or not true.any():
-        return close(answer, truth)
-    return bool(np.linalg.norm(given / np.linalg.norm(given) - true / np.linalg.norm(true)) < 3e-3)
+    true = flat(truth)
+    if (given := numbers(answer, len(true))) is None or not given.any() or not true.any():
+        return False
+    apart = given / np.linalg.norm(given) - true / np.linalg.norm(true)
+    return bool(np.linalg.norm(apart) < within)

@@ -1,29 +1,24 @@
-"""What an exercise is, and how an answer to it is judged."""
+"""Exercises whose answer is a few numbers, and the verdict on an answer."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lessons_lib.exercises.answers import close, flat, same_members
-from lessons_lib.exercises.errors import CutOff, explain
-from lessons_lib.exercises.running import outcome
+from lessons_lib.checks import Vector
+from lessons_lib.exercises.answers import close, flat, items, same_members
 from lessons_lib.language import tr
 
+ANY = np.nan  # in a mistake of a calculation in parts: whatever she has here
 
-@dataclass(frozen=True)
-class Exercise:
-    """A question whose answer is a value or, if there are `cases`, a function."""
 
-    solution: Any
-    mistakes: Mapping[str, Any]  # what to tell the student: the wrong answer that earns it
-    cases: Sequence[Mapping[str, Any]] = ()  # the function's arguments in order, smallest first
-    same: Callable[[Any, Any], bool] = close
-    # Where many answers are right: judge(result, *arguments) says what is wrong, or "".
-    judge: Callable[..., str] | None = None
-    proof: bool = False  # the question asks for a proof, and the answer is only its experiment
+class Say(NamedTuple):
+    """A `tr` for later, when the language is known."""
+
+    zh: str
+    en: str
 
 
 @dataclass(frozen=True)
@@ -41,105 +36,113 @@ class Verdict:
         return f'<div style="{style}">{text}</div>'
 
 
-def _shown(value: Any) -> str:
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, list | tuple):
-        items = ", ".join([*map(_shown, value[:12]), *["…"] * (len(value) > 12)])
-        return f"[{items}]" if isinstance(value, list) else f"({items})"
-    if isinstance(value, float):
-        return f"{value + 0.0:.4g}"
-    return getattr(value, "__name__", str(value)[:200])
+def has_blank(answer: Any) -> bool:
+    return any(item is ... for item in items(answer))
 
 
-def _outcomes(exercise: Exercise, answer: Any) -> Iterator[Any]:
-    """The answer itself, or its result for each case up to the first that never ends."""
-    if not exercise.cases:
-        yield answer
-    for case in exercise.cases:
-        yield (result := outcome(answer, list(case.values())))
-        if isinstance(result, CutOff):
-            return
+def not_answered() -> Verdict:
+    message = tr("还没有作答：请把 ... 换成你的答案。", "Not answered yet: replace the ... above.")
+    return Verdict(None, message)
 
 
-def _alike(exercise: Exercise, result: Any, other: Any) -> bool:
-    if isinstance(result, BaseException) or isinstance(other, BaseException):
-        return type(result) is type(other)
-    return exercise.same(result, other)
+@dataclass
+class Exercise:
+    """A question, its solution, and what to say to each of its typical `mistakes`.
 
+    Any other answer that is not the `same` as the solution goes to the `judge`, as an array. The
+    judge says what is wrong with it, or nothing if it is right too.
+    """
 
-def _fault(exercise: Exercise, result: Any, case: Mapping[str, Any]) -> str:
-    """What is wrong with one result, or nothing."""
-    if isinstance(result, CutOff):
-        return explain(result)
-    if isinstance(result, BaseException):
-        return tr("你的函数出错了。", "Your function raised an error. ") + explain(result)
-    if exercise.judge:
-        return exercise.judge(result, *case.values())
-    truth = outcome(exercise.solution, list(case.values())) if case else exercise.solution
-    if exercise.same(result, truth):
-        return ""
-    if case:
-        got, want = _shown(result), _shown(truth)
-        return tr(f"你的函数返回 {got}，应为 {want}。", f"It returned {got}, and should be {want}.")
-    given, wanted = len(flat(result)), len(flat(truth))
-    if exercise.same is close and given != wanted:
-        return tr(f"应有 {wanted} 个值，你给了 {given} 个。", f"Give {wanted} values, not {given}.")
-    again = tr("还不对，看看提示再试一次。", "Not yet. Look at the hint and try again.")
-    if any(isinstance(x, float) and x % 1 for x in flat(result)):
-        again += tr("（小数请写三位有效数字。）", " (Give decimals to three figures.)")
-    return again
+    name: str
+    solution: Any
+    same: Callable[[Any, Any], bool] = close
+    judge: Callable[..., str] | None = None
+    proof: bool = False  # the question asks for a proof, and the answer is only its experiment
+    mistakes: dict[Any, Say] = field(default_factory=dict)
 
+    def check(self, answer: Any) -> Verdict:
+        answer = items(answer)  # a generator can be read only once
+        if has_blank(answer):
+            return self._unfinished(flat(answer))
+        with np.errstate(all="ignore"):
+            if self.same(answer, self.solution) or not (fault := self._fault(flat(answer))):
+                return self._passed()
+            return Verdict(False, self._mistake_like(answer) or fault)
 
-def _blank(result: Any) -> bool:
-    return result is ... or (isinstance(result, list | tuple) and any(map(_blank, result)))
-
-
-def _so_far(exercise: Exercise, answer: Any) -> str:
-    """Which values of a partly filled answer are the solution's. Others may be right as well."""
-    if exercise.cases or exercise.proof:
-        return ""
-    given, true, right = flat(answer), flat(exercise.solution), []
-    if exercise.same is same_members:
-        right = [str(k + 1) for k in range(len(given)) if given[k] in true]
-    elif exercise.same is close and len(given) == len(true):
-        right = [str(k + 1) for k in range(len(true)) if close(given[k], true[k])]
-    if not right:
-        return ""
-    return tr(f"第 {'、'.join(right)} 个值是对的。", f"Right so far: value {', '.join(right)}. ")
-
-
-def verdict(exercise: Exercise, answer: Any) -> Verdict:
-    """Pass the answer, or name the mistake that it looks like and the least input that shows it."""
-    if exercise.cases and not callable(answer) and not _blank(answer):
-        message = tr("请传入函数本身，不要带括号。", "Pass the function itself, without brackets.")
-        return Verdict(False, message)
-    results = [answer] if _blank(answer) else list(_outcomes(exercise, answer))
-    if all(map(_blank, results)):
-        message = tr(
-            "还没有作答：请把 ... 换成你的答案。", "Not answered yet: replace the ... above."
-        )
-        if right := _so_far(exercise, answer):
-            message = right + tr("请把剩下的 ... 也填上。", "Now replace each ... that is left.")
-        return Verdict(None, message)
-    for result, case in zip(results, exercise.cases or [{}], strict=False):
-        if not (fault := _fault(exercise, result, case)):
-            continue
-        lines = []
-        for message, mistake in exercise.mistakes.items():
-            pairs = zip(results, _outcomes(exercise, mistake), strict=False)
-            if all(_alike(exercise, *pair) for pair in pairs):
-                lines.append(message)
-                break
-        if case:
-            given = ", ".join(f"{name} = {_shown(value)}" for name, value in case.items())
-            lines += [tr("出问题的最小输入：", "The smallest input that shows it: ") + given, fault]
-        return Verdict(False, "\n".join(lines) or fault)
-    if exercise.proof:
-        message = tr(
+    def _passed(self) -> Verdict:
+        only_the_experiment = tr(
             "数值实验做对了。这里只检查了实验，没有检查证明：请自己写出证明，再对照解答。",
             "The numeric experiment is right. Only that was checked: "
             "write out the proof, and compare it with the solution.",
         )
-        return Verdict(True, message)
-    return Verdict(True, tr("正确！", "Correct!"))
+        return Verdict(True, only_the_experiment if self.proof else tr("正确！", "Correct!"))
+
+    def _unfinished(self, given: Vector) -> Verdict:
+        """Say which values of a partly filled answer are the solution's."""
+        true = flat(self.solution)
+        if self.same is same_members:
+            right = np.isin(given, true).tolist()
+        else:
+            right = list(map(close, given, true)) if len(given) == len(true) else []
+        if not (places := [str(k + 1) for k in np.flatnonzero(right)]):
+            return not_answered()
+        message = tr(
+            f"第 {'、'.join(places)} 个值是对的。请把剩下的 ... 也填上。",
+            f"Right so far: value {', '.join(places)}. Now replace each ... that is left.",
+        )
+        return Verdict(None, message)
+
+    def _fault(self, given: Vector) -> str:
+        if not np.isfinite(given).all():
+            return tr("每个值都应是一个数，如 0.5 或 1/3。", "Give numbers, such as 0.5 or 1/3.")
+        count, wanted = len(given), len(flat(self.solution))
+        if count != wanted and self.same is not same_members:
+            return tr(
+                f"应有 {wanted} 个值，你给了 {count} 个。", f"Give {wanted} values, not {count}."
+            )
+        return self.judge(given) if self.judge else self._advice(given)
+
+    def _advice(self, given: Vector) -> str:
+        again = tr("还不对，看看提示再试一次。", "Not yet. Look at the hint and try again.")
+        figures = tr("（小数请写三位有效数字。）", " (Give decimals to three figures.)")
+        return again + figures if (given % 1).any() else again
+
+    def _mistake_like(self, answer: Any) -> str:
+        """What to say to the first of the mistakes that the answer looks like, or nothing."""
+        alike = (say for known, say in self.mistakes.items() if self._looks_like(answer, known))
+        return tr(*next(alike, Say("", "")))
+
+    def _looks_like(self, answer: Any, mistake: Any) -> bool:
+        return self.same(answer, mistake)
+
+
+class InParts(Exercise):
+    """A calculation in named parts, which says which of them are right.
+
+    Its `advice` is for the first wrong part, and lists the parts in the order of the working.
+    """
+
+    def __init__(self, name: str, parts: dict[str, Any], proof: bool = False) -> None:
+        super().__init__(name, tuple(items(parts.values())), proof=proof)
+        self.parts = parts
+        self.advice = dict.fromkeys(parts, Say("再看看提示。", "Look at the hint."))
+
+    def _advice(self, given: Vector) -> str:
+        if close(given, self.solution, within=0.02):  # only rounded too roughly
+            return super()._advice(given)
+        ends = np.cumsum([np.size(truth) for truth in self.parts.values()])
+        hers = dict(zip(self.parts, np.split(given, ends[:-1]), strict=True))
+        right = [part for part, truth in self.parts.items() if close(hers[part], truth)]
+        wrong = next(part for part in self.advice if part not in right)
+        if not right:
+            return tr(f"{wrong} 不对。", f"{wrong} is wrong. ") + tr(*self.advice[wrong])
+        verb = "is" if len(right) == 1 else "are"
+        return tr(
+            f"{' 和 '.join(right)} 对了，{wrong} 还不对。",
+            f"{' and '.join(right)} {verb} right, but not {wrong}. ",
+        ) + tr(*self.advice[wrong])
+
+    def _looks_like(self, answer: Any, mistake: Any) -> bool:
+        given, known = flat(answer), flat(mistake)
+        stated = ~np.isnan(known)
+        return len(given) == len(known) and close(given[stated], known[stated])

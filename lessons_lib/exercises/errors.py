@@ -1,6 +1,7 @@
 """What went wrong in edited code, and on which of its lines, in the lesson's language."""
 
 import linecache
+import re
 import sys
 import traceback
 from collections.abc import Mapping
@@ -46,41 +47,32 @@ def place(error: BaseException) -> str:
     return where + tr("：", ": ") + text.strip() if text.strip() else where
 
 
-def _advice(error: BaseException) -> str:
-    """The commonest slips, in plain words."""
-    text = str(error)
-    shapes = ("broadcast", "mismatch", "not aligned", "truth value of an array", "with a sequence")
-    if isinstance(error, ValueError | TypeError) and any(
-        words in text for words in (*shapes, "Python scalars")
-    ):
-        return tr(
+def _advice(words: str) -> str:
+    """The commonest slips in plain language, known by Python's own words for them."""
+    advice = {
+        "ellipsis": tr("还有 ... 没有换成你的代码。", "A ... is still to be replaced."),
+        "broadcast|mismatch|not aligned|truth value of an array|with a sequence|Python scalars": tr(
             "数组的形状对不上。是不是把整个数组（如 X）当成了其中一项（如 X[i]）？",
             "The arrays' shapes do not fit. Is a whole array (X) used for one item (X[i])?",
-        )
-    if isinstance(error, NameError):
-        return tr(
+        ),
+        "Cannot cast ufunc|multiply sequence|concatenate list": tr(
+            "列表和整数数组不能这样算。请用小数的数组，如 np.zeros(n)。",
+            "A list, or an array of whole numbers, cannot do this. Use floats, as in np.zeros(n).",
+        ),
+        r"for \^|bitwise_xor": tr("乘方要写成 **，不是 ^。", "Write a power with **, not ^."),
+        "^NameError|^UnboundLocalError": tr(
             "用到的名字还没有定义。请检查拼写，并确认上面的单元格都运行过了。",
             "A name has no value yet. Check its spelling, and that the cells above have run.",
-        )
-    if isinstance(error, TypeError) and "ellipsis" in text:
-        return tr("还有 ... 没有换成你的代码。", "A ... is still to be replaced.")
-    if isinstance(error, IndexError):
-        return tr(
-            "下标不对。Python 从 0 数起，最后一项是 n − 1。",
-            "An index does not fit. Python counts from 0 to n − 1.",
-        )
-    if isinstance(error, ZeroDivisionError):
-        return tr("除数是 0。", "It divides by zero.")
-    if isinstance(error, IndentationError):
-        return tr(
-            "缩进不对。同一层的语句要对齐。", "The lines of one block must be indented alike."
-        )
-    if isinstance(error, SyntaxError):
-        return tr(
+        ),
+        "^IndexError": tr("下标不对。Python 从 0 数到 n − 1。", "An index runs from 0 to n − 1."),
+        "^ZeroDivisionError": tr("除数是 0。", "It divides by zero."),
+        "^IndentationError|^TabError": tr("同一层的语句，缩进要对齐。", "Indent one block alike."),
+        "^SyntaxError": tr(
             "Python 读不懂这一行。括号、引号是否成对？标点是不是英文的？",
             "Python cannot read this line. Are brackets and quotes paired, and all marks ASCII?",
-        )
-    return ""
+        ),
+    }
+    return next((say for pattern, say in advice.items() if re.search(pattern, words)), "")
 
 
 def explain(error: BaseException) -> str:
@@ -88,5 +80,6 @@ def explain(error: BaseException) -> str:
     if isinstance(error, CutOff):
         lines = [str(error), place(error)]
     else:
-        lines = [_advice(error), place(error), f"{type(error).__name__}: {error}"]
+        words = f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
+        lines = [_advice(words), place(error), words]
     return "\n".join(line for line in lines if line)

@@ -3,28 +3,13 @@
 import ast
 import re
 import warnings
+from typing import Any
 
 # Unicode keeps a full-width twin of each printable ASCII character, at a fixed distance.
-PLAIN = {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)} | {
-    ord(mark): plain
-    for marks, plain in [
-        ("。", "."),
-        ("、", ","),
-        ("【", "["),
-        ("】", "]"),
-        ("《", "<"),
-        ("》", ">"),
-        ("−–—", "-"),
-        ("×", "*"),
-        ("÷", "/"),
-        ("≤", "<="),
-        ("≥", ">="),
-        ("≠", "!="),
-        ("\N{NO-BREAK SPACE}", " "),
-        ("\N{IDEOGRAPHIC SPACE}", "  "),  # as wide as it looks, for it may indent a line
-    ]
-    for mark in marks
-}
+PLAIN: dict[int, Any] = {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
+PLAIN |= str.maketrans("。、【】《》−–—×÷", ".,[]<>---*/", "\N{ZERO WIDTH SPACE}")
+PLAIN |= str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "\N{NO-BREAK SPACE}": " "})
+PLAIN[ord("\N{IDEOGRAPHIC SPACE}")] = "  "  # as wide as it looks, for it may indent a line
 PIECE = re.compile(
     r"""
     (?P<kept>  \#[^\n]*

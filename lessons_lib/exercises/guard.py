@@ -16,7 +16,7 @@ from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, NoReturn
 
 from lessons_lib.exercises.errors import CutOff, is_edited
 from lessons_lib.language import tr
@@ -26,16 +26,32 @@ MOST_SECONDS = 10.0  # for an exercise or a widget, which should answer at once
 MOST_SECONDS_IN_A_CELL = 60.0
 
 
+def never_ends(*arguments: Any) -> NoReturn:
+    """What comes of an endless loop. Among an exercise's mistakes, it stands for any such."""
+    raise CutOff(
+        tr(
+            "循环一直不结束，已被中止。请检查停止条件，以及每一轮该更新的量是否都更新了。",
+            "A loop never ended, so it was cut off. "
+            "Check when it should stop, and that each round updates all that it should.",
+        )
+    )
+
+
 @cache
 def _heads_of_for_loops(code: CodeType) -> set[int]:
     """The offsets in the bytecode at which a `for` loop takes its next item."""
     heads = set()
     for before, instruction in itertools.pairwise(dis.get_instructions(code)):
         if instruction.opname == "FOR_ITER":
-            heads.add(instruction.offset)
-            if before.opname == "EXTENDED_ARG":
-                heads.add(before.offset)
+            heads.add((before if before.opname == "EXTENDED_ARG" else instruction).offset)
     return heads
+
+
+@cache
+def _idle_loops(code: CodeType) -> set[int]:
+    """The offsets of jumps to themselves, as in `while True: pass`, which start no new line."""
+    jumps = (step for step in dis.get_instructions(code) if step.opname == "JUMP_BACKWARD")
+    return {jump.offset for jump in jumps if jump.argval == jump.offset}
 
 
 def _counts_for_ever(frame: FrameType) -> bool:
@@ -48,16 +64,10 @@ def _counts_for_ever(frame: FrameType) -> bool:
 
 
 class Guard:
-    """Inside `with Guard():`, edited code that runs on and on raises CutOff.
+    """Inside `with Guard():`, edited code that runs on and on raises CutOff."""
 
-    Library code is not watched, except for the module whose globals are `home`.
-    """
-
-    def __init__(
-        self, seconds: float = MOST_SECONDS, rounds: int = MOST_ROUNDS, home: object = None
-    ) -> None:
-        self.most_seconds, self.most_rounds, self.home = seconds, rounds, home
-        self.rounds, self.seconds = 0, 0.0
+    def __init__(self, seconds: float = MOST_SECONDS) -> None:
+        self.most_seconds, self.rounds, self.seconds = seconds, 0, 0.0
 
     def __enter__(self) -> None:
         self.outer, self.clock = sys.gettrace(), time.monotonic()
@@ -73,14 +83,15 @@ class Guard:
 
     def __call__(self, frame: FrameType, *event: object) -> Any:
         """Python calls this as a function starts, and what it returns before each line."""
-        if frame.f_globals is not self.home and not is_edited(frame.f_globals):
+        if not is_edited(frame.f_globals):
             return None
         bounded = set() if _counts_for_ever(frame) else _heads_of_for_loops(frame.f_code)
-        last = frame.f_lasti
+        idle, last = _idle_loops(frame.f_code), frame.f_lasti
+        frame.f_trace_opcodes = bool(idle)
 
         def before_line(frame: FrameType, event: str, argument: object) -> Any:
             nonlocal last
-            if event == "line":
+            if event == "line" or frame.f_lasti in idle:
                 if frame.f_lasti <= last:  # a loop goes round
                     self.spend(rounds=int(frame.f_lasti not in bounded))
                 last = frame.f_lasti
@@ -93,21 +104,11 @@ class Guard:
         self.seconds += min(now - self.clock, 1.0)  # one long call may be an import, or compiling
         self.clock = now
         self.rounds += rounds
-        if self.rounds > self.most_rounds:
-            raise CutOff(
-                tr(
-                    "循环一直不结束，已被中止。请检查停止条件，以及每一轮该更新的量是否都更新了。",
-                    "A loop never ended, so it was cut off. "
-                    "Check when it should stop, and that each round updates all that it should.",
-                )
-            )
-        if self.seconds > self.most_seconds:
-            raise CutOff(
-                tr(
-                    f"运行了 {self.most_seconds:g} 秒还没有结束，已被中止。",
-                    f"It had not ended after {self.most_seconds:g} seconds, so it was cut off.",
-                )
-            )
+        if self.rounds > MOST_ROUNDS:
+            never_ends()
+        if self.seconds > (most := self.most_seconds):
+            zh = f"运行了 {most:g} 秒还没有结束，已被中止。"
+            raise CutOff(tr(zh, f"It had not ended after {most:g} seconds, so it was cut off."))
 
     def steps(self, steps: Iterator[Any]) -> Iterator[Any]:
         """The same steps, each computed under this guard."""
@@ -173,18 +174,14 @@ def guard_cell(cell: ast.Module, of_lesson: bool) -> ast.Module:
     her own long work is her business.
     """
     here = f"__import__('sys').modules[{__name__!r}]"
-    for k, statement in enumerate(cell.body):
-        if not _may_not_end(statement):
+    for node in ast.walk(cell):
+        if not isinstance(node, ast.FunctionDef) or node.decorator_list:
             continue
-        for loop in ast.walk(statement):
-            if isinstance(loop, ast.While) and isinstance(loop.body[0], ast.Pass):
-                # `while True: pass` on one line would never tell the guard of a new line.
-                loop.body[0].lineno = loop.body[0].end_lineno = loop.lineno + 1
-        if isinstance(statement, ast.FunctionDef):
-            if (of_lesson or statement.name in _book_functions()) and not statement.decorator_list:
-                decorator = f"lambda f: {here}.guarded(f, {MOST_SECONDS_IN_A_CELL})"
-                statement.decorator_list = [_parsed(decorator, statement)]
-        elif of_lesson:
+        if _may_not_end(node) and (of_lesson or node.name in _book_functions()):
+            decorator = f"lambda f: {here}.guarded(f, {MOST_SECONDS_IN_A_CELL})"
+            node.decorator_list = [_parsed(decorator, node)]
+    for k, statement in enumerate(cell.body):
+        if of_lesson and _may_not_end(statement) and not isinstance(statement, ast.FunctionDef):
             guard = _parsed(f"{here}.Guard({MOST_SECONDS_IN_A_CELL})", statement)
             block = ast.With([ast.withitem(guard)], [statement])
             cell.body[k] = ast.copy_location(block, statement)

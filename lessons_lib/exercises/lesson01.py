@@ -1,14 +1,48 @@
 """Lesson 01: the perceptron."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from lessons_lib.checks import Matrix, Signs, Vector
-from lessons_lib.exercises.answers import close, numbers
-from lessons_lib.exercises.checking import Exercise
-from lessons_lib.exercises.lines import judge_line, misclassified
+from lessons_lib.exercises.answers import numbers
+from lessons_lib.exercises.checking import Exercise, Say
+from lessons_lib.exercises.functions import Function
+from lessons_lib.exercises.guard import never_ends
+from lessons_lib.exercises.lines import misclassified
 from lessons_lib.language import tr
+
+NO_B = Say("像是漏掉了 b。", "It looks as if b was left out.")
+TIE = Say(
+    "像是把 ≤ 0 写成了 < 0：恰好在直线上的点也算误分类。",
+    "This looks like < 0 for ≤ 0: a point on the line is misclassified too.",
+)
+
+distance = Exercise("01a", 1.2)
+distance.mistakes = {
+    6: Say("这是 |w·x + b|，还要除以 ‖w‖。", "That is |w·x + b|. Divide by ‖w‖."),
+    -6: Say("这是分数。请取绝对值，再除以 ‖w‖。", "That is the score. Divide its size by ‖w‖."),
+    -1.2: Say("距离不带符号。", "A distance has no sign."),
+    6 / 25: Say("应除以 ‖w‖，而不是 ‖w‖²。", "Divide by ‖w‖, not by ‖w‖²."),
+    6 / 50**0.5: Say("‖w‖ 里不含 b。", "‖w‖ does not include b."),
+    6 / 2**0.5: Say("应除以 w 的长度，而不是 x 的。", "Divide by the length of w, not of x."),
+    0.8: Say("这里 b = −5，留意符号。", "Mind the sign: b = −5."),
+    0.2: NO_B,
+}
+
+
+def _not_the_end(wb: Vector) -> str:
+    if fault := misclassified([(1, 1), (2, 0), (0, 2)], [1, -1, 1], wb):
+        return fault + tr("算法不会停在这里。", " The run cannot end here.")
+    return tr(
+        "这条直线能分开三个点，但算法得到的不是这组 w, b。请对照提示，逐步核对。",
+        "This line separates the points, but the run ends at another w, b. Check each update.",
+    )
+
+
+by_hand = Exercise("01b", (-1, 3, 1), judge=_not_the_end)
+by_hand.mistakes = {(-1, 1, 0): TIE, (-1, 3, 0): NO_B}
 
 
 def train(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
@@ -21,30 +55,13 @@ def train(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
         w, b = w + eta * y[i] * X[i], b + eta * y[i]
 
 
-def _passes_ties(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
-    """With < for ≤, the start has no mistakes: every score is 0."""
-    return np.zeros(X.shape[1]), 0.0
-
-
 def _without_b(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
     w = np.zeros(X.shape[1])
-    while len(wrong := np.flatnonzero(y * (X @ w) <= 0)):
+    for _ in range(100):
+        if not len(wrong := np.flatnonzero(y * (X @ w) <= 0)):
+            return w, 0.0
         w = w + eta * y[wrong[0]] * X[wrong[0]]
-    return w, 0.0
-
-
-def _without_eta(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
-    return train(X, y, 1)
-
-
-def _uphill(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
-    return train(X, y, -eta)
-
-
-def _in_the_plane_only(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
-    if X.shape[1] != 2:
-        raise ValueError("w = np.zeros(2) does not fit these points.")
-    return train(X, y, eta)
+    never_ends()
 
 
 def _one_pass(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
@@ -55,16 +72,10 @@ def _one_pass(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
     return w, b
 
 
-def _end_of_run(X: Matrix, y: Signs, wb: Vector) -> str:
-    """Exercise 01b. A line that still makes a mistake is told where."""
-    if close(wb, train(X, y, 1)):
-        return ""
-    if fault := misclassified(X, y, wb):
-        return fault + tr("算法不会停在这里。", " The run cannot end here.")
-    return tr(
-        "这条直线能分开三个点，但算法得到的不是这组 w, b。请对照提示，逐步核对。",
-        "This line separates the points, but the run ends at another w, b. Check each update.",
-    )
+def _in_the_plane_only(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
+    if X.shape[1] != 2:
+        raise ValueError("w = np.zeros(2) does not fit these points.")
+    return train(X, y, eta)
 
 
 def _separates(result: Any, X: Matrix, y: Signs, eta: float) -> str:
@@ -86,76 +97,34 @@ def _separates(result: Any, X: Matrix, y: Signs, eta: float) -> str:
     return ""
 
 
-def exercises() -> dict[str, Exercise]:
-    tie = tr(
-        "像是把 ≤ 0 写成了 < 0：恰好在直线上的点也算误分类。",
-        "This looks like < 0 for ≤ 0: a point on the line is misclassified too.",
-    )
-    no_b = tr("像是漏掉了 b。", "It looks as if b was left out.")
-    cases = [
-        {"X": np.array(X, dtype=float), "y": np.array(y, dtype=float), "eta": eta}
-        for X, y, eta in [
-            ([[-1], [1]], [-1, 1], 1.0),
-            ([[0], [2]], [-1, 1], 0.75),
-            ([[1, 0], [0, 1]], [1, -1], 0.5),
-            ([[3, 3], [4, 3], [1, 1]], [1, 1, -1], 1.0),
-            ([[1, 0, 2], [0, 3, 1], [2, 2, 2], [-1, 1, 0]], [1, -1, 1, -1], 1.0),
-        ]
-    ]
-    return {
-        "01a": Exercise(
-            solution=1.2,
-            mistakes={
-                tr("这是 |w·x + b|，还要除以 ‖w‖。", "That is |w·x + b|. Divide by ‖w‖."): 6,
-                tr("应除以 ‖w‖，而不是 ‖w‖²。", "Divide by ‖w‖, not by ‖w‖²."): 6 / 25,
-                tr("距离不带符号。", "A distance has no sign."): -1.2,
-                tr(
-                    "这是分数。请取绝对值，再除以 ‖w‖。",
-                    "That is the score. Drop its sign and divide by ‖w‖.",
-                ): -6,
-                tr("‖w‖ 里不含 b。", "‖w‖ does not include b."): 6 / 50**0.5,
-                tr("应除以 w 的长度，而不是 x 的。", "Divide by the length of w, not of x."): 6
-                / 2**0.5,
-                tr("这里 b = −5，留意符号。", "Mind the sign: b = −5."): 0.8,
-                no_b: 0.2,
-            },
-        ),
-        "01b": Exercise(
-            solution=(-1, 3, 1),
-            judge=judge_line(_end_of_run, [[1, 1], [2, 0], [0, 2]], [1, -1, 1]),
-            mistakes={tie: (-1, 1, 0), no_b: (-1, 3, 0)},
-        ),
-        "01c": Exercise(
-            solution=train,
-            cases=cases,
-            judge=_separates,
-            mistakes={
-                tie: _passes_ties,
-                no_b: _without_b,
-                tr("像是没有用到 η。", "It looks as if η is not used."): _without_eta,
-                tr(
-                    "请检查符号：判断误分类、更新 w、更新 b，三处都要乘 y；更新是加，不是减。",
-                    "Check the signs. The test and both updates each need y, and an update adds.",
-                ): _uphill,
-                tr(
-                    "像是只扫了一遍数据。后来的更新会把前面的点重新分错。",
-                    "This looks like a single pass. A later update can undo an earlier one.",
-                ): _one_pass,
-                tr(
-                    "像是默认了点是二维的。w 应有 X.shape[1] 个分量。",
-                    "This seems to assume two dimensions. w needs X.shape[1] numbers.",
-                ): _in_the_plane_only,
-            },
-        ),
-        "01d": Exercise(
-            solution=(2, 2, -1),
-            proof=True,
-            judge=judge_line(misclassified, [[0, 0], [0, 1], [1, 0]], [-1, 1, 1]),
-            mistakes={
-                tr(
-                    "(0, 0) 的分数就是 b，所以 b 必须是负数。",
-                    "The score of (0, 0) is b, so b must be negative.",
-                ): (1, 1, 0)
-            },
-        ),
-    }
+algorithm = Function("01c", train, judge=_separates)
+algorithm.cases = [
+    ([[-1], [1]], [-1, 1], 1.0),
+    ([[0], [2]], [-1, 1], 0.75),
+    ([[1, 0], [0, 1]], [1, -1], 0.5),
+    ([[3, 3], [4, 3], [1, 1]], [1, 1, -1], 1.0),
+    ([[1, 0, 2], [0, 3, 1], [2, 2, 2], [-1, 1, 0]], [1, -1, 1, -1], 1.0),
+]
+algorithm.mistakes = {
+    lambda X, y, eta: (np.zeros(X.shape[1]), 0): TIE,
+    _without_b: NO_B,
+    lambda X, y, eta: train(X, y, 1): Say("像是没有用到 η。", "It looks as if η is not used."),
+    never_ends: Say(
+        "请检查符号：判断误分类、更新 w、更新 b，三处都要乘 y；更新是加，不是减。",
+        "Check the signs. The test and both updates each need y, and an update adds.",
+    ),
+    _one_pass: Say(
+        "像是只扫了一遍数据。后来的更新会把前面的点重新分错。",
+        "This looks like a single pass. A later update can undo an earlier one.",
+    ),
+    _in_the_plane_only: Say(
+        "像是默认了点是二维的。w 应有 X.shape[1] 个分量。",
+        "This seems to assume two dimensions. w needs X.shape[1] numbers.",
+    ),
+}
+
+xor = Exercise("01d", (2, 2, -1), proof=True)
+xor.judge = partial(misclassified, [(0, 0), (0, 1), (1, 0)], [-1, 1, 1])
+xor.mistakes = {
+    (1, 1, 0): Say("(0, 0) 的分数就是 b，所以 b 必须是负数。", "(0, 0) scores b, so b must be < 0.")
+}

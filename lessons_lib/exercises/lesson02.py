@@ -1,14 +1,40 @@
 """Lesson 02: Novikoff's bound, the dual perceptron and convex hulls."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.exercises.answers import close, numbers
-from lessons_lib.exercises.checking import Exercise
-from lessons_lib.exercises.parts import in_parts
+from lessons_lib.exercises.checking import ANY, Exercise, InParts, Say
+from lessons_lib.exercises.functions import Function
+from lessons_lib.exercises.guard import never_ends
 from lessons_lib.language import tr
+
+# Within 1%: R and γ may each have been rounded to three figures before the squaring.
+bound = Exercise("02a", 65, same=partial(close, within=0.01))
+bound.mistakes = {
+    52: Say("R 是 x̂ = (x, 1) 的长度，别漏了 1。", "R measures x̂ = (x, 1). Add the 1."),
+    5: Say("先把 (2, −3) 化成单位向量。", "Scale (2, −3) to length 1 first."),
+    20: Say("单位化时 b 也要算在长度里。", "The length of ŵ includes b."),
+    65**0.5: Say("这是 R/γ，还要平方。", "That is R/γ. Square it."),
+    26: Say("R 取最长的 x̂，不是最短的。", "R is the longest x̂, not the shortest."),
+    13: Say("这是 1/γ²，还要乘以 R²。", "That is 1/γ². Multiply by R²."),
+    5 / 13: Say("是 R 除以 γ，不是乘。", "Divide R by γ; do not multiply."),
+}
+
+counting = InParts("02b", {"α": (1, 0.5, 4), "w": (1, 0.5), "b": -2.5})
+counting.advice = {
+    "α": Say("αᵢ 是 xᵢ 出现的次数乘以 η。", "Check α: αᵢ is η times the count of xᵢ."),
+    "w": Say("再算算 w = Σ αᵢyᵢxᵢ。", "Check w = Σ αᵢyᵢxᵢ."),
+    "b": Say("再算算 b = Σ αᵢyᵢ。", "Check b = Σ αᵢyᵢ."),
+}
+counting.mistakes = {
+    (2, 1, 8, 2, 1, -5): Say("这是 η = 1 的结果。", "That is the result for η = 1."),
+    (1, 0.5, -4, ANY, ANY, ANY): Say("α 不带符号，符号在 y 里。", "α has no sign; y carries it."),
+    (1, 0.5, 4, 9, 8.5, 5.5): Say("求 w 和 b 时漏乘了 y。", "The sums for w and b need y."),
+}
 
 
 def train_dual(G: Matrix, y: Signs) -> tuple[Vector, float]:
@@ -21,35 +47,22 @@ def train_dual(G: Matrix, y: Signs) -> tuple[Vector, float]:
         b += y[wrong[0]]
 
 
-def _passes_ties(G: Matrix, y: Signs) -> tuple[Vector, float]:
-    """With < for ≤, the start has no mistakes: every score is 0."""
-    return np.zeros(len(y)), 0.0
-
-
 def _without_b(G: Matrix, y: Signs) -> tuple[Vector, float]:
+    """b acts as a 1 added to each inner product. Without it, the origin is never got right."""
+    return (train_dual(G - 1, y)[0], 0.0) if G.diagonal().all() else never_ends()
+
+
+def _one_pass(G: Matrix, y: Signs) -> tuple[Vector, float]:
     alpha = np.zeros(len(y))
-    while len(wrong := np.flatnonzero(y * (G @ (alpha * y)) <= 0)):
-        alpha[wrong[0]] += 1
-    return alpha, 0.0
-
-
-def _scores_without_y(G: Matrix, y: Signs) -> tuple[Vector, float]:
-    alpha, b = np.zeros(len(y)), 0.0
-    while len(wrong := np.flatnonzero(y * (G @ alpha + b) <= 0)):
-        alpha[wrong[0]] += 1
-        b += y[wrong[0]]
-    return alpha, b
-
-
-def _signed_alpha(G: Matrix, y: Signs) -> tuple[Vector, float]:
-    alpha, b = train_dual(G, y)
-    return alpha * y, b
+    for i in range(len(y)):
+        if y[i] * (G[i] @ (alpha * y) + alpha @ y) <= 0:
+            alpha[i] = 1
+    return alpha, float(alpha @ y)
 
 
 def _separates(result: Any, G: Matrix, y: Signs) -> str:
     """Any order of points is right, so the result is judged by what every run must satisfy."""
-    found = numbers(result, len(y) + 1)
-    if found is None:
+    if (found := numbers(result, len(y) + 1)) is None:
         return tr("应返回 alpha（每点一个数）和 b。", "Return alpha, one number a point, and b.")
     alpha, b = found[:-1], found[-1]
     if (alpha < 0).any():
@@ -63,110 +76,47 @@ def _separates(result: Any, G: Matrix, y: Signs) -> str:
     return ""
 
 
-def _one_pass(G: Matrix, y: Signs) -> tuple[Vector, float]:
-    alpha = np.zeros(len(y))
-    for i in range(len(y)):
-        if y[i] * (G[i] @ (alpha * y) + alpha @ y) <= 0:
-            alpha[i] = 1
-    return alpha, float(alpha @ y)
+algorithm = Function("02c", train_dual, judge=_separates)
+algorithm.cases = [
+    (np.inner(X, X), y)
+    for X, y in [
+        ([[-1], [1]], [-1, 1]),
+        ([[0], [2]], [-1, 1]),
+        ([[3, 3], [4, 3], [1, 1]], [1, 1, -1]),
+        ([[2, 3], [-2, 2], [0, 3], [2, 1], [2, -1]], [1, -1, 1, 1, -1]),
+    ]
+]
+algorithm.mistakes = {
+    lambda G, y: (np.zeros(len(y)), 0): Say(
+        "像是把 ≤ 0 写成了 < 0：起初分数全是 0，一次也不会更新。",
+        "This looks like < 0 for ≤ 0: every score starts at 0, so nothing happens.",
+    ),
+    _without_b: Say("像是漏掉了 b。", "It looks as if b was left out."),
+    never_ends: Say(
+        "请检查每一处 y：分数里 αⱼ 要乘 yⱼ；更新时 b 加 yᵢ，αᵢ 却只加 1。",
+        "Check each y. The score needs αⱼyⱼ; an update adds yᵢ to b, but 1 to αᵢ.",
+    ),
+    lambda G, y: (train_dual(G, y)[0] * y, train_dual(G, y)[1]): Say(
+        "像是给 α 加了 y。α 每次只加 1。", "It looks as if y was added to α. Add 1."
+    ),
+    _one_pass: Say(
+        "像是只扫了一遍数据。要反复检查，直到没有误分类点。",
+        "This looks like a single pass. Keep going until no point is misclassified.",
+    ),
+}
 
 
-def _weighted_mean(answer: Any) -> str:
-    """Exercise 02d: say where wrong weights lead."""
-    if (weights := numbers(answer, 3)) is None:
-        return tr("请给出三个权重。", "Give three weights.")
-    if close(weights, (0.25, 0.25, 0.5)):
-        return ""
-    if not np.isclose(total := weights.sum(), 1, atol=0.005):
-        return tr(
-            f"权重之和应是 1，现在是 {total:.3g}。", f"The weights add up to {total:.3g}, not 1."
-        )
+def _where_weights_lead(weights: Vector) -> str:
+    if not close(total := weights.sum(), 1):
+        return tr(f"权重之和是 {total:.3g}，应是 1。", f"The weights add up to {total:.3g}, not 1.")
     mean = "({:.3g}, {:.3g})".format(*4 * weights[1:])
     return tr(f"这组权重得到的是 {mean}，不是 (1, 2)。", f"These weights give {mean}, not (1, 2).")
 
 
-def _roughly(answer: Any, truth: float) -> bool:
-    """Within 1%: R and γ may each have been rounded to three figures before the squaring."""
-    given = numbers(answer, 1)
-    return given is not None and abs(given[0] - truth) <= 0.01 * truth
-
-
-def exercises() -> dict[str, Exercise]:
-    cases = [
-        {"G": np.inner(X, X).astype(float), "y": np.array(y, dtype=float)}
-        for X, y in [
-            ([[-1], [1]], [-1, 1]),
-            ([[0], [2]], [-1, 1]),
-            ([[3, 3], [4, 3], [1, 1]], [1, 1, -1]),
-            ([[2, 3], [-2, 2], [0, 3], [2, 1], [2, -1]], [1, -1, 1, 1, -1]),
-        ]
-    ]
-    return {
-        "02a": Exercise(
-            solution=65,
-            same=_roughly,
-            mistakes={
-                tr("R 是 x̂ = (x, 1) 的长度，别漏了 1。", "R measures x̂ = (x, 1). Add the 1."): 52,
-                tr("先把 (2, −3) 化成单位向量。", "Scale (2, −3) to length 1 first."): 5,
-                tr("单位化时 b 也要算在长度里。", "The length of ŵ includes b."): 20,
-                tr("这是 R/γ，还要平方。", "That is R/γ. Square it."): 65**0.5,
-                tr("R 取最长的 x̂，不是最短的。", "R is the longest x̂, not the shortest."): 26,
-                tr("这是 1/γ²，还要乘以 R²。", "That is 1/γ². Multiply by R²."): 13,
-                tr("是 R 除以 γ，不是乘。", "Divide R by γ; do not multiply."): 5 / 13,
-            },
-        ),
-        "02b": in_parts(
-            {
-                tr(
-                    "α 不对：αᵢ 是 xᵢ 出现的次数乘以 η。", "Check α: αᵢ is η times the count of xᵢ."
-                ): (1, 0.5, 4),
-                tr("α 对了，再算算 w = Σ αᵢyᵢxᵢ。", "α is right. Check w = Σ αᵢyᵢxᵢ."): (1, 0.5),
-                tr(
-                    "α 和 w 都对了，再算算 b = Σ αᵢyᵢ。", "α and w are right. Check b = Σ αᵢyᵢ."
-                ): -2.5,
-            },
-            mistakes={
-                tr("这是 η = 1 的结果。", "That is the result for η = 1."): (2, 1, 8, 2, 1, -5),
-                tr("α 不带符号，符号在 y 里。", "α has no sign; y carries it."): (
-                    (1, 0.5, -4, 1, 0.5, -2.5)
-                ),
-                tr("求 w 和 b 时漏乘了 y。", "The sums for w and b need y."): (
-                    (1, 0.5, 4, 9, 8.5, 5.5)
-                ),
-            },
-        ),
-        "02c": Exercise(
-            solution=train_dual,
-            cases=cases,
-            judge=_separates,
-            mistakes={
-                tr(
-                    "像是把 ≤ 0 写成了 < 0：起初分数全是 0，一次也不会更新。",
-                    "This looks like < 0 for ≤ 0: every score starts at 0, so nothing happens.",
-                ): _passes_ties,
-                tr("像是漏掉了 b。", "It looks as if b was left out."): _without_b,
-                tr(
-                    "请检查每一处 y：分数里 αⱼ 要乘 yⱼ；更新时 b 加 yᵢ，αᵢ 却只加 1。",
-                    "Check each y. The score needs αⱼyⱼ; an update adds yᵢ to b, but 1 to αᵢ.",
-                ): _scores_without_y,
-                tr(
-                    "像是给 α 加了 y。α 每次只加 1。", "It looks as if y was added to α. Add 1."
-                ): _signed_alpha,
-                tr(
-                    "像是只扫了一遍数据。要反复检查，直到没有误分类点。",
-                    "This looks like a single pass. Keep going until no point is misclassified.",
-                ): _one_pass,
-            },
-        ),
-        "02d": Exercise(
-            solution=(0.25, 0.25, 0.5),
-            proof=True,
-            judge=_weighted_mean,
-            mistakes={
-                tr(
-                    "(0, 0) 也要分到权重，三个权重之和才是 1。",
-                    "(0, 0) needs a weight too, to bring the sum to 1.",
-                ): (0, 0.25, 0.5),
-            },
-        ),
-    }
+hulls = Exercise("02d", (0.25, 0.25, 0.5), judge=_where_weights_lead, proof=True)
+hulls.mistakes = {
+    (0, 0.25, 0.5): Say(
+        "(0, 0) 也要分到权重，三个权重之和才是 1。",
+        "(0, 0) needs a weight too, to bring the sum to 1.",
+    )
+}

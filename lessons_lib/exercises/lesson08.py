@@ -7,12 +7,31 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.checks import Matrix, Signs, Vector
-from lessons_lib.exercises.answers import numbers, same_direction
-from lessons_lib.exercises.checking import Exercise
-from lessons_lib.fisher import class_centres, scatter_matrices
+from lessons_lib.exercises.answers import same_direction
+from lessons_lib.exercises.checking import Exercise, Say
+from lessons_lib.exercises.functions import Function, arguments
+from lessons_lib.fisher import scatter_matrices
 from lessons_lib.language import tr
 
-FIVE = np.array([[0, 0], [1, 1], [2, 2], [3, 0], [5, 0.0]]), np.array([-1.0, -1, -1, 1, 1])
+FIVE = [[0, 0], [1, 1], [2, 2], [3, 0], [5, 0]], [-1, -1, -1, 1, 1]
+COVARIANCE = Say(
+    "像是用了协方差（除以了 n − 1）。离散度只求和，不除以点数。",
+    "This looks like covariance (divided by n − 1). Scatter is a plain sum.",
+)
+MEAN = Say(
+    "像是除以了各类的点数 n。离散度只求和，不取平均。",
+    "This looks divided by each class's size n. Scatter is a sum, not a mean.",
+)
+
+criterion = Exercise("08a", 9 / 4)
+criterion.mistakes = {
+    3 / 4: Say("分子 μ₁ − μ₂ 要平方。", "Square μ₁ − μ₂ in the numerator."),
+    4 / 9: Say("分子分母写反了。", "The fraction is upside down."),
+    9 / 2: Say("分母是两类的 s² 之和。", "The denominator adds the s² of both classes."),
+    9 / 8: Say("平方和已经是 s²，不必再平方。", "A sum of squares is s² already."),
+    3: COVARIANCE,
+    27 / 5: MEAN,
+}
 
 
 def direction(X: Matrix, y: Signs) -> Vector:
@@ -27,8 +46,7 @@ def _within(X: Matrix, y: Signs) -> Matrix:
 
 
 def _between(X: Matrix, y: Signs) -> Vector:
-    m1, m2 = class_centres(X, y)
-    return m2 - m1
+    return X[y > 0].mean(axis=0) - X[y < 0].mean(axis=0)
 
 
 def _with_covariances(X: Matrix, y: Signs, ddof: int) -> Any:
@@ -36,95 +54,52 @@ def _with_covariances(X: Matrix, y: Signs, ddof: int) -> Any:
     return np.linalg.solve(added, _between(X, y))
 
 
-def _judge_direction(answer: Any) -> str:
-    """Any length will do, and a unit vector may be rounded to two decimals."""
-    if (w := numbers(answer, 2)) is None or not w.any():
-        return tr("请给出一个非零向量的两个分量。", "Give the two components of a non-zero vector.")
-    best = direction(*FIVE)
-    if abs(np.arctan2(w[1], w[0]) - np.arctan2(best[1], best[0])) < 0.01:
-        return ""
-    return tr(
-        "还不对。代回去验算：S_w w 应当是 m₂ − m₁ 的正数倍。若确实如此，再查 S_w 的四个元素。",
-        "Not yet. S_w w should be a positive multiple of m₂ − m₁. If it is, check S_w's entries.",
-    )
+WRONG_DIRECTIONS: dict[Callable[..., Any], Say] = {
+    partial(_with_covariances, ddof=1): COVARIANCE,
+    partial(_with_covariances, ddof=0): MEAN,
+    _between: Say("这是中心连线 m₂ − m₁，还要左乘 S_w⁻¹。", "That is m₂ − m₁. Apply S_w⁻¹."),
+    lambda X, y: _within(X, y) @ _between(X, y): Say(
+        "像是乘了 S_w，而不是它的逆。", "This looks like S_w, not its inverse."
+    ),
+    lambda X, y: np.linalg.solve(X.T @ X, _between(X, y)): Say(
+        "求 S_w 之前，每个点要先减去本类的中心。",
+        "For S_w, first take from each point the centre of its class.",
+    ),
+    lambda X, y: _between(X, y) / _within(X, y).diagonal(): Say(
+        "像是只用了 S_w 的对角线。非对角的元素也要算。",
+        "This uses only the diagonal of S_w. The other entries count too.",
+    ),
+    lambda X, y: -direction(X, y): Say(
+        "直线对了，方向反了：请用 m₂ − m₁，让 w 指向第 2 类。",
+        "The right line, but backwards. Use m₂ − m₁, so that w points to class 2.",
+    ),
+}
 
+# Any length will do, and a unit vector may be rounded to two decimals.
+by_hand = Exercise("08b", (4, -5), same=partial(same_direction, within=0.01))
+by_hand.mistakes = {tuple(wrong(*arguments(FIVE))): say for wrong, say in WRONG_DIRECTIONS.items()}
+by_hand.judge = lambda w: tr(
+    "还不对。代回去验算：S_w w 应当是 m₂ − m₁ 的正数倍。若确实如此，再查 S_w 的四个元素。",
+    "Not yet. S_w w should be a positive multiple of m₂ − m₁. If it is, check S_w's entries.",
+)
 
-def exercises() -> dict[str, Exercise]:
-    covariance = tr(
-        "像是用了协方差（除以了 n − 1）。离散度只求和，不除以点数。",
-        "This looks like covariance (divided by n − 1). Scatter is a plain sum.",
+in_code = Function("08c", direction, same=same_direction)
+SOLID = [[0, 0, 1], [1, 2, 0], [2, 1, 3], [1, 1, 1], [4, 0, 2], [5, 3, 2], [3, 1, 0]]
+in_code.cases = [FIVE, (SOLID, [1, 1, 1, 1, -1, -1, -1])]
+in_code.mistakes = WRONG_DIRECTIONS | {
+    lambda X, y: np.linalg.inv(_within(X, y)) * _between(X, y): Say(
+        "* 是逐个元素相乘，矩阵乘法要用 @。", "* works entry by entry. Use @."
     )
-    mean = tr(
-        "像是除以了各类的点数 n。离散度只求和，不取平均。",
-        "This looks divided by each class's size n. Scatter is a sum, not a mean.",
-    )
-    mistakes: dict[str, Callable[[Matrix, Signs], Any]] = {
-        covariance: partial(_with_covariances, ddof=1),
-        mean: partial(_with_covariances, ddof=0),
-        tr("这是中心连线 m₂ − m₁，还要左乘 S_w⁻¹。", "That is m₂ − m₁. Apply S_w⁻¹."): _between,
-        tr("像是乘了 S_w，而不是它的逆。", "This looks like S_w, not its inverse."): (
-            lambda X, y: _within(X, y) @ _between(X, y)
-        ),
-        tr(
-            "求 S_w 之前，每个点要先减去本类的中心。",
-            "For S_w, first take from each point the centre of its class.",
-        ): lambda X, y: np.linalg.solve(X.T @ X, _between(X, y)),
-        tr(
-            "像是只用了 S_w 的对角线。非对角的元素也要算。",
-            "This uses only the diagonal of S_w. The other entries count too.",
-        ): lambda X, y: _between(X, y) / _within(X, y).diagonal(),
-        tr(
-            "直线对了，方向反了：请用 m₂ − m₁，让 w 指向第 2 类。",
-            "The right line, but backwards. Use m₂ − m₁, so that w points to class 2.",
-        ): lambda X, y: -direction(X, y),
-    }
-    entrywise = {
-        tr("* 是逐个元素相乘，矩阵乘法要用 @。", "* works entry by entry. Use @."): (
-            lambda X, y: np.linalg.inv(_within(X, y)) * _between(X, y)
-        )
-    }
-    solid = [[0, 0, 1], [1, 2, 0], [2, 1, 3], [1, 1, 1], [4, 0, 2], [5, 3, 2], [3, 1, 0]]
-    cases = [
-        {"X": FIVE[0], "y": FIVE[1]},
-        {"X": np.array(solid, dtype=float), "y": np.array([1.0, 1, 1, 1, -1, -1, -1])},
-    ]
-    return {
-        "08a": Exercise(
-            solution=9 / 4,
-            mistakes={
-                tr("分子 μ₁ − μ₂ 要平方。", "Square μ₁ − μ₂ in the numerator."): 3 / 4,
-                tr("分子分母写反了。", "The fraction is upside down."): 4 / 9,
-                tr("分母是两类的 s² 之和。", "The denominator adds the s² of both classes."): 9 / 2,
-                tr("平方和已经是 s²，不必再平方。", "A sum of squares is s² already."): 9 / 8,
-                covariance: 3,
-                mean: 27 / 5,
-            },
-        ),
-        "08b": Exercise(
-            solution=(4, -5),
-            same=same_direction,
-            judge=_judge_direction,
-            mistakes={message: wrong(*FIVE) for message, wrong in mistakes.items()},
-        ),
-        "08c": Exercise(
-            solution=direction, cases=cases, same=same_direction, mistakes=mistakes | entrywise
-        ),
-        "08d": Exercise(
-            solution=8.5,
-            proof=True,
-            mistakes={
-                tr(
-                    "m₂ − m₁ 换了单位，S_w 也要跟着换。",
-                    "You changed the unit in m₂ − m₁. Change it in S_w too.",
-                ): 481,
-                tr(
-                    "J 是两个平方量之比：换单位时，分母也跟着变。",
-                    "J is a ratio of two squares: a new unit changes the denominator too.",
-                ): 850,
-                tr(
-                    "换了单位，最优的 w 也变了，不再是 (4, −5)。",
-                    "In the new unit the best w is no longer (4, −5).",
-                ): 125**2 / 5650,
-            },
-        ),
-    }
+}
+
+new_unit = Exercise("08d", 8.5, proof=True)
+new_unit.mistakes = {
+    481: Say("m₂ − m₁ 换了单位，S_w 也要跟着换。", "m₂ − m₁ has the new unit. S_w needs it too."),
+    850: Say(
+        "J 是两个平方量之比：换单位时，分母也跟着变。",
+        "J is a ratio of two squares: a new unit changes the denominator too.",
+    ),
+    125**2 / 5650: Say(
+        "换了单位，最优的 w 也变了，不再是 (4, −5)。", "In the new unit the best w is not (4, −5)."
+    ),
+}

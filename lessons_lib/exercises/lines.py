@@ -1,13 +1,14 @@
-"""What is wrong with an answer that is a hyperplane (w, b)."""
+"""Exercises whose answer is a hyperplane. `wb` is w, and then b."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons_lib.checks import Matrix, Signs, Vector
-from lessons_lib.exercises.answers import close, numbers, same_direction
+from lessons_lib.exercises.answers import close, same_direction
+from lessons_lib.exercises.checking import Exercise
 from lessons_lib.language import tr
 
 
@@ -15,47 +16,41 @@ def _text(*values: float) -> str:
     return ", ".join(f"{round(value, 9) + 0:.4g}" for value in values).replace("-", "−")
 
 
-def misclassified(X: Matrix, y: Signs, wb: Vector) -> str:
+def _margins(X: ArrayLike, y: ArrayLike, wb: Vector) -> Vector:
+    return np.asarray(y) * (np.asarray(X) @ wb[:-1] + wb[-1])
+
+
+def misclassified(X: Any, y: ArrayLike, wb: Vector) -> str:
     """The first point that this hyperplane gets wrong, or nothing."""
-    for x, margin in zip(X, y * (X @ wb[:-1] + wb[-1]), strict=True):
+    for x, margin in zip(X, _margins(X, y, wb), strict=True):
+        point = f"({_text(*x)})"
         if margin == 0:
             return tr(
-                f"点 ({_text(*x)}) 的分数恰好是 0，这也算误分类。",
-                f"The point ({_text(*x)}) scores exactly 0, which counts as misclassified.",
+                f"点 {point} 的分数恰好是 0，这也算误分类。",
+                f"The point {point} scores exactly 0, which counts as misclassified.",
             )
         if margin < 0:
-            return tr(
-                f"点 ({_text(*x)}) 被误分类了。", f"The point ({_text(*x)}) is misclassified."
-            )
+            return tr(f"点 {point} 被误分类了。", f"The point {point} is misclassified.")
     return ""
 
 
-def judge_line(fault: Callable[..., str], X: ArrayLike, y: ArrayLike, *more: Any) -> Any:
-    """A judge of lines in the plane: given three numbers, it asks `fault(X, y, wb, *more)`."""
-
-    def judge(answer: Any) -> str:
-        if (wb := numbers(answer, 3)) is None or abs(wb).max() > 1e9:
-            return tr("请给出三个数：w⁽¹⁾, w⁽²⁾, b。", "Give three numbers: w⁽¹⁾, w⁽²⁾, b.")
-        return fault(np.asarray(X), np.asarray(y), wb, *more)
-
-    return judge
+def widest_line(name: str, best: Any, X: Any, y: Any, any_scale: bool = False) -> Exercise:
+    """The hard-margin SVM of three or more points in the plane, which is `best`."""
+    judge = partial(_not_widest, X, y, np.array(best), any_scale)
+    return Exercise(name, best, same_direction if any_scale else close, judge)
 
 
-def not_widest(X: Matrix, y: Signs, wb: Vector, best: Vector, any_scale: bool = False) -> str:
-    """How a line falls short of `best`, the hard-margin SVM of three or more points."""
-    signed = y[:, None] * np.c_[X, np.ones(len(X))]
-    margins = signed @ wb  # three points fix a line, so their margins tell which line it is
+def _not_widest(X: Matrix, y: Signs, best: Vector, any_scale: bool, wb: Vector) -> str:
+    margins = _margins(X, y, wb)  # three points fix a line, so their margins tell which line it is
     least, worst = margins.min(), X[margins.argmin()]
-    if close(wb, best) or any_scale and same_direction(wb, best):
-        return ""
-    if same_direction(-margins, signed @ best):
+    if same_direction(-margins, _margins(X, y, best)):
         return tr(
             "直线对了，但 w 应指向正类一侧。",
             "The right line, but w should point to the positive class.",
         )
     if any_scale:
         return misclassified(X, y, wb) or _too_narrow(wb[:2], best[:2], least)
-    if same_direction(margins, signed @ best):
+    if same_direction(margins, _margins(X, y, best)):
         return tr(
             f"直线对了，尺度不对：函数间隔应是 1，现在是 {_text(least)}。",
             f"The right line at the wrong scale: its functional margin is {_text(least)}, not 1.",

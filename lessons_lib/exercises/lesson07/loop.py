@@ -7,7 +7,9 @@ import numpy as np
 
 from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.exercises.answers import flat, numbers
-from lessons_lib.exercises.checking import Exercise
+from lessons_lib.exercises.checking import Say
+from lessons_lib.exercises.functions import Function
+from lessons_lib.exercises.guard import never_ends
 from lessons_lib.exercises.lesson07.step import smo_step
 from lessons_lib.language import tr
 
@@ -37,21 +39,9 @@ def train(K: Matrix, y: Signs, C: float, step: Step, tol: float) -> Model:
         alpha, b = step(K, y, alpha, b, i, j, C)
 
 
-def _stops_at_once(K: Matrix, y: Signs, C: float, step: Step, tol: float) -> Model:
-    return np.zeros(len(y)), 0.0
-
-
 def _takes_one_step(K: Matrix, y: Signs, C: float, step: Step, tol: float) -> Model:
     alpha = np.zeros(len(y))
     return step(K, y, alpha, 0.0, *extreme_pair(y, alpha, -y, C), C)
-
-
-def _never_updates_the_errors(K: Matrix, y: Signs, C: float, step: Step, tol: float) -> Model:
-    alpha, E = np.zeros(len(y)), -y
-    i, j = extreme_pair(y, alpha, E, C)
-    while E[j] - E[i] > tol:
-        continue
-    return alpha, 0.0
 
 
 def _keeps_the_last_b(K: Matrix, y: Signs, C: float, step: Step, tol: float) -> Model:
@@ -70,23 +60,16 @@ def _shifts_b_backwards(K: Matrix, y: Signs, C: float, step: Step, tol: float) -
     return alpha, last - (train(K, y, C, step, tol)[1] - last)
 
 
-def _forgets_b(K: Matrix, y: Signs, C: float, step: Step, tol: float) -> Vector:
-    return train(K, y, C, step, tol)[0]
-
-
 def _same_model(result: Any, other: Any) -> bool:
     """Alike but for what the order of a pair and the tolerance may change."""
     given, known = flat(result), flat(other)
-    values = numbers(given, len(known))
-    return values is not None and bool(np.allclose(values, known, atol=0.01))
+    return len(given) == len(known) and np.allclose(given, known, atol=0.01)
 
 
 def _is_optimal(result: Any, K: Matrix, y: Signs, C: float, step: Step, tol: float) -> str:
     values = numbers(result, len(y) + 1)
     if values is None or not isinstance(result, tuple | list) or len(result) != 2:
-        return tr(
-            "应返回两样东西：整个 alpha，和 b。", "Return two things: the whole alpha, and b."
-        )
+        return tr("应返回整个 alpha 和 b。", "Return two things: the whole alpha, and b.")
     alpha, b = values[:-1], values[-1]
     if alpha.min() < -1e-9 or alpha.max() > C + 1e-9 or abs(alpha @ y) > 1e-6:
         return tr(
@@ -101,45 +84,41 @@ def _is_optimal(result: Any, K: Matrix, y: Signs, C: float, step: Step, tol: flo
             f"It stopped too soon: the KKT gap is still {gap:.3g}, above tol.",
         )
     if max(-E[i], E[j]) > 1.01 * tol:
-        return tr(
-            f"α 对了，但 b = {b:.3g} 违反 KKT 条件。",
-            f"α is right, but b = {b:.3g} breaks the KKT conditions.",
-        )
+        return tr(f"α 对了，但 b = {b:.3g} 违反 KKT 条件。", f"α is right, but not b = {b:.3g}.")
     return ""
 
 
-def loop_exercise() -> Exercise:
-    cases = [
-        {"K": np.outer(x, x) * 1.0, "y": np.array(y), "C": C, "step": smo_step, "tol": 0.001}
-        for x, y, C in [
-            ([2, 4], [-1, 1], 10.0),
-            ([0, 1, 2], [-1, -1, 1], 10.0),
-            ([0, 1, 2], [-1, 1, 1], 0.25),  # the last step's b is not yet right
-            ([0, 15, 30, 45], [-1, 1, -1, 1], 1.0),  # takes over a hundred steps
-        ]
+the_loop = Function("07e", train, same=_same_model, judge=_is_optimal)
+the_loop.cases = [
+    (np.outer(x, x), y, C, smo_step, 0.001)
+    for x, y, C in [
+        ([2, 4], [-1, 1], 10.0),
+        ([0, 1, 2], [-1, -1, 1], 10.0),
+        ([0, 1, 2], [-1, 1, 1], 0.25),  # the last step's b is not yet right
+        ([0, 15, 30, 45], [-1, 1, -1, 1], 1.0),  # takes over a hundred steps
     ]
-    mistakes = {
-        tr(
-            "一步也没有走。间隙是 E[j] − E[i]：能降的点的误差，减去能升的点的。",
-            "No step was taken. The gap is E[j] − E[i]: the error that can fall comes first.",
-        ): _stops_at_once,
-        tr(
-            "只走了一步。要反复地走，直到间隙不超过 tol；return 是不是放得太早了？",
-            "Only one step was taken. Repeat until the gap is within tol. Is return too early?",
-        ): _takes_one_step,
-        tr(
-            "间隙一直不缩小。每一轮都要重算 E 和 i、j，并用 alpha, b = step(…) 接住结果；"
-            "alpha 要能存小数，请用 np.zeros(len(y))。",
-            "The gap never shrinks. Find E, i and j anew each round, and keep the result: "
-            "alpha, b = step(…). So that alpha can hold decimals, use np.zeros(len(y)).",
-        ): _never_updates_the_errors,
-        tr(
-            "最后一步的 b 只照顾了那一对。停下时，还要从 b 里减去 (E[i] + E[j]) / 2。",
-            "The last step's b heeds only its pair. At the end, take (E[i] + E[j]) / 2 from it.",
-        ): _keeps_the_last_b,
-        tr(
-            "b 挪反了：误差偏大，b 就该减小。", "b moved the wrong way. High errors need a lower b."
-        ): _shifts_b_backwards,
-        tr("α 对了，b 也要返回。", "α is right. Return b as well."): _forgets_b,
-    }
-    return Exercise(train, mistakes, cases, same=_same_model, judge=_is_optimal)
+]
+the_loop.mistakes = {
+    lambda K, y, C, step, tol: (np.zeros(len(y)), 0): Say(
+        "一步也没有走。间隙是 E[j] − E[i]：能降的点的误差，减去能升的点的。",
+        "No step was taken. The gap is E[j] − E[i]: the error that can fall comes first.",
+    ),
+    _takes_one_step: Say(
+        "只走了一步。要反复地走，直到间隙不超过 tol；return 是不是放得太早了？",
+        "Only one step was taken. Repeat until the gap is within tol. Is return too early?",
+    ),
+    never_ends: Say(
+        "间隙一直不缩小。每一轮都要重算 E 和 i、j，并用 alpha, b = step(…) 接住结果；"
+        "alpha 要能存小数，请用 np.zeros(len(y))。",
+        "The gap never shrinks. Find E, i and j anew each round, and keep the result: "
+        "alpha, b = step(…). So that alpha can hold decimals, use np.zeros(len(y)).",
+    ),
+    _keeps_the_last_b: Say(
+        "最后一步的 b 只照顾了那一对。停下时，还要从 b 里减去 (E[i] + E[j]) / 2。",
+        "The last step's b heeds only its pair. At the end, take (E[i] + E[j]) / 2 from it.",
+    ),
+    _shifts_b_backwards: Say(
+        "b 挪反了：误差偏大，b 就该减小。", "b moved the wrong way. High errors need a lower b."
+    ),
+    lambda *problem: train(*problem)[0]: Say("α 对了，b 也要返回。", "α is right. Return b too."),
+}

@@ -4,11 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from lessons_lib.exercises import exercises_of
-from lessons_lib.exercises.checking import verdict
 from lessons_lib.language import tr
 
 Piece = Callable[..., Any]
-EXERCISES = {"kernel": "06g", "step": "07d", "train": "07e", "score": "05f"}
 
 
 class Pieces:
@@ -20,15 +18,14 @@ class Pieces:
     def __init__(self, kernel: Piece, step: Piece, train: Piece, score: Piece) -> None:
         self.report: list[tuple[str, str, str]] = []
         self.stand_ins: list[str] = []
-        self.kernel = self._checked("kernel", kernel)
-        self.step = self._checked("step", step)
-        self.train = self._checked("train", train)
-        self.score = self._checked("score", score)
+        self.kernel = self._checked("06g", kernel)
+        self.step = self._checked("07d", step)
+        self.train = self._checked("07e", train)
+        self.score = self._checked("05f", score)
 
-    def _checked(self, piece: str, function: Piece) -> Piece:
-        name = EXERCISES[piece]
+    def _checked(self, name: str, function: Piece) -> Piece:
         exercise = exercises_of(name[:2])[name]
-        result = verdict(exercise, function)
+        result = exercise.check(function)
         title = f"{name} {exercise.solution.__name__}"
         if result.passed:
             self.report.append((title, tr("✓ 通过", "✓ passed"), tr("你写的", "yours")))

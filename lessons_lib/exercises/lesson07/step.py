@@ -7,10 +7,14 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.checks import Matrix, Signs, Vector
-from lessons_lib.exercises.checking import Exercise
-from lessons_lib.language import tr
+from lessons_lib.exercises.checking import Say
+from lessons_lib.exercises.functions import Function
 
 Formula = Callable[..., Any]
+CLIPPED_TO_BOX = Say(
+    "α₂ 像是剪辑到了 [0, C]。应剪辑到 [L, H]，否则 α₁ 会出界。",
+    "α₂ looks clipped to [0, C]. Clip to [L, H], or α₁ leaves the box.",
+)
 
 
 def smo_step(
@@ -78,116 +82,88 @@ def _slip(**formula: Any) -> Formula:
     return partial(step_with, **formula)
 
 
-def _slips_in_alpha2() -> dict[str, Formula]:
-    return {
-        tr(
-            "像是剪辑到了 [0, C]。应剪辑到 [L, H]，否则 α₁ 会出界。",
-            "This looks clipped to [0, C]. Clip to [L, H], or α₁ leaves the box.",
-        ): _slip(ends=lambda alpha1, alpha2, y1y2, C: (0, C)),
-        tr("像是没有剪辑。", "It looks as if nothing was clipped."): _slip(
-            ends=lambda alpha1, alpha2, y1y2, C: (-np.inf, np.inf)
-        ),
-        tr(
-            "L、H 的两种情形（y₁ = y₂ 与 y₁ ≠ y₂）像是用反了。",
-            "The two cases of L and H (y₁ = y₂ and y₁ ≠ y₂) look swapped.",
-        ): _slip(ends=lambda alpha1, alpha2, y1y2, C: _ends(alpha1, alpha2, -y1y2, C)),
-        tr(
-            "这一步走向了上坡。η = K₁₁ + K₂₂ − 2K₁₂，分子是 y₂(E₁ − E₂)，请核对符号。",
-            "The step goes uphill. Check the signs in η = K₁₁ + K₂₂ − 2K₁₂ and y₂(E₁ − E₂).",
-        ): _slip(eta=lambda K11, K22, K12: 2 * K12 - K11 - K22),
-        tr("η 里的 K₁₂ 像是漏了系数 2。", "The K₁₂ in η seems to have lost its 2."): _slip(
-            eta=lambda K11, K22, K12: K11 + K22 - K12
-        ),
-        tr("η 里的 2K₁₂ 应是减去，不是加上。", "In η, 2K₁₂ is subtracted, not added."): _slip(
-            eta=lambda K11, K22, K12: K11 + K22 + 2 * K12
-        ),
-        tr("(E₁ − E₂)/η 前面像是漏了 y₂。", "(E₁ − E₂)/η seems to lack its factor y₂."): _slip(
-            stride=lambda y2, E1, E2, eta: (E1 - E2) / eta
-        ),
-        tr("E = g(x) − y 里的 g(x) 不取符号。", "E = g(x) − y takes g(x), not its sign."): _slip(
-            error=lambda g, b, y: np.sign(g) - y
-        ),
-        tr("E = g(x) − y 里的 g(x) 像是漏了 b。", "In E = g(x) − y, g(x) seems to lack b."): _slip(
-            error=lambda g, b, y: g - b - y
-        ),
-        tr("误差写反了：E 是 g(x) − y。", "The error is backwards: E is g(x) − y."): _slip(
-            error=lambda g, b, y: y - g
-        ),
-    }
-
-
-def _slips_in_alpha1() -> dict[str, Formula]:
-    return {
-        tr(
-            "α₁ 走反了：括号里是旧的 α₂ 减新的 α₂。",
-            "α₁ went the wrong way: the bracket is the old α₂ minus the new.",
-        ): _slip(follow=lambda y1y2, old2, new2, unclipped: y1y2 * (new2 - old2)),
-        tr("α₁ 没有跟着动，Σαy 不再是 0。", "α₁ did not follow, so Σαy is no longer 0."): _slip(
-            follow=lambda y1y2, old2, new2, unclipped: 0
-        ),
-        tr("α₁ 的更新像是漏了 y₁y₂。", "The update of α₁ seems to lack y₁y₂."): _slip(
-            follow=lambda y1y2, old2, new2, unclipped: old2 - new2
-        ),
-        tr(
-            "α₁ 像是用未经剪辑的 α₂ 算的。应先剪辑，再算 α₁。",
-            "α₁ seems to follow the unclipped α₂. Clip first, then find α₁.",
-        ): _slip(follow=lambda y1y2, old2, new2, unclipped: y1y2 * (old2 - unclipped)),
-    }
-
-
-def _keeps_old_b(
-    K: Matrix, y: Signs, alpha: Vector, b: float, i: int, j: int, C: float
-) -> tuple[Vector, float]:
-    return smo_step(K, y, alpha, b, i, j, C)[0], b
-
-
-def _slips_in_b() -> dict[str, Formula]:
-    return {
-        tr(
-            "算 b 时 Δα 成了 0：旧的 α 像是被覆盖了，请先 copy()。",
-            "b was found with Δα = 0. The old α seems to be overwritten: copy() it first.",
-        ): _slip(candidate=lambda b, E, moved: b - E),
-        tr(
-            "α 对了。求 b 时两个 yKΔα 都要减去，Δα 是新值减旧值。",
-            "α is right. For b, subtract both terms yKΔα, where Δα is new minus old.",
-        ): _slip(candidate=lambda b, E, moved: b - E + moved),
-        tr("这只是 b 的改变量，还要加上旧的 b。", "That is only Δb. Add the old b."): _slip(
-            candidate=lambda b, E, moved: -E - moved
-        ),
-        tr("α 对了，但 b 没有更新。", "α is right, but b was not updated."): _keeps_old_b,
-        tr("只有 0 < α₁ < C 时才能取 b₁。", "b₁ holds only if 0 < α₁ < C."): _slip(
-            pick=lambda b1, b2, free1, free2: b1
-        ),
-        tr("只有 0 < α₂ < C 时才能取 b₂。", "b₂ holds only if 0 < α₂ < C."): _slip(
-            pick=lambda b1, b2, free1, free2: b2
-        ),
-        tr(
-            "只有两个 α 都在边界上，才取 b₁、b₂ 的中点。",
-            "Take the midpoint of b₁ and b₂ only if both α are at a bound.",
-        ): _slip(pick=lambda b1, b2, free1, free2: (b1 + b2) / 2),
-    }
-
-
-def step_exercise() -> Exercise:
-    cases = [
-        {"K": np.outer(x, x) * 1.0, "y": np.array(y) * 1.0, "alpha": np.array(alpha) * 1.0}
-        | {"b": b, "i": i, "j": j, "C": C}
-        for x, y, alpha, b, i, j, C in [
-            ([2, 4], [-1, 1], [0, 0], 0.0, 0, 1, 10.0),
-            ([2, 4], [-1, 1], [0, 0], 0.0, 1, 0, 10.0),
-            ([2, 4], [-1, 1], [0, 0], 0.0, 0, 1, 0.25),
-            ([0, 1, 2], [-1, -1, 1], [0.5, 0, 0.5], -1.0, 0, 1, 2.0),
-            ([0, 1, 2], [-1, -1, 1], [0.5, 0, 0.5], -1.0, 1, 0, 2.0),
-            ([0, 1, 2], [-1, -1, 1], [0.5, 0, 0.5], -1.0, 2, 1, 1.0),
-            ([0, 1, 2], [-1, -1, 1], [0.5, 0, 0.5], -0.5, 1, 2, 4.0),
-            # With those above, each term of L and H is the one that stops the step somewhere.
-            ([0, 1, 2, 3], [-1, -1, 1, 1], [0, 0.5, 0, 0.5], -1.0, 2, 1, 1.0),
-            ([0, 1, 2, 3], [-1, -1, 1, 1], [0.5, 0.5, 0, 1], -1.0, 1, 3, 1.0),
-            ([0, 1, 2, 3], [-1, -1, 1, 1], [0.5, 0.5, 0, 1], -1.0, 3, 1, 1.0),
-            ([0, 1, 2, 3], [-1, -1, 1, 1], [0.5, 1, 0.5, 1], -1.0, 2, 3, 1.0),
-            ([0, 1, 2, 3], [-1, -1, 1, 1], [0.5, 1, 0.5, 1], -1.0, 3, 2, 1.0),
-            ([0, 1, 2], [-1, -1, 1], [0.5, 0.5, 1], -1.0, 1, 0, 1.0),
-        ]
+one_step = Function("07d", smo_step)
+one_step.cases = [
+    (np.outer(x, x), y, alpha, b, i, j, C)
+    for x, y, alpha, b, i, j, C in [
+        ([2, 4], [-1, 1], [0, 0], 0.0, 0, 1, 10.0),
+        ([2, 4], [-1, 1], [0, 0], 0.0, 1, 0, 10.0),
+        ([2, 4], [-1, 1], [0, 0], 0.0, 0, 1, 0.25),
+        ([0, 1, 2], [-1, -1, 1], [0.5, 0, 0.5], -1.0, 0, 1, 2.0),
+        ([0, 1, 2], [-1, -1, 1], [0.5, 0, 0.5], -1.0, 1, 0, 2.0),
+        ([0, 1, 2], [-1, -1, 1], [0.5, 0, 0.5], -1.0, 2, 1, 1.0),
+        ([0, 1, 2], [-1, -1, 1], [0.5, 0, 0.5], -0.5, 1, 2, 4.0),
+        # With those above, each term of L and H is the one that stops the step somewhere.
+        ([0, 1, 2, 3], [-1, -1, 1, 1], [0, 0.5, 0, 0.5], -1.0, 2, 1, 1.0),
+        ([0, 1, 2, 3], [-1, -1, 1, 1], [0.5, 0.5, 0, 1], -1.0, 1, 3, 1.0),
+        ([0, 1, 2, 3], [-1, -1, 1, 1], [0.5, 0.5, 0, 1], -1.0, 3, 1, 1.0),
+        ([0, 1, 2, 3], [-1, -1, 1, 1], [0.5, 1, 0.5, 1], -1.0, 2, 3, 1.0),
+        ([0, 1, 2, 3], [-1, -1, 1, 1], [0.5, 1, 0.5, 1], -1.0, 3, 2, 1.0),
+        ([0, 1, 2], [-1, -1, 1], [0.5, 0.5, 1], -1.0, 1, 0, 1.0),
     ]
-    slips = _slips_in_alpha2() | _slips_in_alpha1() | _slips_in_b()
-    return Exercise(solution=smo_step, cases=cases, mistakes=slips)
+]
+one_step.mistakes = {
+    # In α₂
+    _slip(ends=lambda alpha1, alpha2, y1y2, C: (0, C)): CLIPPED_TO_BOX,
+    _slip(ends=lambda *_: (-np.inf, np.inf)): Say("像是没有剪辑。", "Nothing seems to be clipped."),
+    _slip(ends=lambda alpha1, alpha2, y1y2, C: _ends(alpha1, alpha2, -y1y2, C)): Say(
+        "L、H 的两种情形（y₁ = y₂ 与 y₁ ≠ y₂）像是用反了。",
+        "The two cases of L and H (y₁ = y₂ and y₁ ≠ y₂) look swapped.",
+    ),
+    _slip(eta=lambda K11, K22, K12: 2 * K12 - K11 - K22): Say(
+        "这一步走向了上坡。η = K₁₁ + K₂₂ − 2K₁₂，分子是 y₂(E₁ − E₂)，请核对符号。",
+        "The step goes uphill. Check the signs in η = K₁₁ + K₂₂ − 2K₁₂ and y₂(E₁ − E₂).",
+    ),
+    _slip(eta=lambda K11, K22, K12: K11 + K22 - K12): Say(
+        "η 里的 K₁₂ 像是漏了系数 2。", "The K₁₂ in η seems to have lost its 2."
+    ),
+    _slip(eta=lambda K11, K22, K12: K11 + K22 + 2 * K12): Say(
+        "η 里的 2K₁₂ 应是减去，不是加上。", "In η, 2K₁₂ is subtracted, not added."
+    ),
+    _slip(stride=lambda y2, E1, E2, eta: (E1 - E2) / eta): Say(
+        "(E₁ − E₂)/η 前面像是漏了 y₂。", "(E₁ − E₂)/η seems to lack its factor y₂."
+    ),
+    _slip(error=lambda g, b, y: np.sign(g) - y): Say(
+        "E = g(x) − y 里的 g(x) 不取符号。", "E = g(x) − y takes g(x), not its sign."
+    ),
+    _slip(error=lambda g, b, y: g - b - y): Say(
+        "E = g(x) − y 里的 g(x) 像是漏了 b。", "In E = g(x) − y, g(x) seems to lack b."
+    ),
+    _slip(error=lambda g, b, y: y - g): Say(
+        "误差写反了：E 是 g(x) − y。", "E is g(x) − y, not y − g."
+    ),
+    # In α₁
+    _slip(follow=lambda y1y2, old2, new2, unclipped: y1y2 * (new2 - old2)): Say(
+        "α₁ 走反了：括号里是旧的 α₂ 减新的 α₂。",
+        "α₁ went the wrong way: the bracket is the old α₂ minus the new.",
+    ),
+    _slip(follow=lambda *_: 0): Say("α₁ 没有跟着动，Σαy 不再是 0。", "α₁ stood still, so Σαy ≠ 0."),
+    _slip(follow=lambda y1y2, old2, new2, unclipped: old2 - new2): Say(
+        "α₁ 的更新像是漏了 y₁y₂。", "The update of α₁ seems to lack y₁y₂."
+    ),
+    _slip(follow=lambda y1y2, old2, new2, unclipped: y1y2 * (old2 - unclipped)): Say(
+        "α₁ 像是用未经剪辑的 α₂ 算的。应先剪辑，再算 α₁。",
+        "α₁ seems to follow the unclipped α₂. Clip first, then find α₁.",
+    ),
+    # In b
+    _slip(candidate=lambda b, E, moved: b - E): Say(
+        "算 b 时 Δα 成了 0：旧的 α 像是被覆盖了，请先 copy()。",
+        "b was found with Δα = 0. The old α seems to be overwritten: copy() it first.",
+    ),
+    _slip(candidate=lambda b, E, moved: b - E + moved): Say(
+        "α 对了。求 b 时两个 yKΔα 都要减去，Δα 是新值减旧值。",
+        "α is right. For b, subtract both terms yKΔα, where Δα is new minus old.",
+    ),
+    _slip(candidate=lambda b, E, moved: -E - moved): Say(
+        "这只是 b 的改变量，还要加上旧的 b。", "That is only Δb. Add the old b."
+    ),
+    _slip(candidate=lambda b, E, moved: b): Say(
+        "α 对了，b 没有更新。", "α is right; update b too."
+    ),
+    _slip(pick=lambda b1, b2, *_: b1): Say("只有 0 < α₁ < C 时才能取 b₁。", "b₁ needs 0 < α₁ < C."),
+    _slip(pick=lambda b1, b2, *_: b2): Say("只有 0 < α₂ < C 时才能取 b₂。", "b₂ needs 0 < α₂ < C."),
+    _slip(pick=lambda b1, b2, *_: (b1 + b2) / 2): Say(
+        "只有两个 α 都在边界上，才取 b₁、b₂ 的中点。",
+        "Take the midpoint of b₁ and b₂ only if both α are at a bound.",
+    ),
+}

@@ -97,8 +97,8 @@ def test_a_lesson_runs_as_in_its_notebook(browser, offline, lesson_page):
         for name, exercise in exercises_of(number).items():
             cell = page.locator(f"[data-exercise='{name}']").first.get_attribute("data-cell")
             found = f"{IMPORT}\ne = exercises_of({number!r})[{name!r}]"
-            for mistake in list(exercise.mistakes.values())[:1]:
-                said = run(page, cell, f"{found}\ncheck({name!r}, [*e.mistakes.values()][0])")
+            for mistake in list(exercise.mistakes)[:1]:
+                said = run(page, cell, f"{found}\ncheck({name!r}, [*e.mistakes][0])")
                 assert said.split("\n")[0] == repr(check(name, mistake)).split("\n")[0]
             assert run(page, cell, f"{found}\ncheck({name!r}, e.solution)").startswith("✓"), name
             assert name in page.evaluate("localStorage['hyperplane-lessons:passed']")
