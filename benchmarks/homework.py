@@ -11,19 +11,19 @@ from pathlib import Path
 from benchmarks.timing import in_fresh_process, print_table, timed
 from lessons_lib.classroom.homework.assigning import assign
 from lessons_lib.classroom.homework.example import example_answers, example_roster
-from lessons_lib.classroom.homework.key import read_key
+from lessons_lib.classroom.homework.key import Key
 from lessons_lib.classroom.homework.marking import mark
 
 
 def by_copying(folder: str) -> float:
     """The mean percentage for typing the right answers of the student before, on the roster."""
-    students = list(read_key(Path(folder, "teacher", "key.json")).questions.values())
+    students = list(Key(Path(folder, "teacher", "key.json")).questions.values())
     judgements = [
         mine.judge({part.key: part.shown for part in hers.parts})
         for classmate, copier in pairwise(students)
         for hers, mine in zip(classmate, copier, strict=True)
     ]
-    return 100 * sum(j.marks for j in judgements) / sum(j.out_of for j in judgements)
+    return 100 * sum(j.marks for j in judgements) / (10 * len(judgements))
 
 
 def measure(size: int) -> list[str]:

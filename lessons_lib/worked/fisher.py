@@ -1,16 +1,16 @@
 """Fisher's projection by hand. Class 1 is y = -1 and class 2 is y = +1, as in lesson 08."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from lessons_lib.fisher import class_centres, scatter_matrices
 from lessons_lib.language import tr
-from lessons_lib.worked.board import Board, at, equal, listed, mean, points, term, total, worked_out
+from lessons_lib.worked.board import Board, at, listed, points
 from lessons_lib.worked.exact import Exact, null_space, solve_linear
-from lessons_lib.worked.perceptron import write_hyperplane
-from lessons_lib.worked.refusals import Refusal
-from lessons_lib.worked.solution import Solution, need_both_classes
+from lessons_lib.worked.given import Refusal
+from lessons_lib.worked.solution import Solution
+from lessons_lib.worked.terms import equal, term, total
 
 CLASSES = ((1, -1), (2, 1))  # each class's number and label
 
@@ -23,7 +23,9 @@ def write_centres(board: Board, X: Exact, y: Exact) -> None:
         f"Class 1 is the negative class ({first}), and class 2 the positive ({second}).",
     )
     for (g, label), centre in zip(CLASSES, class_centres(X, y), strict=True):
-        board.show(equal(f"m_{g}", mean(X[y == label]), centre))
+        members = X[y == label]
+        mean = total(members) / len(members) if len(members) > 1 else members[0]
+        board.show(equal(f"m_{g}", mean, centre))
 
 
 def _part_along(basis: list[Exact], v: Exact) -> Exact:
@@ -32,23 +34,22 @@ def _part_along(basis: list[Exact], v: Exact) -> Exact:
     return solve_linear(N @ N.T, N @ v) @ N
 
 
+@dataclass(eq=False, repr=False)
 class Fisher(Solution):
     method = "fisher"
     titles = ("Fisher 投影", "Fisher's projection")
 
-    def __init__(self, X: Exact, y: Exact) -> None:
-        super().__init__(X, y)
-        need_both_classes(y)
-        self.m1, self.m2 = class_centres(X, y)
+    def __post_init__(self) -> None:
+        self.m1, self.m2 = class_centres(self.X, self.y)
         self.apart = self.m2 - self.m1
         if not self.apart.any():
             raise Refusal(
                 "两类的中心重合，任何方向都有 J = 0，所以没有 Fisher 方向。",
                 "The classes have the same centre, so J = 0 in every direction.",
             )
-        self.S_w = scatter_matrices(X, y)[0]
+        self.S_w = scatter_matrices(self.X, self.y)[0]
         self.flat = null_space(self.S_w)  # directions in which neither class spreads
-        w: Any = solve_linear(self.S_w, self.apart)
+        w = solve_linear(self.S_w, self.apart)
         self.perfect = w is None
         if self.perfect:
             w = _part_along(self.flat, self.apart)
@@ -72,13 +73,13 @@ class Fisher(Solution):
         )
         mu = [term(self.w) @ m for m in (self.m1, self.m2)]
         for g in (1, 2):
-            board.show(worked_out(rf"\mu_{g}=w\cdot m_{g}", mu[g - 1]))
+            board.show(equal(rf"\mu_{g}=w\cdot m_{g}", mu[g - 1]))
         middle = (term(mu[0].value) + mu[1].value) / 2
         board.show(equal(r"c_0=\frac{\mu_1+\mu_2}{2}", middle, self.threshold))
         self.write_table(board)
         board.heading("结果", "The result")
         board.show(equal("w", self.w), equal("c_0", self.threshold))
-        write_hyperplane(board, self.w, -self.threshold)
+        board.hyperplane(self.w, -self.threshold)
 
     def write_direction(self, board: Board) -> None:
         write_centres(board, self.X, self.y)
@@ -94,7 +95,7 @@ class Fisher(Solution):
             offsets = listed(equal(f"{at('x', i)}-m_{g}", self.X[i] - centre) for i in rows)
             board.say(f"第 {g} 类：{offsets}。", f"Class {g}: {offsets}.")
             scatters.append(total(np.outer(v, v) for v in self.X[rows] - centre))
-            board.show(worked_out(f"S_{g}", scatters[-1]))
+            board.show(equal(f"S_{g}", scatters[-1]))
         board.say("相加，得", "Together,")
         board.show(equal("S_w=S_1+S_2", total(S.value for S in scatters), self.S_w))
         board.heading("Fisher 方向", "Fisher's direction")
@@ -116,7 +117,7 @@ class Fisher(Solution):
             "To invert a 2×2 matrix, swap the diagonal, negate the other two entries, "
             "and divide by the determinant.",
         )
-        board.show(worked_out(r"\det S_w", determinant))
+        board.show(equal(r"\det S_w", determinant))
         inverse = term(1 / determinant.value) * np.array([[d, -b], [-c, a]])
         product = inverse @ self.apart[:, None]
         board.show(equal("w=S_w^{-1}(m_2-m_1)", product, self.w[:, None]))
@@ -140,23 +141,19 @@ class Fisher(Solution):
                 "$S_ww=m_2-m_1$ still has solutions, so **$w$ is not unique**. They classify "
                 "these points alike, and we take the shortest.",
             )
-        board.show(equal("w", self.w), worked_out("S_ww", product))
+        board.show(equal("w", self.w), equal("S_ww", product))
 
     def write_table(self, board: Board) -> None:
         board.say("各点的投影是", "The points project to")
         rows = []
-        for i, x in enumerate(self.X):
-            z = term(self.w) @ x
-            margin = self.y[i] * (z.value - self.threshold)
+        for i, (x, label) in enumerate(zip(self.X, self.y, strict=True)):
+            board.show(equal(at("z", i), z := term(self.w) @ x))
+            margin = label * (z.value - self.threshold)
             relation = ">" if z.value > self.threshold else "<" if margin else "="
             verdict = tr("分对", "right") if margin > 0 else tr("分错", "wrong")
-            board.show(worked_out(at("z", i), z))
-            formulas = equal(at("z", i), z.value), f"{at('z', i)}{relation}c_0"
-            rows.append([
-                *(f"${formula}$" for formula in formulas),
-                "2" if self.y[i] > 0 else "1",
-                verdict if margin else tr("恰在分界上", "on the cut"),
-            ])  # fmt: skip
+            outcome = verdict if margin else tr("恰在分界上", "on the cut")
+            formulas = f"${equal(at('z', i), z.value)}$", f"${at('z', i)}{relation}c_0$"
+            rows.append([*formulas, "2" if label > 0 else "1", outcome])
         board.say("$z>c_0$ 的点判为第 2 类：", "A point with $z>c_0$ is put in class 2:")
         header = tr("投影,与阈值比较,所属的类,结果", "projection,side,its class,outcome")
         board.table(header.split(","), rows)

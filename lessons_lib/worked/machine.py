@@ -1,47 +1,50 @@
 """What the margin's working and SMO's share: the problem, the KKT check and the result."""
 
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from math import isfinite
+from math import inf
 from typing import Any
 
+from lessons_lib.kernels import Kernel
 from lessons_lib.language import tr
-from lessons_lib.worked.board import (
-    Board,
-    alpha_at,
-    at,
-    combination,
-    compared,
-    equal,
-    raised,
-    score_formula,
-    term,
-    tex,
-    worked_out,
-)
+from lessons_lib.worked.board import Board, alpha_at, at, kernel_sum, score_formula
 from lessons_lib.worked.exact import Exact
+from lessons_lib.worked.given import Refusal, bad_setting, fraction, one_of, whole
 from lessons_lib.worked.optimum import Optimum, another_alpha, optimum
-from lessons_lib.worked.perceptron import kernel_sum, write_hyperplane
-from lessons_lib.worked.solution import Solution, gram, need_both_classes, penalty, power_of
+from lessons_lib.worked.solution import Solution
+from lessons_lib.worked.terms import combination, compared, equal, raised, term, tex
 
+MOST_DEGREE = 6
 SCORE = r"g(x)=\sum_j\alpha_jy_jK(x_j,x)+b"
 
 
+@dataclass(eq=False, repr=False)
 class Machine(Solution):
     """An SVM. `alpha` and `b` are where the method ends, which for SMO may not be `best`."""
 
-    alpha: Exact
-    b: Fraction
+    C: Any = None  # it becomes a Fraction, or inf for the hard margin
+    kernel: str = "linear"
+    degree: Any = None  # the p of the kernel (x·z + 1)ᵖ
+    alpha: Exact = field(init=False)
+    b: Fraction = field(init=False)
 
-    def __init__(self, X: Exact, y: Exact, C: Any, kernel: str, degree: Any) -> None:
-        super().__init__(X, y)
-        need_both_classes(y)
-        self.C, self.power = penalty(C), power_of(kernel, degree)
-        self.soft, self.K = isfinite(self.C), gram(X, self.power)
+    def __post_init__(self) -> None:
+        self.soft = str(self.C) not in ("None", "inf", "∞")
+        self.C = fraction(self.C, "C") if self.soft else inf
+        if self.C <= 0:
+            zh, en = "正数（硬间隔用 None）", "positive, or None for the hard margin"
+            raise bad_setting("C", str(self.C), zh, en)
+        if one_of("kernel", self.kernel, ("linear", "poly")) == "poly":
+            self.degree = whole("degree", 2 if self.degree is None else self.degree, MOST_DEGREE)
+        elif self.degree is not None:
+            raise Refusal('degree 只用于 kernel="poly"。', 'degree needs kernel="poly".')
+        self.gram = Kernel(self.kernel, gamma=1, degree=self.degree or 1, coef0=1)
+        self.K: Exact = self.gram(self.X, self.X)
 
     @cached_property
     def best(self) -> Optimum:
-        return optimum(self.K, self.y, self.C, linear=self.power is None)
+        return optimum(self.K, self.y, self.C, linear=self.degree is None)
 
     @cached_property
     def other_alpha(self) -> Exact | None:
@@ -54,9 +57,13 @@ class Machine(Solution):
         return (self.alpha * self.y) @ self.X
 
     def model(self) -> dict[str, Any]:
-        return {"alpha": list(self.alpha), "b": self.b} | (
-            {} if self.power else {"w": list(self.w)}
-        )
+        w = {} if self.degree else {"w": list(self.w)}
+        return {"alpha": list(self.alpha), "b": self.b, **w}
+
+    def write_gram(self, board: Board) -> None:
+        board.say("先算 Gram 矩阵：", "First the Gram matrix:")
+        entry = raised(r"x_i\cdot x_j+1", self.degree) if self.degree else r"x_i\cdot x_j"
+        board.show(equal(f"K=[{entry}]", self.K))
 
     def write_kkt_check(self, board: Board) -> None:
         """A row for every point, of an α and b that are optimal."""
@@ -82,7 +89,7 @@ class Machine(Solution):
         rows = []
         for i in range(len(y)):
             score = kernel_sum(self.K, y, alpha, i) + self.b
-            board.show(worked_out(f"g({at('x', i)})", score))
+            board.show(equal(f"g({at('x', i)})", score))
             margin = term(y[i] * score.value)
             relation = r"\ge" if alpha[i] == 0 else r"\le" if alpha[i] == C else "="
             row = [
@@ -92,20 +99,16 @@ class Machine(Solution):
             if self.soft:
                 row.append(equal(at(r"\xi", i), max(1 - margin.value, 0)))
             rows.append([f"${formula}$" for formula in row])
-        header = [
-            tr("乘子", "multiplier"),
-            tr("函数间隔", "functional margin"),
-            tr("松弛", "slack"),
-        ]
+        header = tr("乘子", "multiplier"), tr("函数间隔", "functional margin"), tr("松弛", "slack")
         board.table(header[: len(rows[0])], rows)
         board.say("每个点都满足，所以这就是最优解。", "Every point passes, so this is the optimum.")
 
     def write_model(self, board: Board) -> None:
-        if self.power is None:
+        if self.degree is None:
             board.show(equal("w", self.w), equal("b", self.b))
-            write_hyperplane(board, self.w, self.b)
+            board.hyperplane(self.w, self.b)
             return
-        kernels = (raised(score_formula(x, 1), self.power) for x in self.X)
+        kernels = (raised(score_formula(x, 1), self.degree) for x in self.X)
         score = combination([*zip(self.alpha * self.y, kernels, strict=True), (self.b, "")])
         board.say(
             r"决策函数是 $f(x)=\mathrm{sign}(g(x))$，其中",

@@ -1,53 +1,40 @@
 """The SVM by hand, through its dual: guess the support vectors, solve for them, check the rest."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
-from lessons_lib.language import tr
 from lessons_lib.svm.kkt import movable
 from lessons_lib.worked.board import (
     Board,
-    Term,
     alpha_at,
     at,
     column,
-    combination,
-    equal,
+    kernel_sum,
     listed,
     points,
-    term,
-    tex,
-    total,
-    worked_out,
+    w_from_alpha,
 )
 from lessons_lib.worked.exact import Exact
+from lessons_lib.worked.given import Refusal, one_of
 from lessons_lib.worked.machine import Machine
-from lessons_lib.worked.perceptron import kernel_sum, weighted_points
-from lessons_lib.worked.refusals import Refusal, one_of
-from lessons_lib.worked.solution import write_gram
+from lessons_lib.worked.terms import Term, combination, equal, term, tex, total
 from lessons_lib.worked.widest import write_primal
 
 MOST_EXPANDED = 5  # points, for the objective to be written term by term
 
 
+@dataclass(eq=False, repr=False)
 class Margin(Machine):
+    form: str = "dual"
     method = "margin"
 
-    def __init__(
-        self,
-        X: Exact,
-        y: Exact,
-        C: Any = None,
-        kernel: str = "linear",
-        degree: Any = None,
-        form: str = "dual",
-    ) -> None:
-        super().__init__(X, y, C, kernel, degree)
-        self.primal = one_of("form", form, ("dual", "primal")) == "primal"
-        if self.primal and (self.soft or self.power):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.primal = one_of("form", self.form, ("dual", "primal")) == "primal"
+        if self.primal and (self.soft or self.degree):
             raise Refusal(
                 'form="primal" 只用于线性核的硬间隔。',
                 'form="primal" is for the hard margin with the linear kernel.',
@@ -58,10 +45,10 @@ class Margin(Machine):
         self.free = np.flatnonzero((self.alpha > 0) & (self.alpha < self.C)).tolist()
         self.freedom = r"$0<\alpha_i<C$" if self.soft else r"$\alpha_i>0$"
         self.capped = np.flatnonzero(self.alpha == self.C).tolist()
-        self.scores = self.K @ (self.alpha * y) + self.b
+        self.scores = self.K @ (self.alpha * self.y) + self.b
         self.answer = self.model() | {
             "support": np.flatnonzero(self.alpha).tolist(),
-            "slack": [max(1 - margin, Fraction(0)) for margin in y * self.scores],
+            "slack": [max(1 - margin, Fraction(0)) for margin in self.y * self.scores],
             "b_range": [self.best.lowest_b, self.best.highest_b],
             "alpha_unique": self.other_alpha is None,
         }
@@ -80,9 +67,9 @@ class Margin(Machine):
             self.write_equations(board)
         else:
             board.show(equal(r"\alpha", self.alpha))
-        board.heading(*(("求 b", "The bias") if self.power else ("求 w 和 b", "w and b")))
-        if not self.power:
-            board.show(weighted_points(self.X, self.y, self.alpha))
+        board.heading(*(("求 b", "The bias") if self.degree else ("求 w 和 b", "w and b")))
+        if not self.degree:
+            board.show(w_from_alpha(self.X, self.y, self.alpha))
         if self.free:
             self.write_b(board)
         else:
@@ -92,8 +79,7 @@ class Margin(Machine):
     def write_problem(self, board: Board) -> None:
         n, y = len(self.y), self.y
         board.heading("对偶问题", "The dual problem")
-        board.say("先算 Gram 矩阵：", "First the Gram matrix:")
-        write_gram(board, self.K, self.power)
+        self.write_gram(board)
         board.say("对偶问题是", "The dual problem is")
         board.show(
             r"\min_\alpha\ W=\frac{1}{2}\sum_i\sum_j\alpha_i\alpha_jy_iy_jK_{ij}-\sum_i\alpha_i"
@@ -119,19 +105,15 @@ class Margin(Machine):
             "The problem is convex, so whatever meets the KKT conditions is optimal. We may "
             "therefore guess the support vectors from a sketch, solve, and check every point.",
         )
-        on_margin = tr("在间隔边界上的支持向量", "support vectors on a margin boundary")
-        at_bound = tr("达到上界的支持向量", "support vectors at the bound")
-        kinds: list[tuple[Any, str, str]] = [
-            (self.free, on_margin, self.freedom),
-            (self.capped, at_bound, r"$\alpha_i=C$"),
-            (np.flatnonzero(self.alpha == 0), tr("其余的点", "the others"), r"$\alpha_i=0$"),
+        kinds = [
+            ("在间隔边界上的支持向量", "support vectors on a margin boundary", self.freedom),
+            ("达到上界的支持向量", "support vectors at the bound", r"$\alpha_i=C$"),
+            ("其余的点", "the others", r"$\alpha_i=0$"),
         ]
-        lines = [
-            tr(f"- {name}（{value}）：{points(rows)}", f"- {name} ({value}): {points(rows)}")
-            for rows, name, value in kinds
-            if len(rows)
-        ]
-        board.blocks.append("\n".join(lines))
+        members = self.free, self.capped, np.flatnonzero(self.alpha == 0).tolist()
+        for (zh, en, value), rows in zip(kinds, members, strict=True):
+            if rows:
+                board.say(f"- {zh}（{value}）：{points(rows)}", f"- {en} ({value}): {points(rows)}")
 
     def write_equations(self, board: Board) -> None:
         """Each equation is a row: the free α's coefficients, then b's, then the right side."""
@@ -196,7 +178,7 @@ class Margin(Machine):
             r"$\alpha_i=C$.",
         )
         for i, from_below in enumerate(movable(self.y, self.alpha, self.C)[0]):
-            board.show((r"b\ge " if from_below else r"b\le ") + worked_out(*self.wanted_b(i)))
+            board.show((r"b\ge " if from_below else r"b\le ") + equal(*self.wanted_b(i)))
         low, high = self.answer["b_range"]
         if low == high:
             board.say("同时满足它们的只有", "Only one value meets them all:")
@@ -211,11 +193,11 @@ class Margin(Machine):
         support = points(self.answer["support"])
         board.say(f"支持向量是 {support}。", f"The support vectors are {support}.")
         self.write_model(board)
-        if not self.power and self.w.any():
+        if not self.degree and self.w.any():
             squared = total(term(x) ** 2 for x in self.w)
             board.say("间隔的宽度：", "The margin's width:")
             board.show(
-                worked_out(r"\|w\|^2", squared),
+                equal(r"\|w\|^2", squared),
                 rf"\frac{{2}}{{\|w\|}}=\frac{{2}}{{\sqrt{{{tex(squared.value)}}}}}",
             )
         if not self.primal:

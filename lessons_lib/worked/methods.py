@@ -3,12 +3,11 @@
 from inspect import signature
 from typing import Any
 
-from lessons_lib.worked.exact import labelled_points
 from lessons_lib.worked.fisher import Fisher
+from lessons_lib.worked.given import Refusal, labelled_points, one_of
 from lessons_lib.worked.margin import Margin
 from lessons_lib.worked.perceptron import Dual, Primal
 from lessons_lib.worked.preselect import Preselect
-from lessons_lib.worked.refusals import Refusal, one_of
 from lessons_lib.worked.smo import Smo
 from lessons_lib.worked.solution import Solution
 
@@ -20,15 +19,7 @@ def solve(X: Any, y: Any, method: str, **settings: Any) -> Solution:
     """Work a few points by one of `METHODS`, exactly. Rows count from 0 in settings and answers.
 
     Coordinates are ints, decimals, Fractions or texts such as "1/3", and labels are ±1.
-
-        perceptron  eta=1, order="first" (or "cyclic", "random", a list of rows), w0, b0,
-                    max_updates=10_000
-        dual        eta, order, max_updates
-        margin      C=None (the hard margin), kernel="linear" or "poly", degree=2,
-                    form="dual" (or "primal", for a linear hard margin)
-        smo         C, kernel, degree, pairs (a list, "book" or "second_order"), steps
-        fisher
-        preselect   lam=0.5, rule="centres" or "fisher", kernel, degree
+    docs/worked.md lists each method's settings.
     """
     kind = SOLUTIONS[one_of("method", method, METHODS)]
     known = list(signature(kind).parameters)[2:]
@@ -38,4 +29,7 @@ def solve(X: Any, y: Any, method: str, **settings: Any) -> Solution:
             f"{method} 没有 {unknown[0]} 这项设置。它的设置有：{names or '无'}。",
             f"{method} has no setting {unknown[0]}. Its settings: {names or 'none'}.",
         )
-    return kind(*labelled_points(X, y), **settings)
+    X, y = labelled_points(X, y)
+    if len(set(y)) < 2 and kind not in (Primal, Dual):
+        raise Refusal("y 里须有 +1 和 −1 两类。", "y holds one class. It needs both +1 and -1.")
+    return kind(X, y, **settings)

@@ -176,17 +176,11 @@ WORDS = {
 }
 
 
-def _words(id: str) -> tuple[str, str]:
-    """A later release's id stands for itself."""
-    (zh_name, zh), (en_name, en) = WORDS.get(id, ((id, id), (id, id)))
-    return tr(zh_name, en_name), tr(zh, en)
-
-
 def mistake_name(id: str) -> str:
-    """A few words, for a table of the class's commonest mistakes."""
-    return _words(id)[0]
+    """A few words, for a table of the class's commonest mistakes. A later release's id is kept."""
+    return tr(*(name for name, _ in WORDS[id])) if id in WORDS else id
 
 
 def mistake_sentence(id: str) -> str:
     """What to tell the student."""
-    return _words(id)[1]
+    return tr(*(sentence for _, sentence in WORDS[id])) if id in WORDS else ""

@@ -105,7 +105,7 @@ def optimum(K: Exact, y: Exact, C: Bound, linear: bool = True) -> Optimum:
 def _step_to_margin(Q: Exact, y: Exact, alpha: Exact, rows: list[int]) -> Exact:
     """The change of α at these rows that puts them all on their margin boundaries."""
     equations = np.vstack([np.c_[Q[np.ix_(rows, rows)], y[rows]], np.r_[y[rows], 0]])
-    found: Any = solve_linear(equations, np.r_[1 - Q[rows] @ alpha, 0])
+    found = solve_linear(equations, np.r_[1 - Q[rows] @ alpha, 0])
     step = zeros(len(y))
     step[rows] = found[:-1]
     return step

@@ -1,41 +1,31 @@
 """A question's parts, and the judging of what a student types for one. No text is ever run."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
-
-import numpy as np
+from typing import NamedTuple
 
 from lessons_lib.language import tr
-from lessons_lib.worked.exact import in_ascii, read_number
+from lessons_lib.worked.given import in_ascii, read_number
 
 Value = tuple[Fraction, ...]  # a matrix goes row by row, and points count from 1
+Typed = Sequence[Fraction | float]  # a decimal is a float, for it may have been rounded
 MOST_CHARACTERS = 400
-NAME = re.compile(r"[^\W\d][\w*^]*(\(\w+\))? ?=")  # "w =", "α1=" or "g(x3) ="
-TRANSPOSE = re.compile(r"(?<=[)\]])\^?[Tt]")
-POINT_NAME = re.compile(r"[xX]_?(?=[0-9])|->|[→和]|and")
-BETWEEN_NUMBERS = re.compile(r"[ ,;()\[\]{}]+")
-
-
-def value_of(numbers: Any) -> Value:
-    return tuple(map(Fraction, np.array(numbers, dtype=object).flat))
-
-
-def counted_from_1(rows: Iterable[int]) -> list[int]:
-    return [int(row) + 1 for row in rows]
+NAME = re.compile(r"[^\W\d][\w*^]*(\([\w, ]+\))? ?[=:≈]|≈")  # "w =", "α1:" or "K(x1, x2) ="
+TRANSPOSE = re.compile(r"(?<=[)\]])(\^?[Tt]|')")
+POINT_NAME = re.compile(r"[xX点]_?(?=[0-9])")
+BETWEEN_NUMBERS = re.compile(r"(?:[ ,;|()\[\]{}→和]|->|and)+")
 
 
 def with_commas(value: Value) -> str:
     return ", ".join(map(str, value))
 
 
-def agrees(given: Fraction, right: Fraction) -> bool:
+def agrees(given: Fraction | float, right: Fraction) -> bool:
     """Equal, or a decimal that is right to three figures or to three places."""
-    is_decimal = given.denominator > 1 and 10**40 % given.denominator == 0
-    allowed = max(min(abs(right) / 200, Fraction(1, 20)), Fraction(1, 2000))
-    return given == right or (is_decimal and abs(given - right) <= allowed)
+    allowed = max(min(abs(float(right)) / 200, 0.051), 0.00099)
+    return abs(given - right) <= allowed if isinstance(given, float) else given == right
 
 
 @dataclass(frozen=True)
@@ -45,12 +35,13 @@ class Part:
     key: str
     kind: str  # "number", "numbers", points in a "sequence", or a "set" of points
     marks: int
-    labels: tuple[str, str]
+    zh: str = ""  # its label, if that is not its key
+    en: str = ""  # the same in English, if that differs
     value: Value = ()
 
     @property
     def label(self) -> str:
-        return tr(*self.labels)
+        return tr(self.zh, self.en or self.zh) or self.key
 
     @property
     def holds_points(self) -> bool:
@@ -74,32 +65,49 @@ class Part:
         """The right value, as she might type it."""
         return with_commas(self.value)
 
-    def read(self, text: str) -> Value | None:
-        """The numbers in a text; None unless they are of this part's kind and count."""
+    def read(self, text: str) -> Typed:
+        """The numbers in a text; none unless they are of this part's kind and count."""
         if len(text) > MOST_CHARACTERS:
-            return None
+            return []
         text = TRANSPOSE.sub("", NAME.sub(" ", in_ascii(text))).rstrip(". ")
         if self.holds_points:
             digits = BETWEEN_NUMBERS.sub("", POINT_NAME.sub("", text))  # a question has under ten
-            return value_of(list(digits)) if re.fullmatch("[0-9]+", digits) else None
-        text = re.sub(r"-\(([0-9./]+)\)", r"-\1", text)
-        numbers = [read_number(word) for word in BETWEEN_NUMBERS.split(text) if word]
-        if len(numbers) != len(self.value) or None in numbers:
-            return None
-        return value_of(numbers)
+            return list(map(Fraction, digits)) if re.fullmatch("[0-9]+", digits) else []
+        numbers: list[Fraction | float] = []
+        for word in BETWEEN_NUMBERS.sub(" ", re.sub(r"-\(([0-9./]+)\)", r"-\1", text)).split():
+            if (number := read_number(word)) is None:
+                return []
+            numbers.append(float(number) if "." in word else number)
+        return numbers if len(numbers) == len(self.value) else []
 
-    def matches(self, given: Value, value: Value) -> bool:
+    def matches(self, given: Typed, value: Value) -> bool:
         if self.kind == "set":
             return set(given) == set(value)
         return len(given) == len(value) and all(map(agrees, given, value))
 
     def judge(self, text: str) -> str:
         """One of "right", "wrong", "blank" and "unreadable"."""
-        if not text.strip():
-            return "blank"
-        if (given := self.read(text)) is None:
-            return "unreadable"
+        if not (given := self.read(text)):
+            return "unreadable" if text.strip() else "blank"
         return "right" if self.matches(given, self.value) else "wrong"
 
-    def worth(self, verdict: str) -> int:
-        return self.marks if verdict == "right" else 0
+
+class Entry(NamedTuple):
+    """What she typed for one part, and what it earns."""
+
+    part: Part
+    typed: str
+    verdict: str
+
+    @property
+    def marks(self) -> int:
+        return self.part.marks if self.verdict == "right" else 0
+
+
+class Judgement(NamedTuple):
+    entries: list[Entry]
+    mistakes: tuple[str, ...]  # the ids of those that explain a wrong part, likeliest first
+
+    @property
+    def marks(self) -> int:
+        return sum(entry.marks for entry in self.entries)

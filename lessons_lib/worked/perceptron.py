@@ -1,6 +1,7 @@
 """The perceptron by hand: Algorithms 2.1 and 2.2, laid out like Examples 2.1 and 2.2."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 from math import inf
@@ -10,24 +11,12 @@ import numpy as np
 
 from lessons_lib.language import tr
 from lessons_lib.perceptron import MAX_UPDATES, dual_steps, primal_steps
-from lessons_lib.worked.board import (
-    Board,
-    Term,
-    alpha_at,
-    at,
-    column,
-    compared,
-    equal,
-    listed,
-    score_formula,
-    signed_total,
-    term,
-    tex,
-)
-from lessons_lib.worked.exact import Exact, as_fractions, fraction, fractions, zeros
+from lessons_lib.worked.board import Board, alpha_at, at, column, kernel_sum, listed, w_from_alpha
+from lessons_lib.worked.exact import Exact, zeros
+from lessons_lib.worked.given import Refusal, are_rows, bad_setting, fraction, one_of, whole
 from lessons_lib.worked.optimum import optimum
-from lessons_lib.worked.refusals import Refusal, bad_setting, one_of
-from lessons_lib.worked.solution import Solution, are_rows, gram, in_text, whole
+from lessons_lib.worked.solution import Solution
+from lessons_lib.worked.terms import Term, compared, equal, in_text, signed_total, term
 
 SHORT_RUN = 12  # updates; a longer run is written in full only at its start
 IN_FULL = 4
@@ -46,68 +35,62 @@ GIVEN_ORDER = (
 )
 
 
+@dataclass(eq=False, repr=False)
 class Run(Solution):
     """What the two forms share. State k is the one after k updates."""
 
-    weights_name: str  # w or α
-    weights: list[Exact]
-    biases: list[Fraction]
+    eta: Any = 1
+    order: Any = "first"
+    max_updates: Any = MAX_UPDATES
+    weights_name = "w"
 
-    def __init__(self, X: Exact, y: Exact, eta: Any, order: Any, max_updates: Any) -> None:
-        super().__init__(X, y)
-        self.limit = whole("max_updates", max_updates, 1, MAX_UPDATES)
-        self.eta: Any = fraction(eta, "eta")
+    def __post_init__(self) -> None:
+        limit = whole("max_updates", self.max_updates, MAX_UPDATES)
+        self.eta = fraction(self.eta, "eta")
         if not 0 < self.eta <= 1:
-            raise bad_setting("eta", eta, " (0, 1] 中的数", "a number in (0, 1]")
-        if isinstance(order, str):
-            one_of("order", order, ORDERS)
-        elif not are_rows(order, len(y)):
+            raise bad_setting("eta", str(self.eta), " (0, 1] 中的数", "a number in (0, 1]")
+        named = isinstance(self.order, str)
+        if not named and not are_rows(self.order, len(self.y)):
             zh, en = "规则的名字，或从 0 数起的一串行号", "a rule's name, or rows counted from 0"
-            raise bad_setting("order", order, zh, en)
-        self.order = order
-
-    def chooser(self) -> Any:
-        if isinstance(self.order, str):
-            return self.order
-        planned = enumerate(self.order, 1)
-
-        def choose(wrong: Any) -> int:
-            k, row = next(planned, (0, wrong[0]))
-            if row not in wrong:
-                raise Refusal(
-                    f"order 让第 {k} 次更新选第 {row} 行（从 0 数起），但它那时没有被误分类。",
-                    f"order gives row {row} (counting from 0) for update {k}, "
-                    "but that point is not misclassified then.",
-                )
-            return int(row)
-
-        return choose
-
-    def take(self, steps: Iterator[Any], start: Exact, b: Fraction) -> None:
-        """Run to the end, unless no end exists or it is too far off."""
-        states = list(islice(steps, SHORT_RUN))
-        if len(states) >= min(SHORT_RUN, self.limit) and len(set(self.y)) == 2:
-            optimum(gram(self.X, None), self.y, inf)  # raises if no hyperplane separates them
-        states += steps
-        self.updates = [int(state[0]) for state in states]
-        self.weights = [start, *(as_fractions(state[1]) for state in states)]
-        self.biases = [b, *(Fraction(state[2]) for state in states)]
+            raise bad_setting("order", self.order, zh, en)
+        self.rule = ORDERS[one_of("order", self.order, ORDERS)] if named else GIVEN_ORDER
+        self.planned = [] if named else list(self.order)
+        steps = self.states(self.order if named else self.next_planned, limit)
+        states = list(islice(steps, SHORT_RUN + 1))
+        if len(states) > min(SHORT_RUN, limit) and len(set(self.y)) == 2:
+            optimum(self.X @ self.X.T, self.y, inf)  # raises if the run would never end
+        rows, weights, self.biases = zip(*states, *steps, strict=True)
+        self.updates, self.weights = list(rows[1:]), [v + Fraction(0) for v in weights]
         if min(self.margins(-1)) <= 0:
             raise Refusal(
-                f"这些点线性可分，但 {self.limit} 次更新还不够。请把点移近原点，或拉开两类。",
-                f"These points are separable, but need over {self.limit:,} updates. "
+                f"这些点线性可分，但 {limit} 次更新还不够。请把点移近原点，或拉开两类。",
+                f"These points are separable, but need over {limit:,} updates. "
                 "Move them nearer the origin, or the classes further apart.",
             )
-        if not isinstance(self.order, str) and len(self.order) > len(states):
+        if self.planned:
             raise Refusal(
-                f"order 有 {len(self.order)} 项，但 {len(states)} 次更新后就没有误分类点了。",
-                f"order has {len(self.order)} rows, but no point is misclassified after "
-                f"{len(states)} updates.",
+                f"order 太长：{len(self.updates)} 次更新后就没有误分类点了。",
+                f"order is too long: no point is misclassified after {len(self.updates)} updates.",
             )
         self.answer = {"updates": self.updates, "w": list(self.w(-1)), "b": self.biases[-1]}
 
-    def w(self, k: int) -> Exact:
+    def next_planned(self, wrong: Any) -> int:
+        row = self.planned.pop(0) if self.planned else wrong[0]
+        if row not in wrong:
+            k = len(self.order) - len(self.planned)
+            raise Refusal(
+                f"order 让第 {k} 次更新选第 {row} 行（从 0 数起），但它那时没有被误分类。",
+                f"order gives row {row} (counting from 0) for update {k}, "
+                "but that point is not misclassified then.",
+            )
+        return int(row)
+
+    def states(self, order: Any, limit: int) -> Iterator[Any]:
+        """The start and each update, as the row corrected, w or α, and b."""
         raise NotImplementedError
+
+    def w(self, k: int) -> Exact:
+        return self.weights[k]
 
     def score(self, k: int, i: int) -> tuple[str, Term]:
         """Point i's score in state k, in symbols and in numbers."""
@@ -120,20 +103,34 @@ class Run(Solution):
     def margins(self, k: int) -> Exact:
         return self.y * (self.X @ self.w(k) + self.biases[k])
 
+    def state(self, k: int) -> tuple[str, str]:
+        return equal(self.weights_name, self.weights[k]), equal("b", self.biases[k])
+
     def test(self, k: int, i: int, relation: str) -> str:
         symbols, score = self.score(k, i)
         return compared(f"{at('y', i)}{symbols}", term(self.y[i]) * score, relation, 0)
 
-    def write_start(self, board: Board) -> None:
-        zh, en = ORDERS[self.order] if isinstance(self.order, str) else GIVEN_ORDER
-        board.say(f"{zh}。学习率和初值是", f"{en}. The learning rate and the start are")
-        start = equal(self.weights_name, self.weights[0]), equal("b", self.biases[0])
-        board.show(equal(r"\eta", self.eta), *start)
-
     def write_run(self, board: Board) -> None:
+        """From the start to the last state."""
+        zh, en = self.rule
+        board.say(f"{zh}。学习率和初值是", f"{en}. The learning rate and the start are")
+        board.show(equal(r"\eta", self.eta), *self.state(0))
+        if self.updates:
+            self.write_updates(board)
+            self.write_table(board)
+        board.heading("检验", "The check")
+        board.say(
+            f"现在 {listed(self.state(-1))}，每个点都被正确分类，算法停止：",
+            f"With {listed(self.state(-1))}, every point is right, so the algorithm stops:",
+        )
+        for i in range(len(self.y)):
+            board.show(self.test(-1, i, ">"))
+        board.heading("结果", "The result")
+        board.show(*self.state(-1))
+
+    def write_updates(self, board: Board) -> None:
         count = len(self.updates)
-        if count:
-            board.heading("迭代", "The updates")
+        board.heading("迭代", "The updates")
         for k, i in enumerate(self.updates[: count if count <= SHORT_RUN else IN_FULL]):
             board.say(
                 f"**第 {k + 1} 次**　${at('x', i)}$ 被误分类：",
@@ -148,16 +145,6 @@ class Run(Solution):
                 f"以后各次的算法相同，一共更新 {count} 次。下表略去了中间的部分。",
                 f"The rest go the same way, {count} in all. The table leaves out the middle.",
             )
-        if count:
-            self.write_table(board)
-        board.heading("检验", "The check")
-        now = listed([equal(self.weights_name, self.weights[-1]), equal("b", self.biases[-1])])
-        board.say(
-            f"现在 {now}，每个点都被正确分类，算法停止：",
-            f"With {now}, every point is right, so the algorithm stops:",
-        )
-        for i in range(len(self.y)):
-            board.show(self.test(-1, i, ">"))
 
     def write_table(self, board: Board) -> None:
         def row(k: int) -> list[str]:
@@ -180,62 +167,21 @@ class Run(Solution):
         board.table([*names, tr("函数间隔", "margins")], rows)
 
 
-def write_hyperplane(board: Board, w: Exact, b: Fraction) -> None:
-    """The last lines of a linear method."""
-    if not w.any():
-        board.say(
-            f"$w=0$，所以没有分离超平面，每个点的分数都是 ${tex(b)}$。",
-            f"As $w=0$ there is no hyperplane: every point scores ${tex(b)}$.",
-        )
-        return
-    board.say("分离超平面和决策函数是", "The hyperplane and the decision function are")
-    score = score_formula(w, b)
-    board.show(f"{score}=0")
-    board.show(rf"f(x)=\mathrm{{sign}}\left({score}\right)")
-
-
-def weighted_points(X: Exact, y: Exact, alpha: Exact) -> str:
-    """w = Σ αᵢyᵢxᵢ, worked out."""
-    rows = np.flatnonzero(alpha)
-    terms = signed_total(y[rows], (term(alpha[i]) * X[i] for i in rows))
-    return equal(r"w=\sum_i\alpha_iy_ix_i", terms, (alpha * y) @ X)
-
-
-def kernel_sum(K: Exact, y: Exact, alpha: Exact, i: int) -> Term:
-    """Σⱼ αⱼyⱼKⱼᵢ, without the terms whose α is 0."""
-    rows = np.flatnonzero(alpha)
-    if not rows.size:
-        return term(0)
-    return signed_total(y[rows], (term(alpha[j]) * K[j, i] for j in rows))
-
-
+@dataclass(eq=False, repr=False)
 class Primal(Run):
+    w0: Any = None
+    b0: Any = 0
     method = "perceptron"
     titles = ("感知机的原始形式", "The perceptron, primal form")
-    weights_name = "w"
 
-    def __init__(
-        self,
-        X: Exact,
-        y: Exact,
-        eta: Any = 1,
-        order: Any = "first",
-        w0: Any = None,
-        b0: Any = 0,
-        max_updates: Any = MAX_UPDATES,
-    ) -> None:
-        super().__init__(X, y, eta, order, max_updates)
-        d = X.shape[1]
-        w = zeros(d) if w0 is None else fractions(w0, "w0").ravel()
-        b: Any = fraction(b0, "b0")
+    def states(self, order: Any, limit: int) -> Iterator[Any]:
+        d = self.X.shape[1]
+        w = np.array([fraction(x, "w0") for x in np.ravel([0] * d if self.w0 is None else self.w0)])
+        b: Any = fraction(self.b0, "b0")
         if len(w) != d:
-            raise bad_setting("w0", w0, f" {d} 个数", f"{d} numbers, one for each coordinate")
-        self.take(
-            primal_steps(X, y, self.eta, self.chooser(), w, b, self.limit, random_state=0), w, b
-        )
-
-    def w(self, k: int) -> Exact:
-        return self.weights[k]
+            raise bad_setting("w0", self.w0, f" {d} 个数", f"{d} numbers, one for each coordinate")
+        yield None, w, b
+        yield from primal_steps(self.X, self.y, self.eta, order, w, b, limit, random_state=0)
 
     def score(self, k: int, i: int) -> tuple[str, Term]:
         return rf"(w\cdot {at('x', i)}+b)", term(self.w(k)) @ self.X[i] + self.biases[k]
@@ -253,11 +199,8 @@ class Primal(Run):
             r"A point with $y_i(w\cdot x_i+b)\le 0$ is misclassified, and corrects the model by "
             r"$w\leftarrow w+\eta y_ix_i$ and $b\leftarrow b+\eta y_i$ (Algorithm 2.1).",
         )
-        self.write_start(board)
         self.write_run(board)
-        board.heading("结果", "The result")
-        board.show(equal("w", self.w(-1)), equal("b", self.biases[-1]))
-        write_hyperplane(board, self.w(-1), self.biases[-1])
+        board.hyperplane(self.w(-1), self.biases[-1])
 
 
 class Dual(Run):
@@ -265,14 +208,14 @@ class Dual(Run):
     titles = ("感知机的对偶形式", "The perceptron, dual form")
     weights_name = r"\alpha"
 
-    def __init__(
-        self, X: Exact, y: Exact, eta: Any = 1, order: Any = "first", max_updates: Any = MAX_UPDATES
-    ) -> None:
-        super().__init__(X, y, eta, order, max_updates)
-        self.G = gram(X, None)
-        steps = dual_steps(X, y, self.eta, self.chooser(), self.limit, random_state=0)
-        self.take(steps, zeros(len(y)), Fraction(0))
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.G = self.X @ self.X.T
         self.answer |= {"alpha": list(self.weights[-1]), "gram": self.G.tolist()}
+
+    def states(self, order: Any, limit: int) -> Iterator[Any]:
+        yield None, zeros(len(self.y)), Fraction(0)
+        yield from dual_steps(self.X, self.y, self.eta, order, limit, random_state=0)
 
     def w(self, k: int) -> Exact:
         return (self.weights[k] * self.y) @ self.X
@@ -300,9 +243,6 @@ class Dual(Run):
             f"A point with {test} is misclassified, and corrects the model by "
             f"{' and '.join(changes)} (Algorithm 2.2).",
         )
-        self.write_start(board)
         self.write_run(board)
-        board.heading("结果", "The result")
-        board.show(equal(r"\alpha", self.weights[-1]), equal("b", self.biases[-1]))
-        board.show(weighted_points(self.X, self.y, self.weights[-1]))
-        write_hyperplane(board, self.w(-1), self.biases[-1])
+        board.show(w_from_alpha(self.X, self.y, self.weights[-1]))
+        board.hyperplane(self.w(-1), self.biases[-1])

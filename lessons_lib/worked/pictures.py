@@ -4,29 +4,20 @@ Points of a line or a plane are drawn where they are. With more coordinates, eac
 of its own, and stands at its score.
 """
 
+from base64 import b64encode
 from typing import Any
 
 import numpy as np
 
 from lessons_lib.checks import Matrix
 from lessons_lib.language import tr
+from lessons_lib.views import shapes
 from lessons_lib.views.axes import visible
 from lessons_lib.views.scene import Animation, Band, Box, Line, Mark, Panel, Points, Scene
-from lessons_lib.views.shapes import (
-    Field,
-    classes,
-    feet,
-    fitted_box,
-    hyperplane,
-    numbered,
-    plane,
-    point_names,
-    segments,
-)
 from lessons_lib.views.shapes.perceptron import MOST_FRAMES, mistake_rings
 from lessons_lib.views.shapes.projection import centres, paper_classes, projection_line
 from lessons_lib.views.text import sub
-from lessons_lib.worked.solution import in_text, kernel_of
+from lessons_lib.worked.terms import in_text
 
 
 def _exactly(**values: Any) -> str:
@@ -47,12 +38,12 @@ def in_plane(rows: Any) -> Any:
 class View:
     """Where a model's points are drawn. Each method gives marks, and `scene` puts them on axes."""
 
-    def __init__(self, s: Any, box: Box | None, scores: Any, name: str, flat: bool = True) -> None:
+    def __init__(self, s: Any, box: Box | None, scores: Any, name: str) -> None:
         self.s, self.y, self.name = s, s.y.astype(float), name
-        self.flat = flat and s.X.shape[1] <= 2
+        self.flat = s.X.shape[1] <= 2
         if self.flat:
             self.xy: Matrix = in_plane(s.X)
-            self.box = box or fitted_box(self.xy)
+            self.box = box or shapes.fitted_box(self.xy)
         else:
             self.xy = np.c_[scores.astype(float), np.arange(len(s.y)) + 1]
             self.box = Box.around([*self.xy, (-1, 1), (1, 1)], pad=0.2)
@@ -63,11 +54,10 @@ class View:
 
     def svm(self, alpha: Any, b: Any) -> list[Mark]:
         s = self.s
-        if s.power is None or not self.flat:
-            return hyperplane(*self.line((alpha * s.y) @ s.X, b), margins=True)
+        if s.degree is None or not self.flat:
+            return shapes.hyperplane(*self.line((alpha * s.y) @ s.X, b), margins=True)
         X, weights, d = s.X.astype(float), (alpha * s.y).astype(float), s.X.shape[1]
-        kernel = kernel_of(s.power)
-        field = Field(lambda Z: kernel(Z[:, :d], X) @ weights + float(b), visible(self.box))
+        field = shapes.Field(lambda Z: s.gram(Z[:, :d], X) @ weights + float(b), visible(self.box))
         return [
             field.region(colour="plus", alpha=0.1),
             field.contour(-1, 1, colour="muted", width=1.5, dash=True, label="g(x) = ±1"),
@@ -82,14 +72,14 @@ class View:
         return Points(self.xy[rows], "ring", 9.5, colour="good", label=name)
 
     def scene(self, under: list[Mark], caption: str, by_paper: bool = False) -> Scene:
-        dots = (paper_classes if by_paper else classes)(self.xy, self.y, size=5.5)
-        marks = [*under, *dots, *numbered(self.xy)]
+        dots = (paper_classes if by_paper else shapes.classes)(self.xy, self.y, size=5.5)
+        marks = [*under, *dots, *shapes.numbered(self.xy)]
         if not self.flat:
             panel = Panel(marks, self.box, xlabel=self.name, equal=False, yticks=())
         elif self.s.X.shape[1] == 1:
-            panel = plane(marks, self.box, xlabel="x", ylabel="", yticks=())
+            panel = shapes.plane(marks, self.box, xlabel="x", ylabel="", yticks=())
         else:
-            panel = plane(marks, self.box)
+            panel = shapes.plane(marks, self.box)
         return Scene([panel], caption)
 
 
@@ -109,10 +99,14 @@ def _perceptron(s: Any, box: Box | None) -> Animation:
             lines.append(_exactly(α=s.weights[k]))
         lines.append(_hyperplane(w, b))
         if wrong.any():
-            lines.append(tr("误分类点：", "Misclassified: ") + point_names(wrong))
+            lines.append(tr("误分类点：", "Misclassified: ") + shapes.point_names(wrong))
         else:
             lines.append(tr("全部分对，算法停止。", "No mistakes left, so it stops."))
-        marks = [*hyperplane(*view.line(w, b)), view.chosen(taken), mistake_rings(view.xy[wrong])]
+        marks = [
+            *shapes.hyperplane(*view.line(w, b)),
+            view.chosen(taken),
+            mistake_rings(view.xy[wrong]),
+        ]
         return view.scene(marks, "\n".join(lines))
 
     return Animation(len(shown), scene, opening=-1)
@@ -124,12 +118,12 @@ def _svm_scene(s: Any, box: Box | None, alpha: Any, b: Any, first: str, pair: An
     if s.method == "smo":
         marks.append(view.chosen(list(pair)))
     lines = [first] if s.method == "margin" and s.primal else [first, _exactly(α=alpha)]
-    lines.append(_exactly(b=b) if s.power else _hyperplane((alpha * s.y) @ s.X, b))
+    lines.append(_exactly(b=b) if s.degree else _hyperplane((alpha * s.y) @ s.X, b))
     return view.scene(marks, "\n".join(lines))
 
 
 def _margin(s: Any, box: Box | None) -> Animation:
-    first = tr("支持向量：", "Support vectors: ") + point_names(s.alpha > 0)
+    first = tr("支持向量：", "Support vectors: ") + shapes.point_names(s.alpha > 0)
     if s.other_alpha is not None and not s.primal:
         first += tr("\nα 不唯一，这是其中之一。", "\nα is not unique; this is one.")
     if s.best.lowest_b < s.best.highest_b:
@@ -156,8 +150,8 @@ def _smo(s: Any, box: Box | None) -> Animation:
 def _shadows(view: View, w: Any, through: Any) -> list[Mark]:
     """The line along w, and a perpendicular from each point to it."""
     line = projection_line(in_plane(w), in_plane(through))
-    ends = feet(view.xy, line.w, line.b)
-    return [line, segments(view.xy, ends, colour="muted", width=1, alpha=0.7)]
+    ends = shapes.feet(view.xy, line.w, line.b)
+    return [line, shapes.segments(view.xy, ends, colour="muted", width=1, alpha=0.7)]
 
 
 def _fisher(s: Any, box: Box | None) -> Animation:
@@ -177,11 +171,11 @@ def _fisher(s: Any, box: Box | None) -> Animation:
 
 def _preselect(s: Any, box: Box | None) -> Animation:
     kept = np.isin(np.arange(len(s.y)), s.answer["kept"])
-    last = tr("留下：", "Kept: ") + point_names(kept)
+    last = tr("留下：", "Kept: ") + shapes.point_names(kept)
     if not s.span:
         view = View(s, box, 0 * s.y, "t")
         return _growing(view, [[]], [tr("两类的中心重合。\n", "The centres coincide.\n") + last])
-    view = View(s, box, s.t, "t", flat=s.power is None)
+    view = View(s, box, s.t, "t")
     w, b = view.line(s.w / s.span, -s.w @ s.m1 / s.span)
     low, high = map(float, s.band)
     band = Band(w, b, low, high, colour="accent", label=tr("保留带", "the band"))
@@ -218,8 +212,9 @@ def animation(solution: Any, box: Box | None = None) -> Animation:
     return PAINTERS[solution.method](solution, box)
 
 
-def last_picture(solution: Any) -> bytes:
+def image(solution: Any) -> str:
+    """The last picture, as Markdown that carries it inside itself."""
     from lessons_lib.views.render.raster import to_png
 
     steps = animation(solution)
-    return to_png(steps.scene(steps.count - 1))
+    return f"![](data:image/png;base64,{b64encode(to_png(steps.scene(steps.count - 1))).decode()})"

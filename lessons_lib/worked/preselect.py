@@ -4,6 +4,7 @@ Lesson 09's positions d hold a square root, so the working uses t = d/D, a fract
 the centres stand at 0 and 1. The bands are the same.
 """
 
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -12,11 +13,12 @@ import numpy as np
 from lessons_lib.boundary import Projection, band_mask, centres_band, class_edges, fisher_band
 from lessons_lib.fisher import class_centres
 from lessons_lib.language import tr
-from lessons_lib.worked.board import Board, at, equal, mean, points, term, tex, worked_out
-from lessons_lib.worked.exact import Exact, fraction, zeros
-from lessons_lib.worked.fisher import CLASSES, Fisher, write_centres
-from lessons_lib.worked.refusals import Refusal, bad_setting, one_of
-from lessons_lib.worked.solution import Solution, gram, need_both_classes, power_of, write_gram
+from lessons_lib.worked.board import Board, at, points
+from lessons_lib.worked.exact import Exact, zeros
+from lessons_lib.worked.fisher import Fisher, write_centres
+from lessons_lib.worked.given import bad_setting, fraction, one_of
+from lessons_lib.worked.solution import Solution
+from lessons_lib.worked.terms import equal, term, tex
 
 ONE: Any = Fraction(1)  # D, in the working's unit
 
@@ -30,62 +32,44 @@ def kept_by(t: Exact, y: Exact, band: Any) -> list[int]:
     return np.flatnonzero(band_mask(Projection(t, zeros(len(t)), ONE), y, *band)).tolist()
 
 
+@dataclass(eq=False, repr=False)
 class Preselect(Solution):
+    lam: Any = "1/2"
+    rule: str = "centres"
     method = "preselect"
     titles = ("边界向量的预选取", "Preselecting the boundary vectors")
 
-    def __init__(
-        self,
-        X: Exact,
-        y: Exact,
-        lam: Any = "1/2",
-        rule: str = "centres",
-        kernel: str = "linear",
-        degree: Any = None,
-    ) -> None:
-        super().__init__(X, y)
-        need_both_classes(y)
-        self.lam, self.rule = fraction(lam, "lam"), one_of("rule", rule, ("centres", "fisher"))
+    def __post_init__(self) -> None:
+        self.lam = fraction(self.lam, "lam")
         if not 0 <= self.lam <= 1:
-            raise bad_setting("lam", lam, " [0, 1] 中的数", "a number in [0, 1]")
-        self.power = power_of(kernel, degree)
-        if self.power and rule == "fisher":
-            raise Refusal("Fisher 规则不用核函数。", "The Fisher rule takes no kernel.")
-        self.m1, self.m2 = class_centres(X, y)
-        self.w = self.m2 - self.m1  # the line's direction, if it has no kernel
-        if rule == "fisher" and self.w.any():
-            self.fisher = Fisher(X, y)
+            raise bad_setting("lam", str(self.lam), " [0, 1] 中的数", "a number in [0, 1]")
+        self.m1, self.m2 = class_centres(self.X, self.y)
+        self.w = self.m2 - self.m1  # the line's direction
+        if one_of("rule", self.rule, ("centres", "fisher")) == "fisher" and self.w.any():
+            self.fisher = Fisher(self.X, self.y)
             self.w = self.fisher.w
-        if self.power:
-            self.K = gram(X, self.power)
-            self.k1, self.k2 = class_centres(self.K, y)
-        z = self.k2 - self.k1 if self.power else X @ self.w
-        mu1, mu2 = class_centres(z, y)
-        self.span = mu2 - mu1
-        self.answer = {"kept": list(range(len(y)))}
+        self.span = self.w @ (self.m2 - self.m1)
+        self.answer = {"kept": list(range(len(self.y)))}
         if self.span:
-            self.t = (z - mu1) / self.span
-            self.band = band_of(self.t, y, self.lam, rule)
-            kept = kept_by(self.t, y, self.band)
+            self.t = (self.X - self.m1) @ self.w / self.span
+            self.band = band_of(self.t, self.y, self.lam, self.rule)
+            kept = kept_by(self.t, self.y, self.band)
             self.answer = {"positions": list(self.t), "band": self.band, "kept": kept}
 
     def write(self, board: Board) -> None:
-        if self.power:
-            self.write_kernel_centres(board)
-        elif self.rule == "fisher" and self.span:
+        if self.rule == "fisher" and self.span:
             self.fisher.write_direction(board)
         else:
             write_centres(board, self.X, self.y)
-        if self.span:
-            self.write_positions(board)
-            self.write_band(board)
-        board.heading("结果", "The result")
         if not self.span:
             board.say(
                 "两类的中心重合，没有可以投影的直线，所以全部保留。",
                 "The centres coincide, so there is no line to project on, and every point is kept.",
             )
             return
+        self.write_positions(board)
+        self.write_band(board)
+        board.heading("结果", "The result")
         self.write_table(board)
         kept = points(self.answer["kept"])
         board.say(
@@ -94,29 +78,6 @@ class Preselect(Solution):
             "and may miss some.",
         )
 
-    def write_kernel_centres(self, board: Board) -> None:
-        board.heading("特征空间中的中心", "The centres in feature space")
-        write_gram(board, self.K, self.power)
-        board.say(
-            "第 1 类是负类，第 2 类是正类。"
-            "点与第 $g$ 类中心的内积 $k_g$，是它与该类各点核函数值的平均：",
-            "Class 1 is the negative class, and class 2 the positive. A point's inner product "
-            "$k_g$ with the centre of class $g$ is the mean of its kernel values with that class:",
-        )
-        for i, row in enumerate(self.K):
-            name = at("x", i)
-            board.show(*(worked_out(f"k_{g}({name})", mean(row[self.y == c])) for g, c in CLASSES))
-        board.say(
-            "再按类平均，得到中心之间的内积：", "Their means are the centres' inner products:"
-        )
-        one, two = self.y < 0, self.y > 0
-        A, B, G = mean(self.k1[one]), mean(self.k2[two]), mean(self.k1[two])
-        board.show(worked_out(r"A=m_1\cdot m_1", A))
-        board.show(worked_out(r"B=m_2\cdot m_2", B))
-        board.show(worked_out(r"G=m_1\cdot m_2", G))
-        A, B, G = term(A.value), term(B.value), term(G.value)
-        board.show(equal("D^2=A+B-2G", A + B - term(2) * G, self.span))
-
     def write_positions(self, board: Board) -> None:
         board.heading("各点的位置", "The positions")
         board.say(
@@ -124,19 +85,13 @@ class Preselect(Solution):
             "Measure a point's position on the line by $t=d/D$, which needs no square root. "
             "Then $m_1$ stands at 0, and $m_2$ at 1.",
         )
-        if self.power:
-            board.show(r"t_i=\frac{k_2(x_i)-k_1(x_i)+A-G}{D^2}")
-            A, G = class_centres(self.k1, self.y)
-            tops = [term(k2) - k1 + A - G for k1, k2 in zip(self.k1, self.k2, strict=True)]
-        else:
-            if self.rule == "centres":
-                board.say("直线沿着中心连线：", "The line joins the centres:")
-                board.show(equal("w=m_2-m_1", term(self.m2) - self.m1, self.w))
-            span = equal(r"w\cdot(m_2-m_1)", term(self.w) @ (self.m2 - self.m1), self.span)
-            board.show(r"t_i=\frac{w\cdot(x_i-m_1)}{w\cdot(m_2-m_1)}", span)
-            tops = [term(self.w) @ (x - self.m1) for x in self.X]
-        for i, top in enumerate(tops):
-            board.show(equal(at("t", i), top / self.span, self.t[i]))
+        if self.rule == "centres":
+            board.say("直线沿着中心连线：", "The line joins the centres:")
+            board.show(equal("w=m_2-m_1", term(self.m2) - self.m1, self.w))
+        span = equal(r"w\cdot(m_2-m_1)", term(self.w) @ (self.m2 - self.m1), self.span)
+        board.show(r"t_i=\frac{w\cdot(x_i-m_1)}{w\cdot(m_2-m_1)}", span)
+        for i, x in enumerate(self.X):
+            board.show(equal(at("t", i), term(self.w) @ (x - self.m1) / self.span, self.t[i]))
 
     def write_band(self, board: Board) -> None:
         board.heading("保留带", "The band")
@@ -187,7 +142,5 @@ class Preselect(Solution):
                         "kept: its class has none in the band, and none nearer the midpoint",
                     )
             rows.append([f"${equal(name, t)}$", f"${place}$", fate])
-        board.table(
-            [tr("位置", "position"), tr("与保留带比较", "against the band"), tr("去留", "fate")],
-            rows,
-        )
+        header = tr("位置,与保留带比较,去留", "position,against the band,fate")
+        board.table(header.split(","), rows)

@@ -1,77 +1,93 @@
 """Hand-sized questions: drawn from a seed, judged part by part, and stored as plain data."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any
+
+import numpy as np
 
 from lessons_lib.language import tr
-from lessons_lib.worked import practice
 from lessons_lib.worked.board import plain
+from lessons_lib.worked.given import Refusal, bad_setting, one_of
 from lessons_lib.worked.methods import solve
-from lessons_lib.worked.parts import Part, Value, counted_from_1, value_of
-from lessons_lib.worked.refusals import bad_setting, one_of
-from lessons_lib.worked.solution import Solution, data_sentence
-from lessons_lib.worked.topics import BY_NAME
+from lessons_lib.worked.parts import Entry, Judgement, Part, Value
+from lessons_lib.worked.practice import Feedback, as_typed
+from lessons_lib.worked.solution import Solution
+from lessons_lib.worked.topics import BY_NAME, topic_of
 from lessons_lib.worked.topics.topic import Dice
+from lessons_lib.worked.wrapping import PHONE
 
 TOPICS = tuple(BY_NAME)
 
 
-def title(topic: str) -> str:
-    return tr(*BY_NAME[topic].titles)
+def _value(numbers: Any, are_rows: bool = False) -> Value:
+    """Rows count from 0, and a part's points from 1."""
+    return tuple(Fraction(x) + are_rows for x in np.array(numbers, dtype=object).flat)
 
 
-class Judgement(NamedTuple):
-    marks: int
-    out_of: int
-    parts: dict[str, str]  # by key: "right", "wrong", "blank" or "unreadable"
-    mistakes: tuple[str, ...]  # the ids of those that explain a wrong part, likeliest first
+def _as_stored(data: Any) -> Any:
+    """With lists for tuples, and texts for fractions."""
+    return json.loads(json.dumps(data, default=str))
 
 
-@dataclass(frozen=True, repr=False)
 class Question:
-    topic: str
-    X: tuple[Value, ...]
-    y: tuple[int, ...]
-    settings: dict[str, Any]  # as they are stored, with fractions as text
-    stored_answer: dict[str, Any]
-    parts: tuple[Part, ...]
-    mistakes: dict[str, dict[str, Value]]  # by id: what each makes of the parts that it changes
+    """`stored` is its entry in key.json. It is marked by that, whatever this release would ask."""
+
+    def __init__(self, stored: dict[str, Any], solution: Solution | None = None) -> None:
+        self.method, self.settings = stored["method"], stored["settings"]
+        self.X, self.y = tuple(map(_value, stored["X"])), tuple(stored["y"])
+        name = stored.get("topic") or topic_of(self.method, self.settings)
+        self.topic, self._solution = BY_NAME[name], solution
+        if "parts" not in stored:
+            stored = stored | _as_stored(self._scheme(stored["answer"]))
+        self.stored, known = stored | {"topic": name}, {p.key: p for p in self.topic.parts}
+        self.parts = [
+            replace(known.get(p["key"], Part("", "", 0)), **p | {"value": _value(p["value"])})
+            for p in stored["parts"]
+        ]
+        self.mistakes = {  # by id: what each makes of the parts that it changes
+            id: {key: _value(value) for key, value in made.items()}
+            for id, made in stored.get("mistakes", {}).items()
+        }
+        self.out_of = sum(part.marks for part in self.parts)
+
+    def _scheme(self, answer: dict[str, Any]) -> dict[str, Any]:
+        """Each part's value, and the mistakes that would change some."""
+        values = self.solution.answer | self.topic.steps(self.solution) | answer
+        parts = [replace(p, value=_value(values[p.key], p.holds_points)) for p in self.topic.parts]
+        slips = self.topic.slips(self.solution)
+        counted = [part.key for part in parts if part.holds_points]
+        slips["points.from_zero"] = {key: np.subtract(values[key], 1) for key in counted}
+        mistakes: dict[str, dict[str, Value]] = {}
+        for id, slip in slips.items():
+            made = [(p, _value(slip[p.key], p.holds_points)) for p in parts if p.key in slip]
+            changed = {p.key: value for p, value in made if not p.matches(value, p.value)}
+            if changed and changed not in mistakes.values():
+                mistakes[id] = changed
+        listed = [{"key": p.key, "kind": p.kind, "marks": p.marks, "value": p.value} for p in parts]
+        return {"parts": listed, "mistakes": mistakes}
 
     @property
-    def method(self) -> str:
-        return BY_NAME[self.topic].method
+    def solution(self) -> Solution:
+        self._solution = self._solution or solve(self.X, self.y, self.method, **self.settings)
+        return self._solution
 
     @property
-    def out_of(self) -> int:
-        return sum(part.marks for part in self.parts)
-
-    @property
-    def points_key(self) -> tuple[Value, ...]:
-        """Equal for two questions on the same points, whatever their order and labels."""
-        return tuple(sorted(self.X))
+    def title(self) -> str:
+        return tr(*self.topic.titles)
 
     @property
     def prompt(self) -> str:
         """The question in Markdown, in the present language."""
-        return data_sentence(self.X, self.y) + tr("", " ") + BY_NAME[self.topic].task(self)
-
-    @property
-    def plain_prompt(self) -> str:
-        return plain(self.prompt)
-
-    @cached_property
-    def solution(self) -> Solution:
-        return solve(self.X, self.y, self.method, **self.settings)
+        return self.solution.data + tr("", " ") + self.topic.task(self.solution)
 
     def judge(self, typed: Mapping[str, str]) -> Judgement:
         """Mark what was typed for each part, by its key."""
-        outcomes = {part.key: part.judge(typed.get(part.key, "")) for part in self.parts}
-        marks = sum(part.worth(outcomes[part.key]) for part in self.parts)
-        wrong = [(p, p.read(typed[p.key]) or ()) for p in self.parts if outcomes[p.key] == "wrong"]
+        entries = [Entry(p, text := typed.get(p.key, ""), p.judge(text)) for p in self.parts]
+        wrong = [(part, part.read(text)) for part, text, verdict in entries if verdict == "wrong"]
         explains = {
             id: {p.key for p, given in wrong if p.matches(given, made.get(p.key, ()))}
             for id, made in self.mistakes.items()
@@ -82,94 +98,30 @@ class Question:
             if explains[id] - explained:
                 named.append(id)
                 explained |= explains[id]
-        return Judgement(marks, self.out_of, outcomes, tuple(named))
+        return Judgement(entries, tuple(named))
 
-    def check(self, **answers: Any) -> "practice.Feedback":
+    def check(self, **answers: Any) -> Feedback:
         """In a lesson: judge each part, name the mistake, and offer the working."""
-        return practice.feedback(self, answers)
-
-    def stored(self) -> dict[str, Any]:
-        """All that marking needs, for JSON. In `answer` rows count from 0, and in parts from 1."""
-        return {
-            "method": self.method,
-            "topic": self.topic,
-            "X": _as_data(self.X),
-            "y": list(self.y),
-            "settings": self.settings,
-            "answer": self.stored_answer,
-            "parts": [
-                {"key": p.key, "kind": p.kind, "marks": p.marks, "value": _as_data(p.value)}
-                for p in self.parts
-            ],
-            "mistakes": _as_data(self.mistakes),
-        }
-
-    @classmethod
-    def from_stored(cls, data: Mapping[str, Any]) -> "Question":
-        """A stored question. It is marked by its stored values, whatever this release would ask."""
-        settings, method = dict(data["settings"]), data["method"]
-        if method == "margin" and settings.get("kernel") == "poly":
-            method = "kernel"
-        elif method == "margin" and settings.get("C") is not None:
-            method = "soft"
-        elif settings.get("form") == "primal":
-            method = "widest"
-        topic = one_of("topic", data.get("topic", method), TOPICS)
-        X, y = tuple(map(value_of, data["X"])), tuple(data["y"])
-        if "parts" not in data:  # the format's least: only the answer is stored
-            solved = _posed(topic, solve(X, y, data["method"], **settings), settings)
-            parts = tuple(_as_answered(part, data["answer"]) for part in solved.parts)
-            return replace(solved, stored_answer=data["answer"], parts=parts)
-        labels = {part.key: part.labels for part in BY_NAME[topic].parts}
-        parts = tuple(
-            Part(key, p["kind"], p["marks"], labels.get(key, (key, key)), value_of(p["value"]))
-            for p in data["parts"]
-            for key in [p["key"]]
-        )
-        mistakes = {
-            id: {key: value_of(value) for key, value in made.items()}
-            for id, made in data.get("mistakes", {}).items()
-        }
-        return cls(topic, X, y, settings, data["answer"], parts, mistakes)
+        keys = [part.key for part in self.parts]
+        if strangers := [key for key in answers if key not in keys]:
+            wanted = ", ".join(f'{key}=""' for key in keys)
+            raise Refusal(
+                f"这道题没有 {strangers[0]} 这一项。括号里应是：{wanted}",
+                f"This question has no part {strangers[0]}. The brackets should hold: {wanted}",
+            )
+        judgement = self.judge({key: as_typed(answer) for key, answer in answers.items()})
+        return Feedback(judgement, self.solution.working(PHONE))
 
     def __repr__(self) -> str:
-        return self.plain_prompt
+        return plain(self.prompt)
 
     def _repr_markdown_(self) -> str:
-        return practice.posed(self)
-
-
-def _as_data(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _as_data(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_as_data(item) for item in value]
-    return str(value) if isinstance(value, Fraction) else value
-
-
-def _as_answered(part: Part, answer: Mapping[str, Any]) -> Part:
-    if part.key not in answer:
-        return part
-    value = answer[part.key]
-    return replace(part, value=value_of(counted_from_1(value) if part.holds_points else value))
-
-
-def _posed(name: str, solution: Solution, settings: dict[str, Any]) -> Question:
-    """The question that a solution answers."""
-    topic = BY_NAME[name]
-    values = topic.values(solution)
-    parts = tuple(replace(part, value=value_of(values[part.key])) for part in topic.parts)
-    mistakes: dict[str, dict[str, Value]] = {}
-    for id, slipped in topic.slips(solution).items():
-        made = [(part, value_of(slipped[part.key])) for part in parts if part.key in slipped]
-        changed = {part.key: value for part, value in made if not part.matches(value, part.value)}
-        if changed and changed not in mistakes.values():
-            mistakes[id] = changed
-    X, y = tuple(map(tuple, solution.X)), tuple(map(int, solution.y))
-    answer = _as_data(solution.answer)
-    posed = Question(name, X, y, _as_data(settings), answer, parts, mistakes)
-    vars(posed)["solution"] = solution  # where the cached property keeps it
-    return posed
+        """The prompt, and what to give for each of `check`'s keywords."""
+        lines = [self.prompt, ""]
+        for part in self.parts:
+            words = [part.hint] if part.label == part.key else [part.label, part.hint]
+            lines.append(f"- `{part.key}`" + tr("：", ": ") + tr("；", "; ").join(words))
+        return "\n".join(lines) + "\n"
 
 
 def question(method: str, seed: int | str = 0) -> Question:
@@ -181,6 +133,6 @@ def question(method: str, seed: int | str = 0) -> Question:
     while True:
         if draft := topic.draft(dice):
             X, y, settings = draft
-            solution = solve(X, y, topic.method, **settings)
-            if topic.suits(solution):
-                return _posed(method, solution, settings)
+            if topic.suits(s := solve(X, y, topic.method, **settings)):
+                data = {"method": s.method, "X": s.X.tolist(), "y": list(map(int, y))}
+                return Question(_as_stored(data | {"settings": settings, "answer": s.answer}), s)

@@ -4,9 +4,7 @@ The page sets its formulas in MathML, so it holds no script and no font, and nee
 """
 
 import re
-from base64 import b64encode
 from functools import cache
-from html import escape
 from io import BytesIO
 from pathlib import Path
 from string import punctuation
@@ -15,8 +13,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from lessons_lib.language import tr
-from lessons_lib.worked.refusals import Refusal
-from lessons_lib.worked.wrapping import cut_before
+from lessons_lib.worked.given import Refusal
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 MARK_AFTER_FORMULA = re.compile("</math></span>([，。、；：）,.;:)]+)")  # may not begin a line
@@ -32,11 +29,6 @@ def escape_markdown(text: str) -> str:
     return re.sub(f"[{re.escape(punctuation)}]", r"\\\g<0>", " ".join(text.split()))
 
 
-def image(png: bytes) -> str:
-    """Markdown that carries a picture inside itself."""
-    return f"![](data:image/png;base64,{b64encode(png).decode()})"
-
-
 @cache
 def _renderer() -> Any:
     from markdown_it import MarkdownIt
@@ -46,22 +38,18 @@ def _renderer() -> Any:
     converter = LatexToMathML()
 
     def mathml(formula: str, options: dict[str, Any]) -> str:
-        # MathML never breaks a line, so a chain is set in pieces, between which a phone can.
-        display = options["display_mode"]
-        pieces = cut_before(("=", r"\qquad"), formula) if display else [formula]
-        pieces = [f"{{}}{piece}" if piece.startswith("=") else piece for piece in pieces]
-        return "".join(converter.convert_with_local_state(p, displaystyle=display) for p in pieces)
+        return converter.convert_with_local_state(formula, displaystyle=options["display_mode"])
 
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     return markdown.use(dollarmath_plugin, allow_labels=False, renderer=mathml)
 
 
-def printable(markdown: str, title: str) -> str:
-    """A whole page. HTML in the Markdown is shown as text."""
+def printable(markdown: str) -> str:
+    """A whole page, named by its heading. HTML in the Markdown is shown as text."""
     body = MARK_AFTER_FORMULA.sub(r"</math>\1</span>", _renderer().render(markdown))
     return (
         f'<!doctype html>\n<html lang="{tr("zh-CN", "en")}">\n<meta charset="utf-8">\n'
-        f"<title>{escape(title)}</title>\n"
+        f"<title>{''.join(re.findall('<h1>(.*)</h1>', body))}</title>\n"
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">\n'
         f"<style>{(HERE / 'printable.css').read_text(encoding='utf-8')}</style>\n"
@@ -69,8 +57,8 @@ def printable(markdown: str, title: str) -> str:
     )
 
 
-def _from_pandoc(markdown: str) -> dict[str, bytes]:
-    """The files inside a docx."""
+def word_file(markdown: str) -> bytes:
+    """A docx with A4 pages and black headings, where pandoc gives US Letter and colour."""
     from lessons_lib.classroom.on_demand import require
 
     require("pypandoc-binary")
@@ -85,13 +73,9 @@ def _from_pandoc(markdown: str) -> dict[str, bytes]:
             outputfile=f"{folder}/draft.docx",
             extra_args=["--sandbox", "--quiet", f"--metadata=lang:{tr('zh-CN', 'en')}"],
         )
-        with ZipFile(f"{folder}/draft.docx") as word:
-            return {name: word.read(name) for name in word.namelist()}
-
-
-def word_file(markdown: str) -> bytes:
-    """A docx with A4 pages and black headings, where pandoc gives US Letter and colour."""
-    files, body, styles = _from_pandoc(markdown), "word/document.xml", "word/styles.xml"
+        with ZipFile(f"{folder}/draft.docx") as draft:
+            files = {name: draft.read(name) for name in draft.namelist()}
+    body, styles = "word/document.xml", "word/styles.xml"
     files[body] = files[body].replace(b"</w:sectPr>", f"{A4}</w:sectPr>".encode())
     files[styles] = re.sub(rb"<w:color [^>]*>", b"", files[styles])
     with ZipFile(docx := BytesIO(), "w", ZIP_DEFLATED) as word:
@@ -100,14 +84,14 @@ def word_file(markdown: str) -> bytes:
     return docx.getvalue()
 
 
-def save_markdown(markdown: str, path: str | Path, title: str) -> None:
-    """Write a .md, .html or .docx file, whole or not at all. `title` names a page's tab."""
+def save_markdown(markdown: str, path: str | Path) -> None:
+    """Write a .md, .html or .docx file, whole or not at all."""
     path = Path(path).expanduser()
     match path.suffix.lower():
         case ".md":
             content = markdown.encode()
         case ".html":
-            content = printable(markdown, title).encode()
+            content = printable(markdown).encode()
         case ".docx":
             content = word_file(markdown)
         case _:

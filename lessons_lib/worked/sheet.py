@@ -15,10 +15,9 @@ from lessons_lib.views.demo import Demo
 from lessons_lib.views.scene import Animation, Band, Box, Handles, Mark, Scene, Text
 from lessons_lib.views.shapes import classes, fitted_box, numbered, plane
 from lessons_lib.views.shapes.perceptron import MOST_FRAMES
-from lessons_lib.worked.exact import MOST_POINTS, labelled_points
+from lessons_lib.worked.given import MOST_POINTS, Refusal, labelled_points
 from lessons_lib.worked.methods import solve
 from lessons_lib.worked.pictures import animation, in_plane
-from lessons_lib.worked.refusals import Refusal
 from lessons_lib.worked.solution import Solution
 
 TRAY = 0.14  # of the panel's width

@@ -1,29 +1,16 @@
 """SMO by hand: Algorithm 7.5, each step by Theorem 7.6, for as long as a hand would go on."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from lessons_lib.language import tr
 from lessons_lib.svm.smo import Step, book_pair, second_order_pair, smo_steps
-from lessons_lib.worked.board import (
-    Board,
-    Term,
-    alpha_at,
-    at,
-    equal,
-    extreme,
-    listed,
-    term,
-    tex,
-    worked_out,
-)
-from lessons_lib.worked.exact import Exact, as_fractions
+from lessons_lib.worked.board import Board, alpha_at, at, kernel_sum, listed, w_from_alpha
+from lessons_lib.worked.given import are_rows, bad_setting, one_of, whole
 from lessons_lib.worked.machine import SCORE, Machine
-from lessons_lib.worked.perceptron import kernel_sum, weighted_points
-from lessons_lib.worked.refusals import bad_setting, one_of
-from lessons_lib.worked.solution import are_rows, whole, write_gram
+from lessons_lib.worked.terms import Term, equal, extreme, term, tex
 
 HAND_STEPS, HAND_DENOMINATOR = 6, 1000  # where a hand stops, unless `steps` or `pairs` says
 MOST_STEPS = 50
@@ -49,38 +36,31 @@ def new(row: int) -> str:
     return alpha_at(row) + r"^{\mathrm{new}}"
 
 
+@dataclass(eq=False, repr=False)
 class Smo(Machine):
+    pairs: Any = None  # a list of them, or the name of a rule
+    steps: Any = None
     method = "smo"
     titles = ("序列最小最优化（SMO）", "Sequential minimal optimisation (SMO)")
 
-    def __init__(
-        self,
-        X: Exact,
-        y: Exact,
-        C: Any = None,
-        kernel: str = "linear",
-        degree: Any = None,
-        pairs: Any = None,
-        steps: Any = None,
-    ) -> None:
-        super().__init__(X, y, C, kernel, degree)
+    def __post_init__(self) -> None:
+        super().__post_init__()
         if not self.soft:
             _ = self.best  # raises if there is no optimum to reach
-        self.limit = None if steps is None else whole("steps", steps, 1, MOST_STEPS)
-        self.given: list[tuple[int, int]] = []
-        if pairs is None:
-            rules = list(RULES)
-        elif isinstance(pairs, str):
-            rules = [one_of("pairs", pairs, RULES)]
-        else:
-            self.given = _checked_pairs(pairs, len(y))
-            self.limit = self.limit or len(self.given)
-            rules = list(RULES) if self.limit > len(self.given) else ["book"]
+        named = isinstance(self.pairs, str)
+        rules = [one_of("pairs", self.pairs, RULES)] if named else list(RULES)
+        self.given = [] if named or self.pairs is None else _checked_pairs(self.pairs, len(self.y))
+        self.limit = len(self.given)  # with none, it goes on as long as a hand would
+        if self.steps is not None:
+            self.limit = whole("steps", self.steps, MOST_STEPS)
+        if 0 < self.limit <= len(self.given):  # no rule comes into it
+            rules = rules[:1]
         # The quickest rule ends soonest or, if neither ends, gets lowest.
         runs = {rule: self.run_by(rule) for rule in rules}
         self.rule = min(runs, key=lambda rule: (runs[rule][-1].objective, len(runs[rule])))
         self.run = runs[self.rule]
-        self.alpha, self.b = as_fractions(self.run[-1].alpha), Fraction(self.run[-1].b)
+        self.alpha = np.array([Fraction(a) for a in self.run[-1].alpha])
+        self.b = Fraction(self.run[-1].b)
         taken = [(s.i, s.j) for s in self.run]
         self.answer = {"pairs": taken, **self.model(), "converged": bool(self.run[-1].gap == 0)}
 
@@ -93,7 +73,7 @@ class Smo(Machine):
 
         for step in smo_steps(self.K, self.y, self.C, tol=0, choose=choose):
             denominator = max(Fraction(x).denominator for x in (*step.alpha, step.b))
-            if denominator > HAND_DENOMINATOR and run and self.limit is None:
+            if denominator > HAND_DENOMINATOR and run and not self.limit:
                 break
             run.append(step)
             if len(run) == (self.limit or HAND_STEPS):
@@ -102,8 +82,7 @@ class Smo(Machine):
 
     def write(self, board: Board) -> None:
         board.heading("准备", "The start")
-        board.say("Gram 矩阵是", "The Gram matrix is")
-        write_gram(board, self.K, self.power)
+        self.write_gram(board)
         board.say(
             f"记 ${SCORE}$，误差 $E_i=g(x_i)-y_i$。初值是",
             f"Write ${SCORE}$, and $E_i=g(x_i)-y_i$ for the errors. Start from",
@@ -117,8 +96,8 @@ class Smo(Machine):
             board.say(zh + RULE_SENTENCES[self.rule][0], en + RULE_SENTENCES[self.rule][1])
         board.heading("迭代", "The steps")
         for k, step in enumerate(self.run):
-            both = tr(" 和 ", " and ").join(f"${alpha_at(row)}$" for row in (step.i, step.j))
-            board.say(f"#### 第 {k + 1} 步：{both}", f"#### Step {k + 1}: {both}")
+            one, two = f"${alpha_at(step.i)}$", f"${alpha_at(step.j)}$"
+            board.say(f"#### 第 {k + 1} 步：{one} 和 {two}", f"#### Step {k + 1}: {one} and {two}")
             b = self.run[k - 1].b if k else 0
             self.write_errors(board, step, b)
             self.write_pair(board, step)
@@ -164,7 +143,7 @@ class Smo(Machine):
         board.say(
             "沿着约束，目标函数的曲率是", "Along the constraint, the objective's curvature is"
         )
-        board.show(worked_out(rf"\eta={at('K', i, i)}+{at('K', j, j)}-2{at('K', i, j)}", eta))
+        board.show(equal(rf"\eta={at('K', i, i)}+{at('K', j, j)}-2{at('K', i, j)}", eta))
         if eta.value == 0:
             board.say(
                 "两点（在特征空间中）重合，抛物线退化成直线。取较低的一端；两端一样高时不动：",
@@ -221,17 +200,17 @@ class Smo(Machine):
             )
             ends = [self.candidate(s, b, k) for k in (s.i, s.j)]
             for k, end in zip((s.i, s.j), ends, strict=True):
-                board.show(worked_out(at("b", k), *end))
+                board.show(equal(at("b", k), *end))
             middle = (term(ends[0][1].value) + ends[1][1].value) / 2
             if middle.value == s.b:
                 taken = equal(r"b^{\mathrm{new}}", middle, s.b)
                 board.say(f"取中点，${taken}$。", f"Take the midpoint, ${taken}$.")
             else:
                 board.say(
-                    f"书上取中点 ${worked_out(middle)}$，但中点可能违反其他点的 KKT 条件。"
+                    f"书上取中点 ${equal(middle)}$，但中点可能违反其他点的 KKT 条件。"
                     f"这里同第 07 课一样参考所有的点，取 ${tex(s.b)}$。"
                     "$b$ 的取法不影响一对变量的更新。",
-                    f"The book takes the midpoint, ${worked_out(middle)}$, which can break another "
+                    f"The book takes the midpoint, ${equal(middle)}$, which can break another "
                     f"point's KKT condition. As in lesson 07 we consult every point, and take "
                     f"${tex(s.b)}$. No pair's update depends on this choice.",
                 )
@@ -240,8 +219,8 @@ class Smo(Machine):
 
     def write_result(self, board: Board) -> None:
         board.heading("结果", "The result")
-        if self.power is None:
-            board.show(weighted_points(self.X, self.y, self.alpha))
+        if self.degree is None:
+            board.show(w_from_alpha(self.X, self.y, self.alpha))
         self.write_model(board)
         self.write_other_b(board)
         self.write_other_alpha(board)

@@ -2,18 +2,9 @@
 
 import numpy as np
 
-from lessons_lib.worked.board import (
-    Board,
-    at,
-    combination,
-    compared,
-    equal,
-    points,
-    term,
-    total,
-    worked_out,
-)
+from lessons_lib.worked.board import Board, at, points
 from lessons_lib.worked.machine import Machine
+from lessons_lib.worked.terms import combination, compared, equal, term, total
 
 
 def write_primal(board: Board, s: Machine) -> None:
@@ -44,7 +35,7 @@ def write_primal(board: Board, s: Machine) -> None:
         board.show(equal(name, symbols, nearest[-1]))
     p, q = nearest
     squared = total(term(x) ** 2 for x in p - q)
-    board.show(equal("p-q", p - q), worked_out(r"\|p-q\|^2", squared))
+    board.show(equal("p-q", p - q), equal(r"\|p-q\|^2", squared))
     board.say(
         r"间隔必须夹在两个凸包之间，所以它的宽度 $2/\|w\|$ 不会超过 $\|p-q\|$。",
         r"A margin must fit between the hulls, so its width $2/\|w\|$ is at most $\|p-q\|$.",

@@ -1,10 +1,10 @@
-"""Long formulas in several lines. Neither paper nor Word scrolls, so the rest would be lost."""
+"""Long formulas in several lines. Paper and Word would cut them, and a phone hide their end."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterator
 
-LINE = 60  # about how many digits fit across a page
-SHORT = 12  # a name or a result no wider than this is never left alone on a line
+PAPER, PHONE = 60, 34  # about how many digits fit across
+SHORT = 4  # a name no wider than this is never left alone on a line
 CONTINUED = r"\text{ }"  # LibreOffice takes a line that begins with a sign for an error
 OPENING, CLOSING = ("{", r"\begin", r"\left"), ("}", r"\end", r"\right")
 
@@ -21,7 +21,7 @@ def width(formula: str) -> int:
     return len(re.sub(r"\\[A-Za-z]+", ".", text).translate(str.maketrans("", "", "{} ")))
 
 
-def cut_before(signs: Container[str], formula: str) -> list[str]:
+def _cut_before(signs: str, formula: str) -> list[str]:
     """The pieces that begin at one of these signs, outside any braces, matrix or tall brackets."""
     pieces, depth = [""], 0
     for token in re.findall(r"\\[a-z]+|.", formula, re.DOTALL):
@@ -30,16 +30,6 @@ def cut_before(signs: Container[str], formula: str) -> list[str]:
             pieces.append("")
         pieces[-1] += token
     return pieces
-
-
-def _packed(pieces: Iterable[str]) -> list[str]:
-    lines: list[str] = []
-    for piece in pieces:
-        if lines and (width(lines[-1] + piece) <= LINE or width(lines[-1]) <= SHORT):
-            lines[-1] += piece
-        else:
-            lines.append(piece)
-    return lines
 
 
 def _with_lone_brackets_as_text(line: str) -> str:
@@ -53,28 +43,26 @@ def _with_lone_brackets_as_text(line: str) -> str:
     return "".join(rf"\text{{{t[-1]}}}" if k in lone else t for k, t in enumerate(tokens))
 
 
-def _terms(side: str) -> Iterator[str]:
-    """A sum's terms. One that is too wide itself is cut inside its brackets."""
-    for term in cut_before("+-", side):
-        if width(term) > LINE:  # \left and \right would have to stay on one line
-            yield from cut_before(
-                "+-", term.replace(r"\left(", r"\Bigl(").replace(r"\right)", r"\Bigr)")
-            )
-        else:
-            yield term
+def _pieces(formula: str, room: int) -> Iterator[str]:
+    """Its sides; the terms of a side that is too wide; and those inside a term that still is."""
+    for side in _cut_before("=", formula):
+        for term in _cut_before("+-", side) if width(side) > room else [side]:
+            if width(term) > room:  # \left and \right would have to stay on one line
+                loose = term.replace(r"\left(", r"\Bigl(").replace(r"\right)", r"\Bigr)")
+                yield from _cut_before("+-", loose)
+            else:
+                yield term
 
 
-def wrapped(formula: str) -> list[str]:
+def wrapped(formula: str, room: int) -> list[str]:
     """The formula's lines, broken if need be before an equals sign, or else before a term."""
-    if width(formula) <= LINE:
+    if width(formula) <= room:
         return [formula]
-    pieces: list[str] = []
-    for side in cut_before("=", formula):
-        if pieces and width(side) <= SHORT:
-            pieces[-1] += side
-        elif width(side) <= LINE:
-            pieces.append(side)
+    lines = [""]
+    for piece in _pieces(formula, room):
+        if width(lines[-1] + piece) <= room or width(lines[-1]) <= SHORT:
+            lines[-1] += piece
         else:
-            pieces += _terms(side)
-    first, *later = map(_with_lone_brackets_as_text, _packed(pieces))
+            lines.append(piece)
+    first, *later = map(_with_lone_brackets_as_text, lines)
     return [first, *(CONTINUED + line for line in later)]

@@ -116,7 +116,7 @@ class Expression:
 
 class Reader:
     def __init__(self, solution):
-        self.X, self.y, self.power = solution.X, solution.y, getattr(solution, "power", None)
+        self.X, self.y, self.power = solution.X, solution.y, getattr(solution, "degree", None)
         self.K = np.array([[self.kernel(x, z) for z in self.X] for x in self.X])
         self.known, self.indices, self.checked = {}, {}, 0
         self.fixed = solution.method in ("margin", "fisher", "preselect")

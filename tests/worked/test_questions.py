@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from lessons_lib.language import set_language
-from lessons_lib.worked import TOPICS, Part, Question, mistake_name, question, solve
-from lessons_lib.worked.mistakes import WORDS
+from lessons_lib.worked import TOPICS, Question, question, solve
+from lessons_lib.worked.mistakes import WORDS, mistake_name
+from lessons_lib.worked.parts import Part
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +36,7 @@ def right(q):
 @pytest.mark.parametrize("topic", TOPICS)
 def test_questions_are_hand_sized_and_alike(topic, drawn):
     shapes = {tuple((p.key, p.label, p.hint, p.marks) for p in q.parts) for q in drawn[topic]}
-    assert len(shapes) == 1 and len({q.points_key for q in drawn[topic]}) >= 38
+    assert len(shapes) == 1 and len({frozenset(q.X) for q in drawn[topic]}) >= 38
     for q in drawn[topic]:
         assert sum(part.marks for part in q.parts) == 10 and len(set(q.X)) == len(q.X) <= 6
         assert all(x.denominator == 1 and abs(x) <= 7 for point in q.X for x in point)
@@ -52,9 +53,9 @@ def test_their_workings_are_true(topic, drawn, proofread):
 
 
 def test_a_seed_gives_the_same_question_everywhere(drawn):
-    points = [(q.stored()["X"], q.y, q.settings) for topic in sorted(TOPICS) for q in drawn[topic]]
+    points = [(q.stored["X"], q.y, q.settings) for topic in sorted(TOPICS) for q in drawn[topic]]
     assert hashlib.sha256(json.dumps(points).encode()).hexdigest()[:12] == "6f2a250b1365"
-    assert question("dual", np.int64(3)) == drawn["dual"][3] != question("dual", "0230117")
+    assert question("dual", np.int64(3)).X == drawn["dual"][3].X != question("dual", "0230117").X
 
 
 @pytest.mark.parametrize("topic", TOPICS)
@@ -62,7 +63,7 @@ def test_right_answers_earn_everything_in_fractions_or_three_figures(topic, draw
     for q in drawn[topic]:
         rounded = {p.key: "，".join(f"{float(x):.3g}" for x in p.value) for p in q.parts}
         for answers in (right(q), rounded):
-            assert q.judge(answers) == (10, 10, dict.fromkeys(answers, "right"), ())
+            assert (q.judge(answers).marks, q.judge(answers).mistakes) == (10, ())
         assert q.judge({}).marks == 0
 
 
@@ -78,9 +79,7 @@ def test_each_mistake_is_named_and_costs_only_its_parts(drawn):
 
 
 def stored_least(method, X, y, **settings):
-    return Question.from_stored(
-        {"method": method, "X": X, "y": y, "settings": settings, "answer": {}}
-    )
+    return Question({"method": method, "X": X, "y": y, "settings": settings, "answer": {}})
 
 
 def test_mistakes_made_by_hand():
@@ -108,10 +107,10 @@ def test_mistakes_made_by_hand():
     assert smo.judge({"unclipped": "-1/2"}).mistakes == ("smo.direction",)
 
 
-PAIR = Part("w", "numbers", 1, ("w", "w"), (F(1, 3), F(-2)))
-SEQUENCE = Part("updates", "sequence", 1, ("", ""), (F(1), F(3), F(3)))
-LARGE = Part("b", "number", 1, ("b", "b"), (F(121, 3),))
-SET = Part("support", "set", 1, ("", ""), (F(1), F(3)))
+PAIR = Part("w", "numbers", 1, value=(F(1, 3), F(-2)))
+SEQUENCE = Part("updates", "sequence", 1, value=(F(1), F(3), F(3)))
+LARGE = Part("b", "number", 1, value=(F(121, 3),))
+SET = Part("support", "set", 1, value=(F(1), F(3)))
 
 
 @pytest.mark.parametrize(
@@ -136,6 +135,10 @@ SET = Part("support", "set", 1, ("", ""), (F(1), F(3)))
             ["w1=2/6, w2=-2.0", "[.3333, -(2)]", "⅓、-2", "1/3\n4/-2", "0.333, -1.999"],
         ),
         (PAIR, "wrong", ["-2, 1/3", "0.33, -2", "0.3, -2", "1/3, 2", "100/301, -2", "1/3, -1.98"]),
+        (PAIR, "right", ["K(x1, x1)=1/3, K(x₁,x₂)＝-2", "w：1/3和-2", "≈0.333, -2", "(1/3|-2)'"]),
+        (PAIR, "wrong", ["333/1000, -2", "1/3, -201/100"]),  # a fraction is not a rounding
+        (Part("b", "number", 1, value=(F(1, 18),)), "right", ["0.055", "0.056", "0.0556"]),
+        (Part("b", "number", 1, value=(F(0),)), "wrong", ["0.001", "1/5000"]),
         (PAIR, "blank", ["", " \n", "　"]),
         (
             PAIR,
@@ -167,17 +170,17 @@ def test_typed_text(part, outcome, texts):
 @pytest.mark.parametrize("topic", TOPICS)
 def test_a_stored_question_comes_back_whole(topic, drawn):
     for q in drawn[topic][:5]:
-        data = json.loads(json.dumps(q.stored()))
+        data = json.loads(json.dumps(q.stored))
         least = {key: data[key] for key in ("method", "X", "y", "settings", "answer")}
-        assert Question.from_stored(data) == q == Question.from_stored(least)
-        assert Question.from_stored(data).prompt == q.prompt
+        assert Question(data).stored == q.stored == Question(least).stored
+        assert Question(data).prompt == q.prompt
 
 
 def test_marking_follows_the_stored_values():
-    data = question("perceptron", 0).stored()
+    data = question("perceptron", 0).stored
     data["parts"] = [{"key": "retired", "kind": "number", "marks": 7, "value": ["5/2"]}]
     data["mistakes"] = {"a.later.name": {"retired": ["1"]}}
-    q = Question.from_stored(data)
+    q = Question(data)
     assert q.judge({"retired": "2.5"}).marks == 7
     assert [mistake_name(id) for id in q.judge({"retired": "1"}).mistakes] == ["a.later.name"]
 
@@ -186,7 +189,7 @@ def test_marking_follows_the_stored_values():
 def test_plain_prompts_hold_no_markup(language, drawn):
     set_language(language)
     for q in (qs[0] for qs in drawn.values()):
-        assert not set(q.plain_prompt) & set("$\\{}^") and "x₁ = (" in q.plain_prompt
+        assert not set(str(q)) & set("$\\{}^") and "x₁ = (" in str(q)
         assert ("实例" in q.prompt) == (language == "zh")
 
 
@@ -202,4 +205,5 @@ def test_in_a_lesson():
         assert line in repr(partly)
     shown, folded = partly._repr_markdown_().split("<details>")
     assert "KKT" in folded and "KKT" not in shown and "#" not in folded
-    assert 'support=""' in repr(q.check(updates="1"))
+    with pytest.raises(ValueError, match='support=""'):
+        q.check(updates="1")

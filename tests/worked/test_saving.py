@@ -10,7 +10,8 @@ import pytest
 
 from lessons_lib.classroom.pages.live.outputs import Outputs
 from lessons_lib.views.scene import Line
-from lessons_lib.worked import METHODS, TOPICS, question, saving, solve
+from lessons_lib.worked import METHODS, TOPICS, question, solve
+from lessons_lib.worked.pictures import image
 from lessons_lib.worked.saving import escape_markdown, printable, save_markdown
 
 BOOK = [(3, 3), (4, 3), (1, 1)], [1, 1, -1]
@@ -24,19 +25,19 @@ SETS = {
 @pytest.mark.parametrize("data", SETS)
 @pytest.mark.parametrize("method", METHODS)
 def test_every_step_is_drawn(method, data):
-    kernels = [{}, {"kernel": "poly"}] if method in ("margin", "smo", "preselect") else [{}]
+    kernels = [{}, {"kernel": "poly"}] if method in ("margin", "smo") else [{}]
     for settings in kernels:
         s = solve(*SETS[data], method, **settings)
-        demo = s.steps()
+        demo = s.widget()
         for k in range(demo.animation.count):
             demo.seek(k)
             assert demo.error is None and demo.scene.caption
-        assert "<math" in printable(s.markdown, "")
+        assert "<math" in printable(s.markdown)
 
 
 @pytest.mark.parametrize(("method", "b"), [("dual", -3), ("margin", -4), ("smo", -4)])
 def test_the_last_picture_shows_the_answer(method, b):
-    marks = solve(*BOOK, method).steps().scene.panels[0].marks
+    marks = solve(*BOOK, method).widget().scene.panels[0].marks
     (line,) = (mark for mark in marks if isinstance(mark, Line) and mark.key == "line")
     assert np.allclose(np.r_[line.w, line.b] / line.w[0], [1, 1, b])
 
@@ -44,7 +45,7 @@ def test_the_last_picture_shows_the_answer(method, b):
 @pytest.mark.parametrize("topic", TOPICS)
 def test_a_page_typesets_every_formula(topic):
     q = question(topic, 1)
-    page = printable(q.prompt + "\n\n" + q.solution.markdown, "")
+    page = printable(q.prompt + "\n\n" + q.solution.markdown)
     assert not re.search(r"[$\\]|\*\*|<script|//", page)
 
 
@@ -53,7 +54,7 @@ def test_long_formulas_are_broken_and_stay_true(method, proofread):
     X = [(k, k * k % 11 + 12 * (k % 2) - 3) for k in range(12)]
     settings = {"C": "1/300"} if method in ("margin", "smo") else {}
     s = solve(X, [-1, 1] * 6, method, **settings)
-    assert proofread(s).checked and "<math" in printable(s.markdown, "")
+    assert proofread(s).checked and "<math" in printable(s.markdown)
     assert r"$$\text{ }" in s.markdown or method in ("perceptron", "smo", "preselect")
 
 
@@ -85,21 +86,20 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
     monkeypatch.setattr("pathlib.Path.write_bytes", half)
     (old := tmp_path / "a.md").write_text("old")
     with pytest.raises(OSError, match="full"):
-        save_markdown("new", old, "")
+        save_markdown("new", old)
     assert old.read_text() == "old" and list(tmp_path.iterdir()) == [old]
 
 
 def test_a_students_text_stays_text():
-    page = printable(f"| a |\n| - |\n| {escape_markdown('<b>$x$ | *y* &lt; [a](b)')} |", "<i>")
+    page = printable(f"# <i>\n\n| a |\n| - |\n| {escape_markdown('<b>$x$ | *y* &lt; [a](b)')} |")
     assert "<td>&lt;b&gt;$x$ | *y* &amp;lt; [a](b)</td>" in page and "<title>&lt;i&gt;" in page
 
 
 @pytest.mark.slow
 def test_word_has_an_editable_equation_for_each_formula(tmp_path):
     pytest.importorskip("pypandoc")
-    kernel = solve(*BOOK, "preselect", kernel="poly").markdown
-    text = "\n".join([kernel, *(question(topic, 0).solution.markdown for topic in TOPICS)])
-    save_markdown(text + saving.image(solve(*BOOK, "dual").picture()), tmp_path / "a.docx", "")
+    text = "\n".join(question(topic, 0).solution.markdown for topic in TOPICS)
+    save_markdown(text + image(solve(*BOOK, "dual")), tmp_path / "a.docx")
     with zipfile.ZipFile(tmp_path / "a.docx") as word:
         body = word.read("word/document.xml").decode()
         assert any(name.endswith(".png") for name in word.namelist())
@@ -118,7 +118,7 @@ from lessons_lib.worked import TOPICS, question
 for topic in TOPICS:
     q = question(topic, 0)
     assert q.solution._repr_markdown_() and q.check()._repr_markdown_()
-    assert q.solution.steps().error is None
+    assert q.solution.widget().error is None
 assert Sheet([(3, 3), (1, 1)], [1, -1]).error is None
 """
     subprocess.run([sys.executable, "-c", program], check=True, timeout=300)

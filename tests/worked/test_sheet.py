@@ -54,7 +54,7 @@ def test_the_working_is_that_of_the_picture(place):
     settings = {"C": 0.1} if METHODS[place] in ("margin", "smo") else {}
     X = [(F(1, 3), 3), (4, 3), (1, F(1, 10))]
     assert sheet.working().answer == solve(X, [1, 1, -1], METHODS[place], **settings).answer
-    assert sheet.scene.caption == sheet.working().steps().scene.caption
+    assert sheet.scene.caption == sheet.working().widget().scene.caption
 
 
 def test_a_refusal_leaves_the_points_to_be_mended():

@@ -163,8 +163,8 @@ def test_the_estimators_agree():
         assert np.allclose(w, SVC(kernel="linear", tol=1e-9).fit(Z, y).coef_[0], atol=1e-4)
         if is_separable(Z, y):
             assert solve(X, y, "dual").answer["w"] == list(Perceptron().fit(Z, y).coef_[0])
-        selector = BoundarySelector(lam, kernel="poly", gamma=1, degree=2, coef0=1).fit(Z, y)
-        kept = solve(X, y, "preselect", lam=lam, kernel="poly").answer["kept"]
+        selector = BoundarySelector(lam, kernel="linear", rule="centres").fit(Z, y)
+        kept = solve(X, y, "preselect", lam=lam).answer["kept"]
         if selector.mask_[y > 0].sum() > 1 < selector.mask_[y < 0].sum():  # else floats break a tie
             assert kept == np.flatnonzero(selector.mask_).tolist()
         if (Z[y > 0].mean(axis=0) != Z[y < 0].mean(axis=0)).any():
@@ -311,7 +311,7 @@ def settings_for(method, rng, d):
         "margin": rng.choice((svm, svm, svm, {"form": "primal"})),
         "smo": svm | rng.choice(({}, {}, {"pairs": [(0, 1), (1, 0)], "steps": 4})),
         "fisher": {},
-        "preselect": {"lam": rng.choice((0, "1/3", 1))} | rng.choice((kernel, {"rule": "fisher"})),
+        "preselect": {"lam": rng.choice((0, "1/3", 1)), "rule": rng.choice(("centres", "fisher"))},
     }[method]
 
 

@@ -40,13 +40,10 @@ def checksum(text: str) -> str:
 
 
 def encode(typed: str) -> str:
-    def coded(character: str) -> str:
-        if character in "0123456789":
-            return character
-        units = character.encode("utf-16-be").hex("U", 2).upper()
-        return LETTERS.get(character, "U" + units)
+    def coded(found: re.Match[str]) -> str:
+        return LETTERS.get(found[0], "U" + found[0].encode("utf-16-be").hex("U", 2).upper())
 
-    return "".join(map(coded, typed))
+    return re.sub("[^0-9]", coded, typed)
 
 
 def decode(coded: str) -> str:

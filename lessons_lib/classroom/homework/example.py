@@ -7,9 +7,8 @@ from pathlib import Path
 
 from lessons_lib.classroom.files import write_whole
 from lessons_lib.classroom.homework.answer_text import write_text
-from lessons_lib.classroom.homework.key import Key, read_key
+from lessons_lib.classroom.homework.key import Key
 from lessons_lib.language import tr
-from lessons_lib.worked import Question
 from lessons_lib.worked.parts import with_commas
 
 TIME = 1_800_000_000
@@ -30,21 +29,19 @@ def example_roster(folder: str | Path, size: int = 8) -> Path:
     return path
 
 
-def typed(question: Question, mistaken: bool = False) -> list[str]:
-    """The right boxes, or those of a student who makes the question's first usual mistake."""
-    wrong = next(iter(question.mistakes.values()), {}) if mistaken else {}
-    return [with_commas(wrong.get(part.key, part.value)) for part in question.parts]
-
-
 def text_of(key: Key, number: str, mistaken: bool = False) -> str:
-    boxes = [box for question in key.questions[number] for box in typed(question, mistaken)]
+    """The right answers, or those of one who makes each question's first usual mistake."""
+    boxes = []
+    for question in key.questions[number]:
+        wrong = next(iter(question.mistakes.values()), {}) if mistaken else {}
+        boxes += [with_commas(wrong.get(part.key, part.value)) for part in question.parts]
     return write_text(key.fingerprint(number), number, boxes, TIME)
 
 
 def example_answers(folder: str | Path) -> Path:
     """A platform's table. Of each eight students, three are right, two make usual mistakes, one
     pastes half a text, one pastes a classmate's, and one hands nothing in."""
-    key = read_key(Path(folder, "teacher", "key.json"))
+    key = Key(Path(folder, "teacher", "key.json"))
     numbers = list(key.questions)
     rows = [[tr("学号", "Student number"), tr("姓名", "Name"), tr("答案", "Answer")]]
     for i, number in enumerate(numbers):

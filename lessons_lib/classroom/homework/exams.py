@@ -1,17 +1,16 @@
 """Exam papers A, B and so on, each with a separate file of answers and a marking scheme."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from string import ascii_uppercase
 
-from lessons_lib.classroom.homework.files import Writer, progress
-from lessons_lib.classroom.homework.handouts import working
+from lessons_lib.classroom.homework.files import Report, Writer
+from lessons_lib.classroom.homework.handouts import heading
 from lessons_lib.classroom.homework.key import choose_topics, open_key
-from lessons_lib.classroom.homework.phone import heading
-from lessons_lib.classroom.homework.report import Report
 from lessons_lib.datasets.reading.messages import listing
 from lessons_lib.language import tr
-from lessons_lib.worked import Question, Refusal, mistake_name
+from lessons_lib.worked import Question, Refusal
+from lessons_lib.worked.mistakes import mistake_name
 from lessons_lib.worked.parts import with_commas
 from lessons_lib.worked.saving import escape_markdown, printable, word_file
 
@@ -34,44 +33,34 @@ def exam(
     if not 1 <= versions <= len(ascii_uppercase):
         raise Refusal("试卷份数应在 1 到 26 之间。", "There can be 1 to 26 papers.")
     folder, letters = Path(folder).expanduser(), ascii_uppercase[:versions]
-    key_path = folder / "teacher" / "exam.json"
-    with open_key(key_path, folder / "paper-A.html", language) as key:
+    teacher, report = folder / "teacher", Report()
+    with open_key(teacher / "exam.json", folder / "paper-A.html", language) as key:
         topics = choose_topics(key, topics, USUAL_TOPICS)
-        old = [letter for letter in letters if letter in key.questions]
-        key.add([letter for letter in letters if letter not in old], topics, seed)
-        documents = {}
-        for letter in letters:
-            questions = key.questions[letter]
-            documents[folder / f"paper-{letter}"] = paper(letter, questions)
-            documents[key_path.with_name(f"answers-{letter}")] = answers(letter, questions)
-        with Writer(folder) as writer:
-            key.save(key_path)
+        names = listing([f"paper-{letter}" for letter in letters])
+        here, there = folder.as_posix(), teacher.as_posix()
+        report.add(f"试卷在 {here}：{names}", f"Papers are in {here}: {names}")
+        report.add(f"答案和评分标准在 {there}", f"Answers and marking schemes are in {there}")
+        if old := listing([letter for letter in letters if letter in key.questions]):
+            report.add(
+                f"{old} 卷的题目和上次一样。要新题，请换一个文件夹。",
+                f"The questions of {old} are as before. For new ones, use another folder.",
+            )
+        key.add([letter for letter in letters if letter not in key.questions], topics, seed)
+        documents = {folder / f"paper-{x}": paper(x, key.questions[x]) for x in letters}
+        documents |= {teacher / f"answers-{x}": answers(x, key.questions[x]) for x in letters}
+        key.save()
+        with Writer(folder, report) as writer:
             for stem, markdown in documents.items():
-                title = markdown.partition("\n")[0].removeprefix("# ")
-                writer.write(stem.with_suffix(".html"), printable(markdown, title).encode())
+                writer.write(stem.with_suffix(".html"), printable(markdown).encode())
             try:
-                for stem in progress(list(documents) if word else [], "Word"):
+                for stem in documents if word else []:
                     writer.write(stem.with_suffix(".docx"), word_file(documents[stem]))
             except OSError as error:  # most likely, Word's converter could not be fetched
                 raise Refusal(
                     f"HTML 试卷已写入 {folder}，但没能生成 Word 文件：{error}",
                     f"The HTML papers are in {folder}, but Word files could not be made: {error}",
                 ) from error
-        names = listing([f"paper-{letter}" for letter in letters])
-        papers, teacher = folder.as_posix(), key_path.parent.as_posix()
-        report = [
-            tr(f"试卷在 {papers}：{names}", f"Papers are in {papers}: {names}"),
-            tr(f"答案和评分标准在 {teacher}", f"Answers and marking schemes are in {teacher}"),
-        ]
-        if old:
-            report.append(
-                tr(
-                    f"{listing(old)} 卷的题目和上次一样。要新题，请换一个文件夹。",
-                    f"These have the same questions as before: {listing(old)}. "
-                    "For new ones, use another folder.",
-                )
-            )
-        return Report([*report, *writer.notes()])
+    return report
 
 
 def paper(letter: str, questions: Sequence[Question]) -> str:
@@ -112,9 +101,8 @@ def answers(letter: str, questions: Sequence[Question]) -> str:
     for k, question in enumerate(questions, 1):
         paragraphs += [f"## {heading(k, question)}", question.prompt]
         paragraphs += [tr("### 评分标准", "### Marking scheme"), scheme(question)]
-        if mistakes := mistake_lines(question):
-            paragraphs += [tr("### 常见错误", "### Usual mistakes"), "\n".join(mistakes)]
-        paragraphs.append(working(question))
+        paragraphs += [tr("### 常见错误", "### Usual mistakes"), *mistake_lines(question)]
+        paragraphs.append(question.solution.working())
     return "\n\n".join(paragraphs)
 
 
@@ -126,13 +114,10 @@ def scheme(question: Question) -> str:
     return "\n".join(lines)
 
 
-def mistake_lines(question: Question) -> list[str]:
-    lines = []
+def mistake_lines(question: Question) -> Iterator[str]:
     for mistake, made in question.mistakes.items():
         results = [
             f"{p.label} = {with_commas(made[p.key])}" for p in question.parts if p.key in made
         ]
-        name = escape_markdown(mistake_name(mistake))
         gives = escape_markdown(tr("；", "; ").join(results))
-        lines.append(tr(f"- **{name}**：{gives}", f"- **{name}**: {gives}"))
-    return lines
+        yield f"- **{escape_markdown(mistake_name(mistake))}**{tr('：', ': ')}{gives}"

@@ -1,28 +1,33 @@
 """Writing the teacher's files: each one whole, and never over her own changes."""
 
-import errno
 import hashlib
 import json
-import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from tempfile import gettempdir
 from typing import Self, TypeVar
 
-from filelock import FileLock
 from tqdm import tqdm
 
 from lessons_lib.classroom.files import write_whole
 from lessons_lib.datasets.reading.messages import listing
 from lessons_lib.language import tr
-from lessons_lib.worked import Refusal
 
 T = TypeVar("T")
 DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)$")  # not file names on Windows
+
+
+class Report(list[str]):
+    """What a command tells the teacher: lines, which print and display as plain text."""
+
+    def add(self, zh: str, en: str) -> None:
+        self.append(tr(zh, en))
+
+    def __repr__(self) -> str:
+        return "\n".join(self)
 
 
 def progress(items: Sequence[T], doing: str) -> Iterable[T]:
@@ -31,22 +36,6 @@ def progress(items: Sequence[T], doing: str) -> Iterable[T]:
         return items
     form = "{desc} {n}/{total} {bar:20} {remaining}"
     return tqdm(items, doing, bar_format=form, file=sys.stdout, ascii=".#", delay=0.3, leave=False)
-
-
-@contextmanager
-def working_in(folder: Path) -> Iterator[None]:
-    """A second run waits for the first. Else each would make its own questions, and the page of
-    one would be left with the key of the other. A failure of the disk is put in plain words."""
-    name = f"hyperplane-lessons-{digest(os.fsencode(folder.resolve()))}.lock"
-    try:
-        with FileLock(Path(gettempdir(), name)):
-            yield
-    except OSError as error:
-        cause = tr("磁盘已满", "the disk is full") if error.errno == errno.ENOSPC else error
-        raise Refusal(
-            f"{folder} 没能做完：{cause}。已有的文件都完好，解决之后再运行一次即可。",
-            f"{folder} is not finished: {cause}. No file is damaged. Mend that, and run it again.",
-        ) from error
 
 
 def page_name(number: str, name: str) -> str:
@@ -75,12 +64,10 @@ class Writer:
     """Writes under a folder. It replaces only files that are still as it wrote them, which it
     knows from their digests in teacher/written.json. Without that record it replaces nothing."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.record = folder / "teacher" / "written.json"
-        if not (ignore := self.record.with_name(".gitignore")).exists():
-            write_whole(ignore, b"*\n")  # so that git does not publish answers with the page
-        self.spared: dict[Path, Path] = {}  # a file left alone, and the one written in its place
+    def __init__(self, folder: Path, report: Report) -> None:
+        self.folder, self.report, self.record = folder, report, folder / "teacher" / "written.json"
+        write_whole(self.record.with_name(".gitignore"), "*\n")  # or git would publish the answers
+        self.spared: dict[str, str] = {}  # a file left alone, and the one written in its place
         try:
             stored = json.loads(self.record.read_bytes())
             self.digests, self.marked = dict(stored["digests"]), list(stored["marked"])
@@ -92,17 +79,22 @@ class Writer:
 
     def __exit__(self, *error: object) -> None:
         stored = {"format": 1, "digests": self.digests, "marked": self.marked}
-        write_whole(self.record, json.dumps(stored).encode())
+        write_whole(self.record, json.dumps(stored))
+        if self.spared:
+            kept, new = listing(list(self.spared), 5), listing(list(self.spared.values()), 5)
+            self.report.add(
+                f"改动过或正开着，没有覆盖：{kept}。新的另存为：{new}。",
+                f"Edited or open, and so left alone: {kept}. Written instead: {new}.",
+            )
 
     def name(self, path: Path) -> str:
         return path.relative_to(self.folder).as_posix()
 
     def is_untouched(self, path: Path) -> bool:
-        try:
+        with suppress(OSError):
             as_written = digest(path.read_bytes()) == self.digests.get(self.name(path))
-        except OSError:
-            return False
-        return as_written and not is_open(path)
+            return as_written and not is_open(path)
+        return False
 
     def places_for(self, wanted: Path) -> Iterator[Path]:
         """Those of NAME, NAME (2), NAME (3) and so on that may be written."""
@@ -123,18 +115,5 @@ class Writer:
                     raise
         self.digests[self.name(path)] = digest(content)
         if path != wanted:
-            self.spared[wanted] = path
+            self.spared[self.name(wanted)] = path.name
         return path
-
-    def notes(self) -> list[str]:
-        """Which files were left alone."""
-        if not self.spared:
-            return []
-        kept = listing([self.name(path) for path in self.spared], 5)
-        new = listing([path.name for path in self.spared.values()], 5)
-        return [
-            tr(
-                f"改动过或正开着，没有覆盖：{kept}。新的另存为：{new}。",
-                f"Edited or open, and so left alone: {kept}. Written instead: {new}.",
-            )
-        ]

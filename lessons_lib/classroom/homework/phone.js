@@ -1,11 +1,12 @@
 // Finds a student's questions, keeps her draft and writes her answer text (see answer_text.py).
-// All wording and all numbers come from phone.py. The syntax is old, as some phones are.
+// The syntax is old, as some phones are.
 const byId = (id) => document.getElementById(id);
 const DATA = JSON.parse(byId("data").textContent);
 const boxes = Array.from(document.querySelectorAll("#work input"));
 const LAST_NUMBER = "hyperplane-homework/" + DATA.salt;
 let student = null; // her number, and the fingerprint of her questions
 let changed = 0; // when she last typed, in seconds
+let latest = null; // the fields of the text that is waiting for its checksum
 
 // A browser may forbid storage. The page then works, and says that it keeps no draft.
 function remember(storage, name, value) {
@@ -29,18 +30,30 @@ function recall(storage, name) {
 // Each box is kept by itself, so that a forgotten tab cannot undo the work done in another.
 const draftName = (box) => ["hyperplane-homework", student.fingerprint, student.number, box].join("/");
 
-function encode(typed) {
-  return typed.replace(/[^0-9]/g, (c) => DATA.letters[c] || "U" + hex(c.charCodeAt(0), 4));
+const bytes = (text) => new TextEncoder().encode(text);
+const hex = (number, digits) => number.toString(16).toUpperCase().padStart(digits, "0");
+const hexOf = (buffer) => Array.from(new Uint8Array(buffer), (byte) => hex(byte, 2)).join("");
+const encode = (text) => text.replace(/[^0-9]/g, (c) => DATA.letters[c] || "U" + hex(c.charCodeAt(0), 4));
+
+async function tag(number) {
+  const key = await crypto.subtle.importKey("raw", bytes(number), "PBKDF2", false, ["deriveBits"]);
+  const slowly = { name: "PBKDF2", hash: "SHA-256", salt: bytes(DATA.salt), iterations: DATA.rounds };
+  return hexOf(await crypto.subtle.deriveBits(slowly, key, 48));
 }
 
-function showText() {
+function showCount(id, test) {
+  byId(id).lastChild.textContent = boxes.filter(test).length;
+  byId(id).hidden = !boxes.some(test);
+}
+
+async function showText() {
+  showCount("empty", (box) => !box.value.trim());
+  showCount("miscounted", (box) => !box.validity.valid);
   const answers = boxes.map((box) => "X" + encode(box.value.trim())).join("");
   const fields = [DATA.head, student.fingerprint, encode(student.number), answers, "Z" + hex(changed, 8)];
-  const check = hexOf(sha256(fields.join(""))).slice(0, 6);
-  byId("text").value = fields.concat(check, "END").join("-");
-  const empty = boxes.filter((box) => !box.value.trim()).length;
-  byId("empty").hidden = !empty;
-  byId("empty-count").textContent = empty;
+  latest = fields;
+  const check = hexOf(await crypto.subtle.digest("SHA-256", bytes(fields.join("")))).slice(0, 6);
+  if (latest === fields) byId("text").value = fields.concat(check, "END").join("-");
 }
 
 function say(id) {
@@ -50,12 +63,12 @@ function say(id) {
 function loadDraft() {
   boxes.forEach((box) => (box.value = recall("localStorage", draftName(box.name))));
   changed = Number(recall("localStorage", draftName("changed")));
-  showText();
+  return showText();
 }
 
-function enter(typed) {
+async function enter(typed) {
   const number = typed.normalize("NFKC").replace(/[^!-~]/g, "").toUpperCase();
-  const record = DATA.students[slowHash(number, DATA.salt, DATA.rounds).slice(0, DATA.tagLength)];
+  const record = number && DATA.students[await tag(number)];
   // A spreadsheet may have taken the leading zeros from the teacher's roster.
   if (!record && number[0] === "0") return enter(number.replace(/^0+/, ""));
   if (!record) return say("unknown");
@@ -67,7 +80,7 @@ function enter(typed) {
   });
   for (const place of document.querySelectorAll(".number")) place.textContent = number;
   remember("sessionStorage", LAST_NUMBER, number); // for a reload, but not for the next visitor
-  loadDraft();
+  await loadDraft();
   say(null);
   byId("door").hidden = true;
   byId("work").hidden = false;
@@ -77,8 +90,7 @@ function enter(typed) {
 function leave() {
   remember("sessionStorage", LAST_NUMBER, null);
   student = null;
-  boxes.forEach((box) => (box.value = ""));
-  byId("number").value = byId("text").value = "";
+  byId("number").value = "";
   say(null);
   byId("work").hidden = true;
   byId("door").hidden = false;
@@ -86,8 +98,7 @@ function leave() {
 
 byId("door").addEventListener("submit", (event) => {
   event.preventDefault();
-  say("looking");
-  setTimeout(() => enter(byId("number").value), 30); // lets that message be painted first
+  enter(byId("number").value);
 });
 
 byId("work").addEventListener("input", (event) => {
@@ -104,7 +115,7 @@ addEventListener("storage", () => student && loadDraft());
 byId("copy").addEventListener("click", () => {
   byId("text").select();
   byId("text").setSelectionRange(0, byId("text").value.length);
-  // navigator.clipboard, like crypto.subtle, is absent over plain http.
+  // Many apps' browsers refuse navigator.clipboard.
   say(document.execCommand("copy") ? "copied" : "not-copied");
 });
 
@@ -127,6 +138,8 @@ byId("erase").addEventListener("click", () => {
   leave();
 });
 
-byId("no-script").hidden = true;
-byId("door").hidden = false;
-if (recall("sessionStorage", LAST_NUMBER)) enter(recall("sessionStorage", LAST_NUMBER));
+if (crypto.subtle) { // absent over plain http
+  byId("no-script").hidden = true;
+  byId("door").hidden = false;
+  if (recall("sessionStorage", LAST_NUMBER)) enter(recall("sessionStorage", LAST_NUMBER));
+}

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.language import tr
-from lessons_lib.worked.board import equal
-from lessons_lib.worked.parts import Part, counted_from_1
+from lessons_lib.worked.parts import Part
+from lessons_lib.worked.terms import equal
 from lessons_lib.worked.topics.topic import Dice, Draft, Topic, Values, distinct, neat
 
-SUPPORT = Part("support", "set", 2, ("支持向量", "the support vectors"))
-W = Part("w", "numbers", 3, ("w", "w"))
-B = Part("b", "number", 2, ("b", "b"))
-ALPHA = Part("alpha", "numbers", 3, ("α（每个点一个）", "α, one for each point"))
+SUPPORT = Part("support", "set", 2, "支持向量", "the support vectors")
+W = Part("w", "numbers", 3)
+B = Part("b", "number", 2)
+ALPHA = Part("alpha", "numbers", 3, "α（每个点一个）", "α, one for each point")
 
 
 def _with_bystander(dice: Dice, X: Any, y: list[int], w: Any, b: Any) -> tuple[Any, Any] | None:
@@ -54,15 +54,12 @@ class Hard(Topic):
     def suits(self, s: Any) -> bool:
         return abs(s.b) <= 10
 
-    def task(self, question: Any) -> str:
+    def task(self, s: Any) -> str:
         return tr(
             r"先画图找出支持向量，再通过对偶问题求硬间隔支持向量机的 $\alpha$、$w$ 和 $b$。",
             r"Find the support vectors from a sketch. Then find $\alpha$, $w$ and $b$ of the "
             "hard-margin SVM, through its dual.",
         )
-
-    def values(self, s: Any) -> Values:
-        return s.answer | {"support": counted_from_1(s.answer["support"])}
 
     def slips(self, s: Any) -> dict[str, Values]:
         X, y, w = s.X, s.y, s.w
@@ -71,19 +68,14 @@ class Hard(Topic):
         alone = 0 * s.alpha
         alone[[i, j]] = 2 / ((X[i] - X[j]) ** 2).sum()
         w_alone, idle = (alone * y) @ X, np.flatnonzero(s.alpha == 0)[0]
+        nearest = {"support": [i, j], "alpha": alone, "w": w_alone, "b": 1 - w_alone @ X[i]}
         return {
-            "margin.nearest_pair": {
-                "support": counted_from_1([i, j]),
-                "alpha": alone,
-                "w": w_alone,
-                "b": 1 - w_alone @ X[i],
-            },
+            "margin.nearest_pair": nearest,
             "b.sign": {"b": -s.b},
             "margin.flipped": {"w": -w, "b": -s.b},
             "b.wrong_point": {"b": y[idle] - w @ X[idle]},
             "margin.half": {"alpha": s.alpha / 2, "w": w / 2},
             "w.no_labels": {"w": s.alpha @ X},
-            "points.from_zero": {"support": s.answer["support"]},
         }
 
 
@@ -94,7 +86,7 @@ class Widest(Hard):
     parts = (replace(SUPPORT, marks=3), replace(W, marks=4), replace(B, marks=3))
     settings = {"form": "primal"}
 
-    def task(self, question: Any) -> str:
+    def task(self, s: Any) -> str:
         return tr(
             "先画图找出支持向量，再求最大间隔分离超平面的 $w$ 和 $b$，使支持向量的函数间隔为 1。",
             "Find the support vectors from a sketch. Then find $w$ and $b$ of the hyperplane with "
@@ -102,11 +94,8 @@ class Widest(Hard):
         )
 
     def slips(self, s: Any) -> dict[str, Values]:
-        slips = super().slips(s)
-        named = {
-            id: slips[id] for id in ("margin.nearest_pair", "margin.flipped", "points.from_zero")
-        }
-        w = s.w
+        slips, w = super().slips(s), s.w
+        named = {id: slips[id] for id in ("margin.nearest_pair", "margin.flipped")}
         # She gives the line in its least whole numbers.
         scale = Fraction(lcm(*(x.denominator for x in w)), gcd(*(x.numerator for x in w)))
         return named | {"margin.unscaled": {"w": scale * w, "b": scale * s.b}}
@@ -118,12 +107,10 @@ class Soft(Topic):
     method = "margin"
     titles = ("软间隔支持向量机", "The soft margin")
     parts = (
-        Part(
-            "free", "set", 2, ("自由支持向量（0 < α < C）", "the free support vectors, 0 < α < C")
-        ),
+        Part("free", "set", 2, "自由支持向量（0 < α < C）", "the free support vectors, 0 < α < C"),
         W,
         B,
-        Part("slack", "numbers", 3, ("ξ（每个点一个）", "ξ, one for each point")),
+        Part("slack", "numbers", 3, "ξ（每个点一个）", "ξ, one for each point"),
     )
 
     def draft(self, dice: Dice) -> Draft | None:
@@ -149,9 +136,8 @@ class Soft(Topic):
     def suits(self, s: Any) -> bool:
         return len(s.free) == 2 and s.other_alpha is None and abs(s.b) <= 10
 
-    def task(self, question: Any) -> str:
-        C = equal("C", question.solution.C)
-        alpha = equal(r"\alpha", question.solution.alpha)
+    def task(self, s: Any) -> str:
+        C, alpha = equal("C", s.C), equal(r"\alpha", s.alpha)
         return tr(
             rf"取 ${C}$，软间隔支持向量机对偶问题的解是 ${alpha}$。"
             r"指出自由支持向量，并求 $w$、$b$ 和各点的松弛变量 $\xi_i$。",
@@ -159,15 +145,15 @@ class Soft(Topic):
             r"vectors, and find $w$, $b$ and each point's slack $\xi_i$.",
         )
 
-    def values(self, s: Any) -> Values:
-        return s.answer | {"free": counted_from_1(s.free)}
+    def steps(self, s: Any) -> Values:
+        return {"free": s.free}
 
     def slips(self, s: Any) -> dict[str, Values]:
         X, y, w, capped = s.X, s.y, s.w, s.capped[0]
         b, margins = y[capped] - w @ X[capped], y * s.scores
         return {
             "b.wrong_point": {"b": b, "slack": np.maximum(1 - y * (X @ w + b), 0)},
-            "soft.capped_as_free": {"free": counted_from_1(s.answer["support"])},
+            "soft.capped_as_free": {"free": s.answer["support"]},
             "soft.negative_slack": {"slack": 1 - margins},
             "soft.slack_from_line": {"slack": np.maximum(-margins, 0)},
             "b.sign": {"b": -s.b},
@@ -192,10 +178,10 @@ class Polynomial(Topic):
     method = "margin"
     titles = ("多项式核", "The polynomial kernel")
     parts = (
-        Part("kernel", "numbers", 3, ("K(x₁, x₁), K(x₁, x₂), K(x₂, x₂)",) * 2),
+        Part("kernel", "numbers", 3, "K(x₁, x₁), K(x₁, x₂), K(x₂, x₂)"),
         ALPHA,
         B,
-        Part("scores", "numbers", 2, ("g(x₃), g(x₄)",) * 2),
+        Part("scores", "numbers", 2, "g(x₃), g(x₄)"),
     )
 
     def draft(self, dice: Dice) -> Draft | None:
@@ -210,7 +196,7 @@ class Polynomial(Topic):
         y = [1, -1, *(1 if score > 0 else -1 for score in scores)]
         return X, y, {"kernel": "poly", "degree": 2}
 
-    def task(self, question: Any) -> str:
+    def task(self, s: Any) -> str:
         return tr(
             r"用核函数 $K(x,z)=\left(x\cdot z+1\right)^2$ 训练硬间隔支持向量机，"
             "已知支持向量是 $x_1$ 和 $x_2$。"
@@ -220,8 +206,8 @@ class Polynomial(Topic):
             "other points' scores $g(x_3)$ and $g(x_4)$, before their signs are taken.",
         )
 
-    def values(self, s: Any) -> Values:
-        return s.answer | {"kernel": [*s.K[0, :2], s.K[1, 1]], "scores": s.scores[2:]}
+    def steps(self, s: Any) -> Values:
+        return {"kernel": [*s.K[0, :2], s.K[1, 1]], "scores": s.scores[2:]}
 
     def slips(self, s: Any) -> dict[str, Values]:
         products = s.X @ s.X.T

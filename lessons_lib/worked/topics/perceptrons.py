@@ -7,11 +7,11 @@ import numpy as np
 
 from lessons_lib.language import tr
 from lessons_lib.perceptron import chooser, primal_steps
-from lessons_lib.worked.parts import Part, counted_from_1
+from lessons_lib.worked.parts import Part
 from lessons_lib.worked.topics.topic import Dice, Draft, Topic, Values, distinct
 
-UPDATES = Part("updates", "sequence", 2, ("各次更新所选的点", "the point of each update"))
-B = Part("b", "number", 2, ("最后的 b", "the final b"))
+UPDATES = Part("updates", "sequence", 2, "各次更新所选的点", "the point of each update")
+B = Part("b", "number", 2, "最后的 b", "the final b")
 PATIENCE = 12  # updates; whoever is misled into more would not hand that in
 State = tuple[list[int], Any, int]  # the rows corrected so far, w and b
 
@@ -36,9 +36,9 @@ class Perceptron(Topic):
     method = "perceptron"
     titles = ("感知机", "The perceptron")
     parts: tuple[Part, ...] = (
-        Part("second", "numbers", 3, ("第 2 次更新后的 w 和 b", "w and b after update 2")),
+        Part("second", "numbers", 3, "第 2 次更新后的 w 和 b", "w and b after update 2"),
         UPDATES,
-        Part("w", "numbers", 3, ("最后的 w", "the final w")),
+        Part("w", "numbers", 3, "最后的 w", "the final w"),
         B,
     )
     labels: tuple[tuple[int, ...], ...] = ((1, 1, -1, -1),)
@@ -50,7 +50,7 @@ class Perceptron(Topic):
         rows = [update.index for update in primal_steps(X, y, max_updates=6)]
         return (X, y, {"eta": "1"}) if len(rows) in (4, 5) and len(set(rows)) >= 3 else None
 
-    def task(self, question: Any) -> str:
+    def task(self, s: Any) -> str:
         return tr(
             r"用感知机学习算法的原始形式求 $w$ 和 $b$。取 $\eta=1$，初值 $w=0$，$b=0$，"
             "每次选编号最小的误分类点。",
@@ -58,9 +58,8 @@ class Perceptron(Topic):
             "and $b=0$, and always correct the misclassified point with the lowest number.",
         )
 
-    def values(self, s: Any) -> Values:
-        second = [*s.w(2), s.biases[2]]
-        return s.answer | {"second": second, "updates": counted_from_1(s.updates)}
+    def steps(self, s: Any) -> Values:
+        return {"second": [*s.w(2), s.biases[2]]}
 
     def slips(self, s: Any) -> dict[str, Values]:
         X, y = s.X.astype(int), s.y.astype(int)
@@ -77,23 +76,23 @@ class Perceptron(Topic):
             if len(run) < PATIENCE:
                 rows, w, b = run[-1]
                 alpha = np.bincount(rows, minlength=len(y))
-                slips[id] |= {"updates": counted_from_1(rows), "alpha": alpha, "w": w, "b": b}
-        return slips | {"points.from_zero": {"updates": s.updates}}
+                slips[id] |= {"updates": rows, "alpha": alpha, "w": w, "b": b}
+        return slips
 
 
 class Dual(Perceptron):
     method = "dual"
     titles = ("感知机的对偶形式", "The dual perceptron")
     parts = (
-        Part("gram", "numbers", 2, ("Gram 矩阵（逐行写）", "the Gram matrix, row by row")),
+        Part("gram", "numbers", 2, "Gram 矩阵（逐行写）", "the Gram matrix, row by row"),
         UPDATES,
-        Part("alpha", "numbers", 2, ("最后的 α", "the final α")),
+        Part("alpha", "numbers", 2, "最后的 α", "the final α"),
         B,
-        Part("w", "numbers", 2, ("w", "w")),
+        Part("w", "numbers", 2),
     )
     labels = ((1, 1, -1), (1, -1, -1))
 
-    def task(self, question: Any) -> str:
+    def task(self, s: Any) -> str:
         return tr(
             r"写出 Gram 矩阵，用感知机学习算法的对偶形式求 $\alpha$ 和 $b$，再求 $w$。"
             r"取 $\eta=1$，初值 $\alpha=0$，$b=0$，每次选编号最小的误分类点。",

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.language import tr
-from lessons_lib.worked.board import equal
 from lessons_lib.worked.exact import solve_linear
-from lessons_lib.worked.parts import Part, counted_from_1
+from lessons_lib.worked.parts import Part
 from lessons_lib.worked.preselect import band_of, kept_by
+from lessons_lib.worked.terms import equal
 from lessons_lib.worked.topics.topic import Dice, Draft, Topic, Values, distinct, neat
 
-CENTRES = Part("centres", "numbers", 2, ("中心 m₁ 和 m₂", "the centres m₁ and m₂"))
+CENTRES = Part("centres", "numbers", 2, "中心 m₁ 和 m₂", "the centres m₁ and m₂")
 
 
 def _offsets(dice: Dice, count: int) -> Any:
@@ -32,9 +32,9 @@ class Direction(Topic):
     titles = ("Fisher 投影", "Fisher's projection")
     parts = (
         CENTRES,
-        Part("S_w", "numbers", 3, ("S_w（逐行写）", "S_w, row by row")),
-        Part("w", "numbers", 3, ("w", "w")),
-        Part("threshold", "number", 2, ("阈值 c₀", "the threshold c₀")),
+        Part("S_w", "numbers", 3, "S_w（逐行写）", "S_w, row by row"),
+        Part("w", "numbers", 3),
+        Part("threshold", "number", 2, "阈值 c₀", "the threshold c₀"),
     )
 
     def draft(self, dice: Dice) -> Draft | None:
@@ -43,9 +43,8 @@ class Direction(Topic):
         determinant, (u, v) = a * d - b * b, apart.tolist()
         if not b or not 0 < determinant <= 60 or u * u + v * v < 8:
             return None
-        if not neat(
-            [Fraction(d * u - b * v, determinant), Fraction(a * v - b * u, determinant)], 6
-        ):
+        w = Fraction(d * u - b * v, determinant), Fraction(a * v - b * u, determinant)
+        if not neat(w, 6):
             return None
         X, label = steps + [m, m, m, m + apart, m + apart], dice.pick((1, -1))
         if not distinct(X) or X.min() < -4 or X.max() > 6:
@@ -55,7 +54,7 @@ class Direction(Topic):
     def suits(self, s: Any) -> bool:
         return neat([s.threshold], 12) and min(s.y * (s.X @ s.w - s.threshold)) > 0
 
-    def task(self, question: Any) -> str:
+    def task(self, s: Any) -> str:
         return _class_numbers() + tr(
             "求两类的中心、总类内离散度矩阵 $S_w$ 和 Fisher 方向 $w=S_w^{-1}(m_2-m_1)$"
             "（不要缩放），再求阈值 $c_0$，即两个投影中心的中点。",
@@ -64,8 +63,8 @@ class Direction(Topic):
             "the projected centres.",
         )
 
-    def values(self, s: Any) -> Values:
-        return s.answer | {"centres": [s.m1, s.m2]}
+    def steps(self, s: Any) -> Values:
+        return {"centres": [s.m1, s.m2]}
 
     def slips(self, s: Any) -> dict[str, Values]:
         def along(w: Any) -> Values:
@@ -94,9 +93,9 @@ class Band(Topic):
     titles = ("边界向量的预选取", "Preselection")
     parts = (
         CENTRES,
-        Part("positions", "numbers", 3, ("各点的位置 t", "each point's position t")),
-        Part("band", "numbers", 3, ("保留带的两端（用 t 表示）", "the band's two ends, as t")),
-        Part("kept", "set", 2, ("留下的点", "the points kept")),
+        Part("positions", "numbers", 3, "各点的位置 t", "each point's position t"),
+        Part("band", "numbers", 3, "保留带的两端（用 t 表示）", "the band's two ends, as t"),
+        Part("kept", "set", 2, "留下的点", "the points kept"),
     )
     spans = ((2, 2), (3, 1), (1, 3), (3, 3), (4, 2), (2, 4), (4, 4))
 
@@ -118,8 +117,8 @@ class Band(Topic):
         inside = [i for i, t in enumerate(s.t) if low < t < high]
         return neat(s.band, 20) and inside == s.answer["kept"] and len(inside) <= 4
 
-    def task(self, question: Any) -> str:
-        lam = equal(r"\lambda", Fraction(question.settings["lam"]))
+    def task(self, s: Any) -> str:
+        lam = equal(r"\lambda", s.lam)
         return _class_numbers() + tr(
             f"用线性核和中心连线规则预选取边界向量，取 ${lam}$。位置用 $t=d/D$ 表示，"
             "即 $m_1$ 在 0，$m_2$ 在 1。",
@@ -127,12 +126,12 @@ class Band(Topic):
             "as $t=d/D$, so that $m_1$ stands at 0 and $m_2$ at 1.",
         )
 
-    def values(self, s: Any) -> Values:
-        return s.answer | {"centres": [s.m1, s.m2], "kept": counted_from_1(s.answer["kept"])}
+    def steps(self, s: Any) -> Values:
+        return {"centres": [s.m1, s.m2]}
 
     def slips(self, s: Any) -> dict[str, Values]:
         def keeping(band: Any) -> Values:
-            return {"band": band, "kept": counted_from_1(kept_by(s.t, s.y, band))}
+            return {"band": band, "kept": kept_by(s.t, s.y, band)}
 
         (low, high), kept = s.band, s.answer["kept"]
         return {
@@ -144,6 +143,5 @@ class Band(Topic):
                 "band": [1 - high, 1 - low],
             },
             "preselect.origin": {"positions": s.X @ s.w / s.span},
-            "preselect.dropped": {"kept": counted_from_1(set(range(len(s.y))) - set(kept))},
-            "points.from_zero": {"kept": kept},
+            "preselect.dropped": {"kept": [i for i in range(len(s.y)) if i not in kept]},
         }

@@ -5,8 +5,9 @@ from typing import Any
 
 from lessons_lib.language import tr
 from lessons_lib.svm.smo import update_pair
-from lessons_lib.worked.board import alpha_at, equal
+from lessons_lib.worked.board import alpha_at
 from lessons_lib.worked.parts import Part
+from lessons_lib.worked.terms import equal
 from lessons_lib.worked.topics.topic import Dice, Draft, Topic, Values, neat
 
 
@@ -14,12 +15,12 @@ class TwoSteps(Topic):
     method = "smo"
     titles = ("SMO", "SMO")
     parts = (
-        Part("first", "numbers", 2, ("第 1 步之后的 α 和 b", "α and b after step 1")),
-        Part("errors", "numbers", 2, ("第 2 步两个点的误差 E", "step 2: its two points' errors E")),
-        Part("range", "numbers", 1, ("第 2 步的 L 和 H", "step 2: L and H")),
-        Part("unclipped", "number", 2, ("第 2 步未经剪辑的解", "step 2: the unclipped solution")),
-        Part("alpha", "numbers", 2, ("第 2 步之后的 α", "α after step 2")),
-        Part("b", "number", 1, ("第 2 步之后的 b", "b after step 2")),
+        Part("first", "numbers", 2, "第 1 步之后的 α 和 b", "α and b after step 1"),
+        Part("errors", "numbers", 2, "第 2 步两个点的误差 E", "step 2: its two points' errors E"),
+        Part("range", "numbers", 1, "第 2 步的 L 和 H", "step 2: L and H"),
+        Part("unclipped", "number", 2, "第 2 步未经剪辑的解", "step 2: the unclipped solution"),
+        Part("alpha", "numbers", 2, "第 2 步之后的 α", "α after step 2"),
+        Part("b", "number", 1, "第 2 步之后的 b", "b after step 2"),
     )
 
     def draft(self, dice: Dice) -> Draft | None:
@@ -45,9 +46,9 @@ class TwoSteps(Topic):
         small = neat([last.unclipped, *s.alpha, s.b], 10) and abs(s.b) <= 8
         return small and last.unclipped != last.clipped != last.before[last.j]
 
-    def task(self, question: Any) -> str:
-        C = equal("C", Fraction(question.settings["C"]))
-        (a, b), (c, d) = ([f"${alpha_at(i)}$" for i in p] for p in question.settings["pairs"])
+    def task(self, s: Any) -> str:
+        C = equal("C", s.C)
+        (a, b), (c, d) = ([f"${alpha_at(i)}$" for i in p] for p in s.given)
         return tr(
             rf"用线性核，取 ${C}$，从 $\alpha=0$，$b=0$ 出发做两步 SMO。第 1 步选 {a} 和 {b}，"
             f"第 2 步选 {c} 和 {d}。$L$、$H$ 和未经剪辑的解都是对 {d} 而言的；"
@@ -57,9 +58,9 @@ class TwoSteps(Topic):
             f"order, and $L$, $H$ and the unclipped solution for {d}.",
         )
 
-    def values(self, s: Any) -> Values:
+    def steps(self, s: Any) -> Values:
         first, last = s.run
-        return s.answer | {
+        return {
             "first": [*first.alpha, first.b],
             "errors": last.E[[last.i, last.j]],
             "range": [last.L, last.H],

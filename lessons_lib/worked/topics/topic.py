@@ -11,7 +11,7 @@ from lessons_lib.worked.parts import Part
 
 Item = TypeVar("Item")
 Draft = tuple[Any, Any, dict[str, Any]]  # whole points, their labels, and the settings
-Values = dict[str, Any]  # numbers by a part's key
+Values = dict[str, Any]  # numbers by a part's key; rows count from 0
 
 
 class Dice:
@@ -54,16 +54,16 @@ class Topic:
         raise NotImplementedError
 
     def suits(self, s: Any) -> bool:
-        """Is a draft's solution fit for a hand?"""
+        """Is s, a draft's solution, fit for a hand?"""
         return True
 
-    def task(self, question: Any) -> str:
+    def task(self, s: Any) -> str:
         """What to do with the points, in Markdown."""
         raise NotImplementedError
 
-    def values(self, s: Any) -> Values:
-        """Each part's right value."""
-        raise NotImplementedError
+    def steps(self, s: Any) -> Values:
+        """The values of the parts that are not in the solution's answer."""
+        return {}
 
     def slips(self, s: Any) -> dict[str, Values]:
         """What each usual mistake makes of the parts, the likeliest first."""

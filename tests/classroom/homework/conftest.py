@@ -5,7 +5,7 @@ from openpyxl import load_workbook
 
 from lessons_lib.classroom.homework.assigning import assign
 from lessons_lib.classroom.homework.example import example_roster
-from lessons_lib.classroom.homework.key import read_key
+from lessons_lib.classroom.homework.key import Key
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +23,7 @@ def folder(set_once, tmp_path):
 
 @pytest.fixture
 def key(folder):
-    return read_key(folder / "teacher" / "key.json")
+    return Key(folder / "teacher" / "key.json")
 
 
 @pytest.fixture

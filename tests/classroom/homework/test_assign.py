@@ -9,7 +9,7 @@ from lessons_lib.classroom.cli import main
 from lessons_lib.classroom.homework import key as key_module
 from lessons_lib.classroom.homework.assigning import assign
 from lessons_lib.classroom.homework.example import example_roster
-from lessons_lib.classroom.homework.key import read_key
+from lessons_lib.classroom.homework.key import Key
 from lessons_lib.language import tr
 
 
@@ -24,11 +24,10 @@ def contents(folder):
 def test_the_page_holds_no_name_or_number_and_does_not_depend_on_the_answers(folder, key, tmp_path):
     page = (folder / "homework.html").read_text(encoding="utf-8")
     assert not re.search(r"23000\d|Student 0", page) and len(page) < 25_000
-    for questions in key.stored["students"].values():
-        for question in questions:
-            del question["mistakes"], question["parts"]
-            question["answer"]["b"] = "987654"
-    key.save(folder / "teacher" / "key.json")
+    for question in (question for questions in key.questions.values() for question in questions):
+        del question.stored["mistakes"], question.stored["parts"]
+        question.stored["answer"]["b"] = "987654"
+    key.save()
     assign(example_roster(tmp_path, 4), folder)
     assert (folder / "homework.html").read_text(encoding="utf-8") == page
 
@@ -58,7 +57,7 @@ def test_two_runs_at_once_set_one_homework(tmp_path):
     with ThreadPoolExecutor() as pool:
         reports = list(pool.map(lambda _: str(assign(roster, folder, "perceptron")), range(2)))
     assert sorted("same as before" in report for report in reports) == [False, True]
-    [page], key = folder.glob("*.html"), read_key(folder / "teacher" / "key.json")
+    [page], key = folder.glob("*.html"), Key(folder / "teacher" / "key.json")
     assert all(key.fingerprint(n) in page.read_text(encoding="utf-8") for n in key.questions)
 
 
@@ -92,7 +91,7 @@ def test_a_full_disk_leaves_the_old_key(folder, tmp_path, monkeypatch):
     assert contents(folder) == before
 
 
-@pytest.mark.parametrize(("topic", "cause"), [("smo", "another folder"), ("svn", "Choose from")])
+@pytest.mark.parametrize(("topic", "cause"), [("smo", "another folder"), ("svn", "must be one of")])
 def test_topics_are_checked(folder, tmp_path, topic, cause):
     with pytest.raises(ValueError, match=cause):
         assign(example_roster(tmp_path), folder, [topic])
@@ -116,6 +115,6 @@ def test_the_command_keeps_a_homeworks_language_and_sets_new_questions_each_time
     main(["assign", roster, str(tmp_path / "a")])
     assert "学号" in (tmp_path / "a" / "homework.html").read_text(encoding="utf-8")
     assert tr("zh", "en") == "en"
-    first, second = (read_key(tmp_path / name / "teacher" / "key.json") for name in "ab")
+    first, second = (Key(tmp_path / name / "teacher" / "key.json") for name in "ab")
     assert [question.method for question in first.sample] == ["smo", "fisher"]
     assert first.fingerprint("0230001") != second.fingerprint("0230001")

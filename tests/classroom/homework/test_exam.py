@@ -4,7 +4,7 @@ import pytest
 
 from lessons_lib.classroom.cli import main
 from lessons_lib.classroom.homework.exams import exam
-from lessons_lib.classroom.homework.key import read_key
+from lessons_lib.classroom.homework.key import Key
 
 
 def word_text(path):
@@ -15,8 +15,8 @@ def word_text(path):
 @pytest.mark.slow
 def test_papers_have_separate_answers_and_keep_their_questions(tmp_path):
     main(["exam", str(tmp_path), "--topics", "perceptron", "margin", "--lang", "zh"])
-    key = read_key(tmp_path / "teacher" / "exam.json")
-    assert len({q.points_key for letter in "AB" for q in key.questions[letter]}) == 4
+    key = Key(tmp_path / "teacher" / "exam.json")
+    assert len({frozenset(q.X) for letter in "AB" for q in key.questions[letter]}) == 4
     for letter in "AB":
         paper = word_text(tmp_path / f"paper-{letter}.docx")
         answers = word_text(tmp_path / "teacher" / f"answers-{letter}.docx")

@@ -11,7 +11,7 @@ from openpyxl import Workbook, load_workbook
 from lessons_lib.classroom.homework import files, inbox
 from lessons_lib.classroom.homework.answer_text import write_text
 from lessons_lib.classroom.homework.example import example_answers, text_of
-from lessons_lib.classroom.homework.key import read_key
+from lessons_lib.classroom.homework.key import Key
 from lessons_lib.classroom.homework.marking import mark
 from lessons_lib.classroom.homework.senders import Students
 from lessons_lib.worked import TOPICS
@@ -168,7 +168,7 @@ def test_the_text_changed_last_counts_wherever_it_lies_and_whatever_it_earns(mar
 
 def test_namesakes_are_not_taken_for_copiers(marks, folder, key):
     key.names[B] = key.names[A]
-    key.save(folder / "teacher" / "key.json")
+    key.save()
     table = f"姓名,答案\nStudent 01,{text_of(key, A)}\nStudent 01,{text_of(key, B)}\n"
     assert marks({"t.csv": table}) == ([30, 30, None, None], [])
 
@@ -187,7 +187,10 @@ def test_feedback_and_the_answers_sheet_set_what_she_typed_beside_what_is_right(
         f"Right: {right[0]}",
     ]
     assert items[1][1:] == ["Yours: blank", f"Right: {right[1]}"]
-    assert items[2][2].startswith("Unreadable") and items[2][3] == f"Right: {right[2]}"
+    assert (
+        items[2][2].endswith("2 numbers, with commas between")
+        and items[2][3] == f"Right: {right[2]}"
+    )
     assert items[3] == ["✓ the final b (2 / 2)", f"Yours: {right[3]}"]
     rows = sheets(folder / "teacher" / "marks.xlsx")["Answers"][:4]
     assert [(row[3] or "", row[4]) for row in rows] == list(zip(boxes, right, strict=True))[:4]
@@ -198,9 +201,9 @@ def test_whom_a_file_name_means():
     students = Students(
         ["00001", "00002", "00003"], {"00001": "学生", "00002": "学生乙", "00003": "Lin"}
     )
-    assert students.in_path(["作业-学生乙.txt"]).numbers == ("00002",)
-    assert students.in_path(["hw00001_学生乙"]).numbers == ("00001",)
-    assert students.in_path(["Linear (1).txt"]) is None
+    assert students.in_texts(["作业-学生乙.txt"]).numbers == ["00002"]
+    assert students.in_texts(["hw00001_学生乙"]).numbers == ["00001"]
+    assert students.in_texts(["Linear (1).txt"]) is None
 
 
 def test_a_key_with_only_the_documented_fields(marks, folder):
@@ -213,7 +216,7 @@ def test_a_key_with_only_the_documented_fields(marks, folder):
     }
     path = folder / "teacher" / "key.json"
     path.write_text(json.dumps({"format": 1, "students": {"0230117": [question]}}))
-    assert read_key(path).fingerprint("0230117") == "D56402"
+    assert Key(path).fingerprint("0230117") == "D56402"
     text = "HP1-D56402-0230117-X2C2C0X1C2C2C2C1C2C2X1C1XM3-Z6B35A1F0-DCE502-END"
     assert marks({"a.txt": text}) == ([10], [])
 
@@ -234,12 +237,12 @@ def test_a_stored_homework_on_every_topic_keeps_its_marks(tmp_path, sheets, leas
 
 
 def test_every_topic_has_a_stored_homework():
-    assert tuple(question.topic for question in read_key(FORMAT_1 / "key.json").sample) == TOPICS
+    assert tuple(q.stored["topic"] for q in Key(FORMAT_1 / "key.json").sample) == TOPICS
 
 
 def test_totals_have_values_and_names_stay_text(folder, key, tmp_path):
     key.names.update({A: "=1+1", B: "<r>&</r>", C: "http://a.b", D: "{=2}"})
-    key.save(folder / "teacher" / "key.json")
+    key.save()
     (answers := tmp_path / "a.txt").write_text(text_of(key, A))
     mark(folder, answers)
     table = pd.read_excel(path := folder / "teacher" / "marks.xlsx", engine="openpyxl")

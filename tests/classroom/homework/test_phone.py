@@ -15,11 +15,12 @@ def test_a_mistyped_number_is_told_so_and_a_draft_survives(phone, folder, key):
     page.press("#number", "Enter")
     page.wait_for_selector("#work")
     prompts = [text.replace("\xa0", " ") for text in page.locator(".prompt").all_text_contents()]
-    assert prompts == [question.plain_prompt for question in key.sample]
+    assert prompts == [str(question) for question in key.sample]
     assert page.evaluate("document.documentElement.scrollWidth <= 360")
 
     typed = "（1/3，−2） <b>😀"
     page.locator("#work input").first.fill(typed)
+    page.wait_for_function("() => document.getElementById('text').value.includes('UD83D')")
     text = page.input_value("#text")
     [found] = find_texts(text)
     assert found.boxes[0] == typed
@@ -63,6 +64,7 @@ def test_a_browser_with_no_storage_says_so_and_works(phone, folder):
     forbid = "Object.defineProperty(window, 'localStorage', {get() { throw Error() }})"
     page = phone(folder, A, before=forbid)
     page.locator("#work input").first.fill("7")
+    page.wait_for_function("() => document.getElementById('text').value.includes('X7X')")
     assert page.is_visible("#no-draft") and find_texts(page.input_value("#text"))[0].boxes[0] == "7"
 
 
@@ -71,3 +73,21 @@ def test_a_preview_that_runs_no_script_says_what_to_do(browser, folder):
         page = context.new_page()
         page.goto((folder / "homework.html").as_uri())
         assert page.is_visible("#no-script") and not page.is_visible("#door")
+
+
+def test_over_plain_http_the_page_says_to_save_it(browser, folder):
+    with browser.new_context(offline=True) as context:
+        context.route("**/*", lambda route: route.fulfill(path=folder / "homework.html"))
+        page = context.new_page()
+        page.goto("http://school.invalid/homework.html")
+        assert page.is_visible("#no-script a[download]") and not page.is_visible("#door")
+
+
+def test_a_wrong_count_of_numbers_is_pointed_out(phone, folder):
+    page = phone(folder, A)
+    box, warning = page.locator("#work input").first, page.locator("label .warning").first
+    right = ["", "1, -2, 3", "（１，－２）；0。5。", "1 / 3 -2 .5", "w1=1, w2=2, b=3"]
+    for typed in [*right, "1, 2", "1/3, 2", "1, 2, 3, 4", "123"]:
+        box.fill(typed)
+        box.blur()
+        assert warning.is_visible() == page.is_visible("#miscounted") == (typed not in right), typed

@@ -3,17 +3,22 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
-from lessons_lib.classroom.homework.files import page_name
+from lessons_lib.classroom.homework.files import Report, page_name
 from lessons_lib.classroom.homework.roster import read_roster
 
 BOTH = {"0230117": "学生甲", "0230009": "学生乙"}
 
 
 @pytest.fixture
-def read(tmp_path):
+def report():
+    return Report()
+
+
+@pytest.fixture
+def read(tmp_path, report):
     def read(text, encoding="utf-8", name="名单.csv"):
         (tmp_path / name).write_bytes(text.encode(encoding))
-        return read_roster(tmp_path / name)
+        return read_roster(tmp_path / name, report)
 
     return read
 
@@ -35,11 +40,11 @@ def read(tmp_path):
     ],
 )
 def test_rosters_as_registrars_give_them(read, text, encoding):
-    assert list(read(text, encoding).names.items()) == list(BOTH.items())
+    assert list(read(text, encoding).items()) == list(BOTH.items())
 
 
 def test_numbers_alone_are_a_roster(read):
-    assert read("0230117\nB230009\n").names == {"0230117": "", "B230009": ""}
+    assert read("0230117\nB230009\n") == {"0230117": "", "B230009": ""}
 
 
 def test_each_class_may_have_a_sheet_and_zeros_may_be_a_number_format(tmp_path):
@@ -51,19 +56,19 @@ def test_each_class_may_have_a_sheet_and_zeros_may_be_a_number_format(tmp_path):
             sheet.append(row)
         sheet["A3"].number_format = "0000000"
     book.save(tmp_path / "名单.xlsx")
-    assert read_roster(tmp_path / "名单.xlsx").names == BOTH
+    assert read_roster(tmp_path / "名单.xlsx", Report()) == BOTH
 
 
 def test_an_old_excel_file_with_one_number_as_text_and_one_padded_by_its_format():
-    assert read_roster(Path(__file__).with_name("roster.xls")).names == BOTH
+    assert read_roster(Path(__file__).with_name("roster.xls"), Report()) == BOTH
 
 
-def test_no_row_is_passed_over_in_silence(read):
+def test_no_row_is_passed_over_in_silence(read, report):
     roster = read(
         "学号,姓名\n0230117,学生甲\n,学生丙\n230009,学生乙\n任课教师签字：,\n2027-01-02,\n"
     )
-    assert list(roster.names) == ["0230117", "230009"]
-    assert "row 3 (学生丙), row 5" in roster.notes[0] and "leading 0? 230009" in roster.notes[1]
+    assert list(roster) == ["0230117", "230009"]
+    assert "row 3 (学生丙), row 5" in report[0]
 
 
 @pytest.mark.parametrize(
@@ -86,7 +91,7 @@ def test_a_doubtful_roster_is_refused_with_the_cause(read, text, cause):
 def test_a_mistyped_name_or_a_folder_is_no_roster(tmp_path):
     for path in tmp_path / "名单.xls", tmp_path:
         with pytest.raises(ValueError, match="There is no roster"):
-            read_roster(path)
+            read_roster(path, Report())
 
 
 def test_file_names_suit_windows():

@@ -12,9 +12,9 @@ from openpyxl import load_workbook
 
 from lessons_lib.classroom.cli import main
 from lessons_lib.classroom.homework.answer_text import write_text
-from lessons_lib.classroom.homework.key import read_key
+from lessons_lib.classroom.homework.key import Key
 from lessons_lib.language import set_language
-from lessons_lib.worked import mistake_name
+from lessons_lib.worked.mistakes import mistake_name
 
 NUMBERS = [f"0{230000 + 37 * i % 120}" for i in range(120)]  # not in rising order
 NAMES = ["=1+1", "<script>alert(1)</script>", "@a|b*_$x$", *(f"学生{i:03}" for i in range(3, 120))]
@@ -62,7 +62,7 @@ def test_a_class_of_120(tmp_path, phone, sheets):
         rows = [[i, *student] for i, student in enumerate(zip(NUMBERS, NAMES, strict=True), 1)]
         csv.writer(file).writerows([["点名册"], [], ["序号", "学号", "姓名"], *rows])
     main(["assign", str(roster), str(folder), "--lang", "zh"])
-    key = read_key(folder / "teacher" / "key.json")
+    key = Key(folder / "teacher" / "key.json")
     check_questions(json.loads((folder / "teacher" / "key.json").read_bytes())["students"])
     html = (folder / "homework.html").read_text(encoding="utf-8")
     assert len(html.encode()) < 50_000 and not any(word in html for word in NUMBERS + NAMES)
