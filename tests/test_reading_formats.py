@@ -257,6 +257,13 @@ def test_nothing_is_unpickled(tmp_path):
     assert not (tmp_path / "sprung").exists()
 
 
+def test_a_zipped_table_is_to_be_unpacked():
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("melons.csv", FRAME.to_csv())
+    with pytest.raises(ValueError, match="Unpack it"):
+        read_dataset(file.getvalue())
+
+
 def zip_of_zeros():
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(4_000_000))

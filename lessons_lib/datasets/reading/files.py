@@ -133,6 +133,11 @@ def worksheets(content: bytes) -> Iterator[tuple[str, Grid]]:
     if content.startswith(ZIP):
         # calamine makes room for every cell up to the farthest, so look at that one first.
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if not any(part.startswith(("xl/", "content.xml")) for part in archive.namelist()):
+                raise DataError(
+                    "这是压缩包或文档，不是表格。请先解压，或把表格另存为 xlsx。",
+                    "This is an archive or a document, not a sheet. Unpack it, or save as xlsx.",
+                )
             unpacked = sum(part.file_size for part in archive.infolist())
             check_limits(tr("这是解压后的大小。", "That is its unpacked size."), bytes=unpacked)
             for part in archive.namelist():

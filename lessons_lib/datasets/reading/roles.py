@@ -164,6 +164,8 @@ def find_label(table: Table, columns: list[Column], key: Key | None, drop: Keys 
     if len(live := [c for c in columns if c not in dropped and c.present.size]) < 2:
         raise DataError("至少要有两列。请检查分隔符。", "Needs two columns. Check the separator.")
     *rest, last = live
+    if SURE_LABEL.fullmatch(last.name) and last.variety == 1:
+        return last  # to be refused for its one class
     others = [c for c in rest if can_be_label(c) and not c.query and not SURE_ID.fullmatch(c.name)]
     fits = can_be_label(last) or (last.typo and last.distinct.size < 5)
     candidates = [*others, last] if fits else others
