@@ -198,6 +198,7 @@ def test_the_exercises_answers():
         [4, 5],
         [1, 2, 3, 5],
         [1, 3, 5],
+        [3, 5],
     ]
     perceptron = Perceptron(form="dual").fit(X, y)
     assert answers["04f"] == approx((perceptron.alpha_ @ y, libsvm(X, y)[3:] @ y))
@@ -215,6 +216,9 @@ def test_exercise_7_2_asks_for_a_hyperplane_so_its_scale_is_free():
         (5, lambda alpha, m, **_: np.isclose(alpha @ (m - 1), 0)),
         (5, lambda alpha, m, **_: np.allclose(m[alpha > 0], 1)),
         (5, lambda alpha, m, **_: all(alpha * (m - 1) <= 1e-8)),
+        (5, lambda alpha, m, **_: np.allclose(alpha * (abs(m) - 1), 0)),
+        (3, lambda m, **_: all(abs(m) >= 1)),
+        (3, lambda m, **_: any(m >= 1)),
         (2, lambda alpha, y, **_: alpha @ y >= 0),
         (1, lambda X, y, w, alpha, **_: any(np.isclose(w, (alpha * y) @ X))),
     ],

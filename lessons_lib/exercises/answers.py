@@ -1,5 +1,6 @@
 """Whether two answers are the same, whatever form each was written in."""
 
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -24,7 +25,8 @@ def _number(item: Any) -> float:
     """A text may be a fraction, such as "−1/3", or a point's name, such as "x₂"."""
     try:
         if isinstance(item, str):
-            item = Fraction(normalize("NFKC", item).translate(PLAIN).lstrip("x_"))
+            text = normalize("NFKC", item).translate(PLAIN).lstrip("xX_")
+            item = Fraction(re.sub(" */ *", "/", text))
         return float(item)
     except (TypeError, ValueError, ArithmeticError):
         return np.nan

@@ -11,8 +11,6 @@ from lessons_lib.checks import Vector
 from lessons_lib.exercises.answers import close, flat, items, same_members
 from lessons_lib.language import tr
 
-ANY = np.nan  # in a mistake of a calculation in parts: whatever she has here
-
 
 class Say(NamedTuple):
     """A `tr` for later, when the language is known."""
@@ -97,9 +95,8 @@ class Exercise:
             return tr("每个值都应是一个数，如 0.5 或 1/3。", "Give numbers, such as 0.5 or 1/3.")
         count, wanted = len(given), len(flat(self.solution))
         if count != wanted and self.same is not same_members:
-            return tr(
-                f"应有 {wanted} 个值，你给了 {count} 个。", f"Give {wanted} values, not {count}."
-            )
+            values = "one value" if wanted == 1 else f"{wanted} values"
+            return tr(f"应有 {wanted} 个值，你给了 {count} 个。", f"Give {values}, not {count}.")
         return self.judge(given) if self.judge else self._advice(given)
 
     def _advice(self, given: Vector) -> str:
@@ -114,35 +111,3 @@ class Exercise:
 
     def _looks_like(self, answer: Any, mistake: Any) -> bool:
         return self.same(answer, mistake)
-
-
-class InParts(Exercise):
-    """A calculation in named parts, which says which of them are right.
-
-    Its `advice` is for the first wrong part, and lists the parts in the order of the working.
-    """
-
-    def __init__(self, name: str, parts: dict[str, Any], proof: bool = False) -> None:
-        super().__init__(name, tuple(items(parts.values())), proof=proof)
-        self.parts = parts
-        self.advice = dict.fromkeys(parts, Say("再看看提示。", "Look at the hint."))
-
-    def _advice(self, given: Vector) -> str:
-        if close(given, self.solution, within=0.02):  # only rounded too roughly
-            return super()._advice(given)
-        ends = np.cumsum([np.size(truth) for truth in self.parts.values()])
-        hers = dict(zip(self.parts, np.split(given, ends[:-1]), strict=True))
-        right = [part for part, truth in self.parts.items() if close(hers[part], truth)]
-        wrong = next(part for part in self.advice if part not in right)
-        if not right:
-            return tr(f"{wrong} 不对。", f"{wrong} is wrong. ") + tr(*self.advice[wrong])
-        verb = "is" if len(right) == 1 else "are"
-        return tr(
-            f"{' 和 '.join(right)} 对了，{wrong} 还不对。",
-            f"{' and '.join(right)} {verb} right, but not {wrong}. ",
-        ) + tr(*self.advice[wrong])
-
-    def _looks_like(self, answer: Any, mistake: Any) -> bool:
-        given, known = flat(answer), flat(mistake)
-        stated = ~np.isnan(known)
-        return len(given) == len(known) and close(given[stated], known[stated])

@@ -55,11 +55,12 @@ def _advice(words: str) -> str:
             "数组的形状对不上。是不是把整个数组（如 X）当成了其中一项（如 X[i]）？",
             "The arrays' shapes do not fit. Is a whole array (X) used for one item (X[i])?",
         ),
-        "Cannot cast ufunc|multiply sequence|concatenate list": tr(
+        "Cannot cast ufunc|multiply sequence|concatenate list|'list' and": tr(
             "列表和整数数组不能这样算。请用小数的数组，如 np.zeros(n)。",
             "A list, or an array of whole numbers, cannot do this. Use floats, as in np.zeros(n).",
         ),
         r"for \^|bitwise_xor": tr("乘方要写成 **，不是 ^。", "Write a power with **, not ^."),
+        "positional argument": tr("参数的个数不对。", "The number of arguments is wrong."),
         "^NameError|^UnboundLocalError": tr(
             "用到的名字还没有定义。请检查拼写，并确认上面的单元格都运行过了。",
             "A name has no value yet. Check its spelling, and that the cells above have run.",

@@ -18,6 +18,10 @@ TIE = Say(
     "像是把 ≤ 0 写成了 < 0：恰好在直线上的点也算误分类。",
     "This looks like < 0 for ≤ 0: a point on the line is misclassified too.",
 )
+OVERSHOT = Say(  # an update adds η‖(x, 1)‖² to a y·score of at most 0, and the last one shows it
+    "走过头了。只更新 y·分数 ≤ 0 的点，每次只走一步。",
+    "It went too far. Update only a point whose y·score is ≤ 0, and by one step.",
+)
 
 distance = Exercise("01a", 1.2)
 distance.mistakes = {
@@ -88,22 +92,25 @@ def _separates(result: Any, X: Matrix, y: Signs, eta: float) -> str:
             "Return w, b, both finite. w has one number for each column of X.",
         )
     if fault := misclassified(X, y, wb):
-        return fault
+        return fault + tr("只要还有误分类点，就不能停。", " The loop must not stop yet.")
     if not np.allclose(wb / eta, np.round(wb / eta)):
         return tr(
             "坐标都是整数，所以 w 和 b 都应是 η 的整数倍。两条更新都乘了 η 吗？",
             "On whole-number points, w and b must be whole multiples of η. Is η in both updates?",
         )
+    if (y * (X @ wb[:-1] + wb[-1]) > eta * ((X**2).sum(axis=1) + 1) + 1e-9).all():
+        return tr(*OVERSHOT)
     return ""
 
 
 algorithm = Function("01c", train, judge=_separates)
 algorithm.cases = [
-    ([[-1], [1]], [-1, 1], 1.0),
+    ([[-1], [1]], [-1, 1], 0.25),
     ([[0], [2]], [-1, 1], 0.75),
     ([[1, 0], [0, 1]], [1, -1], 0.5),
     ([[3, 3], [4, 3], [1, 1]], [1, 1, -1], 1.0),
     ([[1, 0, 2], [0, 3, 1], [2, 2, 2], [-1, 1, 0]], [1, -1, 1, -1], 1.0),
+    ([[2], [3]], [-1, 1], 1.0),  # takes over ten passes
 ]
 algorithm.mistakes = {
     lambda X, y, eta: (np.zeros(X.shape[1]), 0): TIE,

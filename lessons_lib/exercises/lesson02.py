@@ -7,9 +7,11 @@ import numpy as np
 
 from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.exercises.answers import close, numbers
-from lessons_lib.exercises.checking import ANY, Exercise, InParts, Say
+from lessons_lib.exercises.checking import Exercise, Say
 from lessons_lib.exercises.functions import Function
 from lessons_lib.exercises.guard import never_ends
+from lessons_lib.exercises.lesson01 import NO_B, OVERSHOT
+from lessons_lib.exercises.parts import ANY, in_parts
 from lessons_lib.language import tr
 
 # Within 1%: R and γ may each have been rounded to three figures before the squaring.
@@ -24,7 +26,7 @@ bound.mistakes = {
     5 / 13: Say("是 R 除以 γ，不是乘。", "Divide R by γ; do not multiply."),
 }
 
-counting = InParts("02b", {"α": (1, 0.5, 4), "w": (1, 0.5), "b": -2.5})
+counting = in_parts("02b", {"α": (1, 0.5, 4), "w": (1, 0.5), "b": -2.5})
 counting.advice = {
     "α": Say("αᵢ 是 xᵢ 出现的次数乘以 η。", "Check α: αᵢ is η times the count of xᵢ."),
     "w": Say("再算算 w = Σ αᵢyᵢxᵢ。", "Check w = Σ αᵢyᵢxᵢ."),
@@ -67,13 +69,14 @@ def _separates(result: Any, G: Matrix, y: Signs) -> str:
     alpha, b = found[:-1], found[-1]
     if (alpha < 0).any():
         return tr("α 记的是更新次数，不会是负数。", "α counts updates, so it is never negative.")
-    if wrong := int((y * (G @ (alpha * y) + b) <= 0).sum()):
+    margins = y * (G @ (alpha * y) + b)
+    if wrong := int((margins <= 0).sum()):
         return tr(f"仍有 {wrong} 个误分类点。", f"It leaves {wrong} misclassified.")
     if not np.isclose(b, alpha @ y):
         return tr("b 应等于 Σ αᵢyᵢ。", "b should equal Σ αᵢyᵢ.")
     if not np.allclose(alpha, alpha.round()):
         return tr("η = 1，所以 α 都是整数。", "With η = 1, every α is a whole number.")
-    return ""
+    return tr(*OVERSHOT) if (margins > G.diagonal() + 1 + 1e-9).all() else ""
 
 
 algorithm = Function("02c", train_dual, judge=_separates)
@@ -84,6 +87,7 @@ algorithm.cases = [
         ([[0], [2]], [-1, 1]),
         ([[3, 3], [4, 3], [1, 1]], [1, 1, -1]),
         ([[2, 3], [-2, 2], [0, 3], [2, 1], [2, -1]], [1, -1, 1, 1, -1]),
+        ([[2], [3]], [-1, 1]),  # takes over ten passes
     ]
 ]
 algorithm.mistakes = {
@@ -91,7 +95,7 @@ algorithm.mistakes = {
         "像是把 ≤ 0 写成了 < 0：起初分数全是 0，一次也不会更新。",
         "This looks like < 0 for ≤ 0: every score starts at 0, so nothing happens.",
     ),
-    _without_b: Say("像是漏掉了 b。", "It looks as if b was left out."),
+    _without_b: NO_B,
     never_ends: Say(
         "请检查每一处 y：分数里 αⱼ 要乘 yⱼ；更新时 b 加 yᵢ，αᵢ 却只加 1。",
         "Check each y. The score needs αⱼyⱼ; an update adds yᵢ to b, but 1 to αᵢ.",

@@ -4,9 +4,10 @@ import numpy as np
 from numpy.linalg import norm
 
 from lessons_lib.checks import Matrix, Signs, Vector
-from lessons_lib.exercises.checking import ANY, InParts, Say
+from lessons_lib.exercises.checking import Say
 from lessons_lib.exercises.functions import Function
 from lessons_lib.exercises.lines import widest_line
+from lessons_lib.exercises.parts import ANY, in_parts
 
 SQUARED = Say("应除以 ‖w‖，而不是 ‖w‖²。", "Divide by ‖w‖, not by ‖w‖².")
 NO_B = Say("像是漏掉了 b。", "It looks as if b was left out.")
@@ -16,7 +17,7 @@ LARGEST = Say("数据集的间隔取各点中最小的。", "A data set's margin
 BOTH_SIDES = Say("几何间隔只量一侧，不用乘 2。", "The geometric margin is to one side. Drop the 2.")
 FUNCTIONAL = Say("几何间隔是函数间隔除以 ‖w‖。", "Divide the functional margin by ‖w‖.")
 
-margins = InParts("03a", {"functional": 4, "geometric": 0.8})
+margins = in_parts("03a", {"functional": 4, "geometric": 0.8})
 margins.mistakes = {
     (13, ANY): LARGEST,
     (4, 0.16): SQUARED,

@@ -7,12 +7,13 @@ import numpy as np
 
 from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.datasets import exercise_7_2
-from lessons_lib.exercises.checking import ANY, Exercise, InParts, Say
+from lessons_lib.exercises.checking import Exercise, Say
 from lessons_lib.exercises.functions import Function
 from lessons_lib.exercises.lines import widest_line
+from lessons_lib.exercises.parts import ANY, in_parts
 from lessons_lib.language import tr
 
-bowl = InParts("04a", {"x*": 3, "α*": 1.5, "d*": 4.5})
+bowl = in_parts("04a", {"x*": 3, "α*": 1.5, "d*": 4.5})
 bowl.advice = {
     "x*": Say("哪些 x 可行？其中哪个离碗底最近？", "Which feasible x is nearest the bottom?"),
     "α*": Say("α* 要使 ∂L/∂x 在 x* 处为 0。", "α* must make ∂L/∂x vanish at x*."),
@@ -34,7 +35,7 @@ bowl.mistakes = {
     (3, 3, 9): Say("目标函数里有个 ½。", "The objective has a ½."),
 }
 
-two_points = InParts("04b", {"α": 0.4, "w": (0.8, 0.4), "b": -1.8})
+two_points = in_parts("04b", {"α": 0.4, "w": (0.8, 0.4), "b": -1.8})
 two_points.advice = {
     "α": Say(
         "目标函数里，交叉项 x₁·x₂ 出现两次，还要乘以 y₁y₂ = −1。",
@@ -118,6 +119,7 @@ conditions.cases = [  # the optimum; one condition broken at a time; faults that
     ([[2], [3], [0]], [1, 1, -1], [1], -1.0, [1.25, -0.5, 0.75]),
     ([[3], [1.5], [0]], [1, 1, -1], [1], -1.0, [0.25, 0.5, 0.5]),
     ([[3, 3], [4, 3], [1, 1]], [1, 1, -1], [0.5, 1], -2.0, [0.25, 0, 0.25]),
+    ([[2], [0], [0]], [1, -1, 1], [1], -1.0, [0.5, 1, 0.5]),
 ]
 conditions.mistakes = {
     miswritten(1, lambda X, w, alpha, **_: np.allclose(w, alpha @ X)): Say(
@@ -145,7 +147,7 @@ conditions.mistakes = {
     ),
 }
 
-two_duals = InParts("04f", {"perceptron": -3, "svm": 0}, proof=True)
+two_duals = in_parts("04f", {"perceptron": -3, "svm": 0}, proof=True)
 two_duals.advice = {
     "perceptron": Say("三个点的 y 是 (1, 1, −1)。", "The points have y = (1, 1, −1)."),
     "svm": Say("看看条件 ②。", "Check it against condition ②."),

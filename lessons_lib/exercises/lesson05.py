@@ -5,10 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from lessons_lib.checks import Matrix, Signs, Vector
-from lessons_lib.exercises.checking import ANY, InParts, Say
+from lessons_lib.exercises.answers import close
+from lessons_lib.exercises.checking import Say
 from lessons_lib.exercises.functions import Function
+from lessons_lib.exercises.parts import ANY, in_parts
 
-slacks = InParts("05a", {"ξ₁": 0, "ξ₂": 0.5, "ξ₃": 4})
+slacks = in_parts("05a", {"ξ₁": 0, "ξ₂": 0.5, "ξ₃": 4})
 slacks.advice = {
     "ξ₁": Say("x₁ 的函数间隔够不够 1？", "Does x₁'s functional margin fall short of 1?"),
     "ξ₂": Say(
@@ -29,7 +31,9 @@ slacks.mistakes = {
     (0, 0.5, 0): Say("x₃ 是负实例，别忘了乘 y。", "Multiply x₃'s score by its y, −1."),
 }
 
-from_alpha = InParts("05b", {"w": (-2 / 3, 4 / 3), "b": -1})
+from_alpha = in_parts("05b", {"w": (-2 / 3, 4 / 3), "b": -1})
+# With w rounded to three figures, b may be 1.2% off.
+from_alpha.same = lambda hers, wb: close(hers[:2], wb[:2]) and close(hers[2:], wb[2], within=0.015)
 from_alpha.advice = {
     "w": Say(
         "w = Σαyx，别漏了 y，也别漏了 α = C 的点。", "In w = Σαyx keep y, and the point with α = C."
@@ -47,7 +51,7 @@ from_alpha.mistakes = {
     ),
 }
 
-interval = InParts("05c", {"lowest": -1.2, "highest": -1})
+interval = in_parts("05c", {"lowest": -1.2, "highest": -1})
 interval.advice = {
     "lowest": Say(
         "α = C 的点要求 y(w·x + b) ≤ 1；乘以 y = −1 时，不等号要反向。",
@@ -129,7 +133,7 @@ objective.mistakes = {
     ),
 }
 
-squared_slack = InParts("05e", {"α": (2 / 9, 0, 2 / 9), "b": -16 / 9}, proof=True)
+squared_slack = in_parts("05e", {"α": (2 / 9, 0, 2 / 9), "b": -16 / 9}, proof=True)
 squared_slack.advice = {
     "α": Say(
         "由 ∂L/∂ξ = 0 解出 ξ，代回 Cξ² − αξ，注意它的符号和系数。",

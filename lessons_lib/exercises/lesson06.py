@@ -49,8 +49,10 @@ def _weighted(*squares: float) -> Callable[[Matrix], Matrix]:
 
 
 def _shape(table: Any) -> tuple[int, ...]:
-    """As np.shape, but rows of unequal length are no error."""
-    return np.array(table, dtype=object).shape
+    try:
+        return np.shape(table)
+    except ValueError:  # its rows differ in length
+        return ()
 
 
 def _inner_products(features: Any) -> Matrix | None:
@@ -69,9 +71,10 @@ def _gives_the_kernel(features: Any, X: Matrix) -> str:
             "应返回一张数表，每个点一行。可以用 np.c_[…] 把各列拼起来。",
             "Return a table of numbers, one row a point. np.c_[…] sets columns side by side.",
         )
-    if np.allclose(G, K, rtol=5e-3, atol=5e-3):
+    off = abs(G - K) / np.sqrt(np.outer(K.diagonal(), K.diagonal()))
+    if off.max() < 5e-3:  # 1.41 will do for √2
         return ""
-    i, j = np.unravel_index(abs(G - K).argmax(), G.shape)
+    i, j = np.unravel_index(off.argmax(), G.shape)
     found = f"φ(X[{i}])·φ(X[{j}]) = {G[i, j]:.4g}"
     return found + tr(f"，应为 {K[i, j]:.4g}。", f", and should be {K[i, j]:.4g}.")
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from lessons_lib.checks import Matrix, Signs, Vector
-from lessons_lib.exercises.checking import ANY, Exercise, InParts, Say
+from lessons_lib.exercises.checking import Exercise, Say
 from lessons_lib.exercises.functions import Function
+from lessons_lib.exercises.parts import ANY, in_parts
 
 SUMS = Say("A、B、G 是核函数值的平均，不是总和。", "A, B and G are means, not sums.")
 NO_2 = Say("d₁² − d₂² + D² 要除以 2D，不是 D。", "Divide d₁² − d₂² + D² by 2D, not by D.")
@@ -24,7 +25,7 @@ centres.mistakes = {
     17**0.5: Say("这是 D，题目问的是 D²。", "That is D. The question asks for D²."),
 }
 
-triangle = InParts("09b", {"d": 5, "h": 12})
+triangle = in_parts("09b", {"d": 5, "h": 12})
 triangle.mistakes = {
     (9, 12): Say(
         "h 对了，d 却是从 m₂ 量起的。它属于第 2 类，所以 d₁ 是互中心距离。",
@@ -35,7 +36,7 @@ triangle.mistakes = {
     (5, 144): Say("d 对了。144 是 h²，还要开方。", "d is right. 144 is h²: take its root."),
 }
 
-band = InParts("09c", {"low": 2, "high": 8})
+band = in_parts("09c", {"low": 2, "high": 8})
 band.mistakes = {
     (3, 7): Say(
         "这里 D₁ > D₂：左端要从较小的 D₂ 算起，右端从较大的 D₁ 算起。",

@@ -24,7 +24,7 @@ def misclassified(X: Any, y: ArrayLike, wb: Vector) -> str:
     """The first point that this hyperplane gets wrong, or nothing."""
     for x, margin in zip(X, _margins(X, y, wb), strict=True):
         point = f"({_text(*x)})"
-        if margin == 0:
+        if abs(margin) <= 1e-12 * abs(wb).max():  # 0.1 + 0.2 − 0.3 is 0 too
             return tr(
                 f"点 {point} 的分数恰好是 0，这也算误分类。",
                 f"The point {point} scores exactly 0, which counts as misclassified.",

@@ -1,10 +1,11 @@
 """Lesson 07: sequential minimal optimisation."""
 
 from lessons_lib.checks import Vector
-from lessons_lib.exercises.checking import ANY, Exercise, InParts, Say
+from lessons_lib.exercises.checking import Exercise, Say
 from lessons_lib.exercises.lesson07.loop import extreme_pair, the_loop, train
 from lessons_lib.exercises.lesson07.pieces import Pieces
 from lessons_lib.exercises.lesson07.step import CLIPPED_TO_BOX, one_step, smo_step
+from lessons_lib.exercises.parts import ANY, in_parts
 from lessons_lib.language import tr
 
 __all__ = ["Pieces", "extreme_pair", "one_step", "smo_step", "the_loop", "train"]
@@ -34,7 +35,7 @@ ranges.mistakes = {
     ),
 }
 
-by_hand = InParts("07b", {"α₁": 1, "α₂": 0.6, "b": 0.4})
+by_hand = in_parts("07b", {"α₁": 1, "α₂": 0.6, "b": 0.4})
 by_hand.advice = {
     "α₂": Say(
         "先加上 y₂(E₁ − E₂)/η，其中 η = K₁₁ + K₂₂ − 2K₁₂，再剪辑到 [L, H]。",
