@@ -53,13 +53,7 @@ def whitened(X: Matrix) -> tuple[Matrix, Matrix]:
     A change of axes does not change Fisher's projection. But on these no direction is so thin
     that the ridge or rounding hides it, and there are never more of them than points.
     """
-    Z = X - X[0]  # makes a constant column exactly zero
-    Z -= Z.mean(axis=0)
-    spread = np.sqrt(np.einsum("ij,ij->j", Z, Z))
-    if Z[:, ~((spread > 1e-150) & (spread < 1e150))].any():
-        raise ValueError("A column is too large or too small to square. Scale the features.")
-    spread[spread == 0] = np.inf
-    Z /= spread
+    Z, spread = standardised(X)
     squares, V = np.linalg.eigh(Z.T @ Z) if len(Z) > Z.shape[1] else (np.zeros(1), Z)
     if squares.min() < 1e-9:  # squaring has lost the thinnest directions: go back to Z itself
         _, lengths, rows = np.linalg.svd(Z, full_matrices=False)
@@ -67,3 +61,14 @@ def whitened(X: Matrix) -> tuple[Matrix, Matrix]:
         real = lengths > np.clip(rounding, 1e-13, 1e-5)
         squares, V = lengths[real] ** 2, rows[real].T
     return Z @ (V / squares**0.5), V / squares**0.5 / spread[:, None]
+
+
+def standardised(X: Matrix) -> tuple[Matrix, Vector]:
+    """The columns, centred and divided by their lengths; and those lengths."""
+    Z = X - X[0]  # makes a constant column exactly zero
+    Z -= np.ones(len(Z)) @ Z / len(Z)
+    spread = np.sqrt(np.einsum("ij,ij->j", Z, Z))
+    if Z[:, ~((spread > 1e-150) & (spread < 1e150))].any():
+        raise ValueError("A column is too large or too small to square. Scale the features.")
+    spread[spread == 0] = np.inf
+    return np.divide(Z, spread, out=Z), spread

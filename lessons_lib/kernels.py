@@ -35,7 +35,7 @@ class Kernel:
         X = numbers(X)
         if self.name == "rbf":
             return np.ones(len(X))
-        squares = (X * X).sum(axis=1)
+        squares = np.einsum("ij,ij->i", X, X)  # x·x
         if self.name == "linear":
             return squares
         return (self.gamma * squares + self.coef0) ** self.degree

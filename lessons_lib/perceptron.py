@@ -94,7 +94,7 @@ def dual_steps(
 
 def tie(X: Matrix, eta: float = 1) -> Any:
     """Each point's largest score that still counts as 0: in floats, 0.1 + 0.2 - 0.3 is not 0."""
-    return 0 if is_exact(X) else eta * (1e-12 * abs(X) @ abs(X).max(axis=0) + 1e-15)
+    return 0 if is_exact(X) else eta * (abs(X) @ abs(X).max(axis=0) * 1e-12 + 1e-15)
 
 
 def misclassified(X: Matrix, y: Signs, w: Vector, b: float, eta: float = 1) -> Indices:

@@ -101,12 +101,19 @@ def classes_so_far(known: NDArray[Any], labels: NDArray[Any]) -> NDArray[Any]:
     return labels[:1].copy() if len(strangers) == 1 else two_classes(labels)
 
 
+def _is_ready(values: Any, ndim: int, types: str = "d") -> bool:
+    """Is there nothing to convert or refuse? scikit-learn takes as long as a fit to see it."""
+    plain = type(values) is np.ndarray and values.dtype.char in types and values.flags.c_contiguous
+    return plain and values.ndim == ndim and values.size > 0 and np.isfinite(values).all()
+
+
 def labelled_data(
     model: BaseEstimator, X: ArrayLike, y: ArrayLike, reset: bool = True
 ) -> tuple[Matrix, NDArray[Any]]:
     """Validate points and labels. Record the columns, or without `reset` compare them."""
     _check_label_types(y)
-    return validate_data(model, X, y, dtype=np.float64, order="C", reset=reset)
+    ready = _is_ready(X, 2) and _is_ready(y, 1, "?bilqd") and len(X) == len(y)
+    return validate_data(model, X, y, reset, skip_check_array=ready, dtype=np.float64, order="C")
 
 
 def training_data(model: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Signs]:

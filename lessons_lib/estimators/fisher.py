@@ -4,16 +4,33 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import lu_factor, lu_solve
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
-from lessons_lib.checks import Matrix, Vector
+from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.estimators.base import (
     TwoClassClassifier,
     all_or_nothing,
     query_data,
     training_data,
 )
-from lessons_lib.fisher import class_centres, fisher_direction
+from lessons_lib.fisher import RIDGE, class_centres, fisher_direction, standardised
+
+
+def quick_direction(X: Matrix, y: Signs) -> Vector:
+    """`fisher_direction`, as least squares on the labels wherever that is precise enough."""
+    (Z, spread), t = standardised(X), y - y.mean()
+    tall, apart = len(Z) > len(spread), t @ Z  # a positive multiple of m₂ - m₁
+    S = Z.T @ Z if tall else Z @ Z.T
+    ridge = RIDGE * (S.diagonal().max() or 1)
+    factors = lu_factor(S + ridge * np.eye(len(S)), check_finite=False)
+    found = lu_solve(factors, apart if tall else t)
+    held_back = ridge * lu_solve(factors, found)  # by the ridge: much, if a direction is thin
+    if abs(held_back).max() > 1e-3 * abs(found).max() or abs(apart).max() < 1e-9:
+        return fisher_direction(X, y)
+    w = (found + held_back if tall else (found + held_back) @ Z) / spread
+    w /= abs(w).max()  # so that its square cannot overflow
+    return w / np.linalg.norm(w)
 
 
 class FisherProjection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TwoClassClassifier):
@@ -27,7 +44,7 @@ class FisherProjection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TwoCla
         """Find the direction and the cut."""
         with all_or_nothing(self):
             X, y = training_data(self, X, y)
-            self.direction_ = fisher_direction(X, y)
+            self.direction_ = quick_direction(X, y)
             if not self.direction_.any():
                 raise ValueError("The classes have the same centre, so J = 0 in every direction.")
             self.threshold_ = float(np.mean(class_centres(X @ self.direction_, y)))

@@ -1,61 +1,78 @@
 """The estimator `Perceptron`."""
 
 import warnings
+from collections import deque
+from random import Random
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.optimize import nnls
 from sklearn.exceptions import ConvergenceWarning
 
-from lessons_lib.checks import Indices, Matrix, Signs, Vector, check_number, check_option
+from lessons_lib import perceptron
+from lessons_lib.checks import Indices, Matrix, Signs, Vector, check_count, check_number, check_option
 from lessons_lib.estimators.base import (
     TwoClassClassifier,
     all_or_nothing,
     query_data,
     training_data,
 )
-from lessons_lib.perceptron import (
-    MAX_UPDATES,
-    Choice,
-    chooser,
-    dual_steps,
-    misclassified,
-    primal_steps,
-)
 from lessons_lib.separability import is_separable
 
 SEPARABLE = "The classes are separable: centre the data, or raise max_updates."
 INSEPARABLE = "They are not separable, so these are the best weights seen. Use a soft-margin SVM."
+PATIENCE = 1000  # updates, after which it is worth asking whether the run can end at all
 
 
-class Run:
-    """One of the book's runs at η = 1, told by how often each point was corrected."""
+def separable(X: Matrix, y: Signs) -> bool:
+    """`is_separable`, most often settled by the convex hulls of a few rows.
 
-    def __init__(self, X: Matrix, y: Signs, dual: bool, choose: Choice, limit: int):
-        self.counts = np.zeros(len(y))
-        self.best, self.fewest = self.counts, len(y) + 1  # the state with the fewest mistakes
+    If theirs meet, so do the classes'. If not, the shortest mean v of their y·x̂ separates them,
+    and the rows that v gets most wrong join in.
+    """
+    Z = X - X.mean(axis=0)
+    signed = y[:, None] * np.c_[Z / abs(Z).max(axis=0).clip(min=1e-300), np.ones(len(y))]
+    rows, d = np.array([y.argmin(), y.argmax()]), signed.shape[1]
+    for _ in range(100):
+        system = np.r_[signed[rows].T, np.ones((1, len(rows)))]
+        weights, distance = nnls(system, np.r_[np.zeros(d), 1], maxiter=100 * len(rows))
+        margins = signed @ (weights @ signed[rows])
+        if distance < 1e-14 or margins.min() > 1e-12:
+            return bool(margins.min() > 1e-12)
+        rows = np.union1d(rows[weights > 0], margins.argsort()[:d])
+    return is_separable(X, y)
 
-        def watch_and_choose(wrong: Indices) -> int:
-            self._watch(wrong)
-            return choose(wrong)
 
-        steps: Any = dual_steps if dual else primal_steps
-        for state in steps(X, y, 1, watch_and_choose, max_updates=limit):
-            self.counts[state.index] += 1
-        self.wrong = misclassified(X, y, self.counts * y @ X, float(self.counts @ y))
-        self._watch(self.wrong)
+class Pocket:
+    """Chooses as `choose` does, until the classes prove inseparable.
 
-    def _watch(self, wrong: Indices) -> None:
-        if len(wrong) < self.fewest:
-            self.best, self.fewest = self.counts.copy(), len(wrong)
+    From then on it chooses by lot, and notes the state with the fewest mistakes.
+    """
+
+    def __init__(self, X: Matrix, y: Signs, choose: perceptron.Choice, patience: int):
+        self.X, self.y, self.choose, self.patience = X, y, choose, patience
+        self.chosen: list[int] = []
+        self.best = len(y) + 1, 0  # so few mistakes, after so many updates
+        self.lots: Any = None
+
+    def __call__(self, wrong: Indices) -> int:
+        updates = len(self.chosen)
+        if updates == self.patience and not separable(self.X, self.y):
+            self.lots = Random(0)
+        if len(wrong) < self.best[0]:
+            self.best = len(wrong), updates
+        i = wrong.item(int(self.lots.random() * len(wrong))) if self.lots else self.choose(wrong)
+        self.chosen.append(i)
+        return i
 
 
 class Perceptron(TwoClassClassifier):
     """The perceptron, started from w = 0, b = 0.
 
     On separable data the result is the book's. On other data the book's run never ends and may
-    never leave the first rows, so a second is made in random order, and the best weights seen in
-    either are kept (Gallant's pocket algorithm).
+    never leave the first rows. So it goes on in random order, and the best weights seen are kept
+    (Gallant's pocket algorithm).
 
     After `fit`: `coef_`, `intercept_`, `n_updates_`, `converged_`, and `alpha_` in dual form.
     """
@@ -65,7 +82,7 @@ class Perceptron(TwoClassClassifier):
         eta: float = 1.0,
         form: str = "primal",
         order: str = "first",
-        max_updates: int = MAX_UPDATES,
+        max_updates: int = perceptron.MAX_UPDATES,
         random_state: Any = None,
     ) -> None:
         self.eta = eta
@@ -79,16 +96,19 @@ class Perceptron(TwoClassClassifier):
         with all_or_nothing(self):
             eta = check_number("eta", self.eta, "(0, 1]")  # from zero, η only rescales
             dual = check_option("form", self.form, ("primal", "dual")) == "dual"
+            limit = check_count("max_updates", self.max_updates)
             X, y = training_data(self, X, y)
-            run = Run(X, y, dual, chooser(self.order, self.random_state), self.max_updates)
-            self.n_updates_, self.converged_ = int(run.counts.sum()), len(run.wrong) == 0
-            counts, mistakes, advice = run.counts, len(run.wrong), SEPARABLE
-            if not self.converged_ and not is_separable(X, y):
-                by_lot = Run(
-                    X, y, dual, chooser("random", self.random_state or 0), self.max_updates
-                )
-                run = min(run, by_lot, key=lambda each: each.fewest)
-                counts, mistakes, advice = run.best, run.fewest, INSEPARABLE
+            X = np.asfortranarray(X) if X.shape[1] < 64 else X  # short rows make X @ w slow
+            choose = perceptron.chooser(self.order, self.random_state)
+            pocket = Pocket(X, y, choose, patience=min(PATIENCE, limit // 10))
+            steps: Any = perceptron.dual_steps if dual else perceptron.primal_steps
+            deque(steps(X, y, 1, pocket, max_updates=limit), maxlen=0)
+            counts = np.bincount(pocket.chosen, minlength=len(y))
+            mistakes = len(perceptron.misclassified(X, y, counts * y @ X, float(counts @ y)))
+            self.n_updates_, self.converged_ = len(pocket.chosen), mistakes == 0
+            if pocket.lots and pocket.best[0] < mistakes:
+                mistakes, updates = pocket.best
+                counts = np.bincount(pocket.chosen[:updates], minlength=len(y))
             self.coef_, self.intercept_ = eta * (counts * y @ X)[None], eta * (counts @ y)[None]
             self.__dict__.pop("alpha_", None)
             if dual:
@@ -96,7 +116,7 @@ class Perceptron(TwoClassClassifier):
         if not self.converged_:
             warnings.warn(
                 f"{mistakes} of {len(y)} points are still misclassified after {self.n_updates_} "
-                f"updates. {advice}",
+                f"updates. {INSEPARABLE if pocket.lots else SEPARABLE}",
                 ConvergenceWarning,
                 stacklevel=2,
             )

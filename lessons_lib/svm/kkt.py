@@ -17,8 +17,8 @@ from lessons_lib.checks import Signs, Vector
 
 def movable(y: Any, alpha: Any, C: Any) -> tuple[Any, Any]:
     """Whether αy can rise, and whether it can fall: for one point or for an array of them."""
-    below, above = alpha < C, alpha > 0
-    return (y > 0) & below | (y < 0) & above, (y > 0) & above | (y < 0) & below
+    below, above, plus, minus = alpha < C, alpha > 0, y > 0, y < 0
+    return plus & below | minus & above, plus & above | minus & below
 
 
 def extreme_errors(y: Signs, alpha: Vector, E: Vector, C: Any) -> tuple[float, float]:

@@ -102,6 +102,8 @@ def dual_qp(K: ArrayLike, y: ArrayLike, C: float | Vector = np.inf) -> Vector:
     C is one bound for all points, or one for each.
     """
     most = _check_problem(np.ravel(y), np.max(C) if np.ndim(C) else C)
+    if np.ndim(C) and not (np.shape(C := np.asarray(C)) == np.shape(y) and np.min(C) > 0):
+        raise ValueError("C must be one number above 0, or one such number for each point.")
     K, y = check_float_points(K, y)
     if K.shape[0] != K.shape[1] or not np.allclose(K, K.T, atol=1e-6 * abs(K).max()):
         raise ValueError(f"K must be a square, symmetric Gram matrix; its shape is {K.shape}.")

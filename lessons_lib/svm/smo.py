@@ -119,8 +119,8 @@ def smo_steps(
     if K.shape != (len(y), len(y)):
         raise ValueError(f"K must be a square Gram matrix; its shape is {K.shape}.")
     alpha, E, floor = np.zeros_like(y), -y, least_curvature(K)
-    while kkt_gap(y, alpha, _with_ties(E, tol), C) > tol:
-        if (pair := choose(K, y, alpha, _with_ties(E, tol), C, tol)) is None:
+    while kkt_gap(y, alpha, tied := _with_ties(E, tol), C) > tol:
+        if (pair := choose(K, y, alpha, tied, C, tol)) is None:
             raise ValueError("`choose` returned no pair, though the KKT gap is still above tol.")
         i, j = pair
         eta = max(K[i, i] + K[j, j] - 2 * K[i, j], floor)
