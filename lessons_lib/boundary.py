@@ -7,7 +7,7 @@ The rules "fisher" and "centres" are the paper's, reconstructed from its prose (
 The rule "kernel_fisher" is ours.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,9 +28,9 @@ class Projection(NamedTuple):
     D: float
 
 
-def project_on_fisher(X: Matrix, y: Signs) -> Projection:
+def project_on_fisher(X: Matrix, y: Signs, direction: Any = fisher_direction) -> Projection:
     """Project on the line that runs through class 1's centre in Fisher's direction."""
-    w, (m1, m2) = fisher_direction(X, y), class_centres(X, y)
+    w, (m1, m2) = direction(X, y), class_centres(X, y)
     d = (X - m1) @ w
     return Projection(d, np.linalg.norm(X - m1 - np.outer(d, w), axis=1), float((m2 - m1) @ w))
 

@@ -7,10 +7,21 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils import ClassifierTags, Tags, _safe_indexing
 
-from lessons_lib.boundary import RULES, boundary_mask, project
-from lessons_lib.checks import check_count, check_number, check_option
+from lessons_lib.boundary import RULES, Projection, boundary_mask, project, project_on_fisher
+from lessons_lib.checks import Matrix, Signs, check_count, check_number, check_option
 from lessons_lib.estimators.base import all_or_nothing, training_data
+from lessons_lib.estimators.fisher import quick_direction
 from lessons_lib.estimators.settings import KernelSetting, make_kernel
+from lessons_lib.kernels import Kernel
+
+
+def quick_projection(
+    X: Matrix, y: Signs, kernel: Kernel, rule: str, samples: int | None
+) -> Projection:
+    """The book's `project`, with the quick form of Fisher's direction."""
+    if rule == "fisher":
+        return project_on_fisher(X, y, quick_direction)
+    return project(X, y, kernel, rule, samples)
 
 
 class BoundarySelector(BaseEstimator):
@@ -51,7 +62,7 @@ class BoundarySelector(BaseEstimator):
         with all_or_nothing(self):
             X, y = training_data(self, X, y)
             kernel = make_kernel(self.kernel, self.gamma, self.degree, self.coef0, X)
-            line = project(X, y, kernel, rule, self.max_centre_samples)
+            line = quick_projection(X, y, kernel, rule, self.max_centre_samples)
             self.position_, self.height_, self.centre_distance_ = line
             self.mask_ = boundary_mask(line, y, lam, rule)
         return self

@@ -11,7 +11,15 @@ from scipy.optimize import nnls
 from sklearn.exceptions import ConvergenceWarning
 
 from lessons_lib import perceptron
-from lessons_lib.checks import Indices, Matrix, Signs, Vector, check_count, check_number, check_option
+from lessons_lib.checks import (
+    Indices,
+    Matrix,
+    Signs,
+    Vector,
+    check_count,
+    check_number,
+    check_option,
+)
 from lessons_lib.estimators.base import (
     TwoClassClassifier,
     all_or_nothing,

@@ -24,7 +24,7 @@ from lessons_lib.estimators.settings import (
     make_kernel,
     sample_weights,
 )
-from lessons_lib.fast.solver import FIRST_SET, Solver, spread_sample
+from lessons_lib.fast.solver import FIRST_SET, Solver
 from lessons_lib.kernels import KERNELS, Kernel
 from lessons_lib.separability import NotSeparableError, is_separable
 from lessons_lib.svm.kkt import kkt_gap, offset
@@ -176,7 +176,7 @@ class SVM(KernelMachine):
     def _solve(self, X: Matrix, y: Signs, C: Vector) -> tuple[Vector, float, float]:
         """α, b and the KKT gap."""
         if self.solver == "smo":
-            solver = Solver(self.kernel_, X, y, C).solve(self.tol, spread_sample(y))
+            solver = Solver(self.kernel_, X, y, C).solve(self.tol)
             return solver.alpha, solver.b, self._checked_gap(solver)
         check_qp_size(len(y))
         K = self.kernel_(X, X) if self.kernel_ else X

@@ -75,7 +75,7 @@ class FunctionKernel(Kernel):
 
 
 class Gram:
-    """The matrix K(X, Z) of a named kernel, computed tile by tile and only where it is asked for.
+    """The matrix K(X, Z), computed tile by tile and only where it is asked for.
 
     The Gaussian's -γ‖x - z‖² = 2γ x·z - γ‖x‖² - γ‖z‖² is one inner product of rows lifted by two
     columns. It can be computed in float32, which is over twice as fast. Its values in column j are
@@ -102,7 +102,9 @@ class Gram:
         """K[rows, columns]."""
         left, right = self.left[rows], self._columns(columns)
         K = np.empty((len(left), len(right)), self.dtype) if out is None else out
-        share(lambda part: self._tile(left[part], right, K[part]), len(left), len(right), TILE)
+        self._share(
+            lambda part: self._tile(left[part], right, K[part]), len(left), len(right), TILE
+        )
         return K
 
     def times(self, weights: Array, rows: Rows = ALL, columns: Rows = ALL) -> NDArray[np.float64]:
@@ -119,8 +121,12 @@ class Gram:
                 across = slice(j, j + 4 * TILE)
                 result[part] += self._tile(left, right[across]) @ weights[across]
 
-        share(add_up, len(result), len(right), max(TILE, 2 * TILE**2 // (len(right) + 32)))
+        self._share(add_up, len(result), len(right), max(TILE, 2 * TILE**2 // (len(right) + 32)))
         return result
+
+    def _share(self, work: Callable[[slice], object], height: int, width: int, most: int) -> None:
+        """A user's function may not be safe in threads, so only the calling one runs it."""
+        share(work, height, 0 if self.kernel.name == "function" else width, most)
 
     def _lift(self, X: Matrix, centre: Vector) -> Array:
         U: Array = np.empty((len(X), X.shape[1] + 2), self.dtype)
@@ -137,7 +143,9 @@ class Gram:
 
     def _tile(self, left: Array, right: Array, out: Array | None = None) -> Array:
         kernel = self.kernel
-        if kernel.name == "rbf" and not self.lifted:
+        if kernel.name == "function":
+            K = np.positive(kernel(left, right), out=out)  # a copy into `out`
+        elif kernel.name == "rbf" and not self.lifted:
             K = np.multiply(cdist(left, right, "sqeuclidean"), -kernel.gamma, out=out)
         else:
             K = np.matmul(left, right.T, out=out)
@@ -152,21 +160,6 @@ class Gram:
         return K
 
 
-class FunctionGram:
-    """The same service for K(X, X) of a user's function, which only the calling thread runs."""
-
-    dtype = np.float64
-
-    def __init__(self, kernel: Kernel, X: Matrix):
-        self.kernel, self.X = kernel, X
-
-    def block(self, rows: Indices, columns: Indices, out: Matrix) -> None:
-        out[...] = self.kernel(self.X[rows], self.X[columns])
-
-    def times(self, weights: Vector, rows: Rows, columns: Indices) -> Vector:
-        return self.kernel.apply(self.X[rows], self.X[columns], weights)
-
-
 class PrecomputedGram:
     """The same service for a symmetric matrix K that the user has supplied."""
 
@@ -177,15 +170,9 @@ class PrecomputedGram:
 
     def block(self, rows: Indices, columns: Indices, out: Matrix) -> None:
         """Write K[rows, columns] into `out`."""
-        share(
-            lambda part: gather(self.K, rows[part], columns, out[part]),
-            len(rows),
-            len(self.K),
-            TILE,
-        )
+        share(lambda at: gather(self.K, rows[at], columns, out[at]), len(rows), len(self.K), TILE)
 
     def times(self, weights: Vector, rows: Rows, columns: Indices) -> Vector:
         """K[rows, columns] @ weights, read along the rows of K, which is faster."""
-        return (csr_array((weights, columns, [0, len(columns)]), (1, len(self.K))) @ self.K)[
-            0, rows
-        ]
+        row = csr_array((weights, columns, [0, len(columns)]), (1, len(self.K)))
+        return (row @ self.K)[0, rows]

@@ -10,7 +10,7 @@ import numpy as np
 from numba import njit
 from numba.extending import register_jitable
 
-from lessons_lib.checks import Mask, Matrix, Signs, Vector
+from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.svm import kkt, smo
 from lessons_lib.svm.smo import FLOOR
 
@@ -36,37 +36,45 @@ def kkt_summary(y: Signs, alpha: Vector, E: Vector, C: Vector) -> tuple[float, f
 
 
 @compiled
-def _ranked(score: float, k: int) -> Any:
-    """An integer that sorts like `score`, to three digits, and ends in the bits of k.
+def _bits(score: float) -> Any:
+    """An integer that sorts like `score`, if that is 0 or more. Eight are compared at once."""
+    return np.float32(score).view(np.int32)
 
-    The processor compares eight such integers at once, and the largest carries its own index.
-    """
-    bits: Any = np.float32(score).view(np.int32)
-    bits = np.int32(bits ^ 0x7FFFFFFF) if bits < 0 else bits  # negative floats sort backwards
+
+@compiled
+def _with_index(bits: Any, k: int) -> Any:
+    """A score's first three digits and then k, so that the largest carries its own index."""
     return np.int32(np.int32(bits & -MAX_POINTS) | np.int32(k))
 
 
 @compiled
-def _best_pair(
-    K: Matrix, diagonal: Vector, E: Vector, rise: Mask, fall: Mask, floor: float, level: float
-) -> tuple[Any, Any, float]:
-    """`smo.second_order_pair`, and the gap.
+def _first_point(
+    E: Vector, Ki: Vector, Kj: Vector, di: Any, dj: Any, rise: Vector, level: Any
+) -> Any:
+    """Add a step's effect to E, and in the same pass find the smallest E where αy can rise.
 
     E is measured from a `level` close to that smallest one, so three digits are plenty.
     """
-    real = E.dtype.type
-    lowest = highest = best = np.int32(-(2**31))
+    real, best = E.dtype.type, np.int32(-(2**31))
     for k in range(np.int32(len(E))):
-        lowest = max(lowest, _ranked(real(level) - E[k] - real(1e30) * real(not rise[k]), k))
-    i = lowest % MAX_POINTS
-    Ki, Ei, Kii, unit = K[i], E[i], diagonal[i], real(floor / FLOOR)
+        E[k] += real(di) * Ki[k] + real(dj) * Kj[k]
+        bits = _bits(real(level) - E[k] if rise[k] else real(-1e30))
+        bits = np.int32(bits ^ 0x7FFFFFFF) if bits < 0 else bits  # negative floats sort backwards
+        best = max(best, _with_index(bits, k))
+    return best % MAX_POINTS
+
+
+@compiled
+def _partner(i: int, Ki: Vector, diagonal: Vector, E: Vector, fall: Vector, floor: float) -> Any:
+    """The second point of `smo.second_order_pair`, and the gap."""
+    real, best, gap = E.dtype.type, np.int32(0), np.int32(0)
+    Ei, Kii, unit = E[i], diagonal[i], real(floor / FLOOR)
     for k in range(np.int32(len(E))):
-        difference = max(E[k] - Ei, real(0)) * real(fall[k])
+        difference = max(E[k] - Ei, real(0)) * fall[k]
         eta = max(Kii + diagonal[k] - Ki[k] - Ki[k], real(floor))
-        best = max(best, _ranked(difference * difference * unit / eta, k))  # ∝ the step's gain
-        highest = max(highest, _ranked(difference, k))
-    top = highest % MAX_POINTS
-    return i, best % MAX_POINTS, (E[top] - Ei) * fall[top]
+        best = max(best, _with_index(_bits(difference * difference * unit / eta), k))  # ∝ the gain
+        gap = max(gap, _bits(difference))
+    return best % MAX_POINTS, np.int32(gap).view(np.float32)
 
 
 @compiled
@@ -78,16 +86,15 @@ def smo_loop(
     Among many points, later steps mostly pull a pair further the same way. Going half as far again
     at once (over-relaxation) still descends, and saves a third of the steps.
     """
-    stride = 1.5 if len(y) > 400 else 1.0
-    real = E.dtype.type
-    diagonal, level = np.empty_like(E), np.inf
-    rise, fall = np.empty(len(y), np.bool_), np.empty(len(y), np.bool_)
+    stride, level = 1.5 if len(y) > 400 else 1.0, np.inf
+    diagonal, rise, fall = np.empty_like(E), np.empty_like(E), np.empty_like(E)
     for k in range(len(y)):
         diagonal[k] = K[k, k]
         rise[k], fall[k] = movable(y[k], alpha[k], C[k])
         level = min(level, E[k]) if rise[k] else level
+    i = _first_point(E, K[0], K[0], 0.0, 0.0, rise, level)
     for _ in range(steps):
-        i, j, gap = _best_pair(K, diagonal, E, rise, fall, floor, level)
+        j, gap = _partner(i, K[i], diagonal, E, fall, floor)
         if gap <= tol:
             return True
         eta = max(K[i, i] + K[j, j] - 2 * K[i, j], floor) / stride
@@ -97,11 +104,9 @@ def smo_loop(
         over1, over2 = max(new1 - C[i], 0.0), max(new2 - C[j], 0.0)
         new1 = snap(new1 - over1 + y[i] * y[j] * over2, size, C[i])
         new2 = snap(new2 - over2 + y[i] * y[j] * over1, size, C[j])
-        Ki, change1 = K[i], real(y[i] * (new1 - alpha[i]))
-        Kj, change2 = K[j], real(y[j] * (new2 - alpha[j]))
-        for k in range(len(E)):
-            E[k] += change1 * Ki[k] + change2 * Kj[k]
-        alpha[i], alpha[j], level = new1, new2, E[i]
+        di, dj = y[i] * (new1 - alpha[i]), y[j] * (new2 - alpha[j])
+        alpha[i], alpha[j], level = new1, new2, E[i] + di * K[i, i] + dj * K[j, i]
         rise[i], fall[i] = movable(y[i], new1, C[i])
         rise[j], fall[j] = movable(y[j], new2, C[j])
+        i = _first_point(E, K[i], K[j], di, dj, rise, level)
     return False

@@ -15,7 +15,7 @@ import numpy as np
 
 from lessons_lib.checks import Indices, Matrix, Signs, Vector
 from lessons_lib.fast.dense import resolution, solve_dense
-from lessons_lib.fast.gram import ALL, TILE, FunctionGram, Gram, PrecomputedGram, Rows
+from lessons_lib.fast.gram import ALL, TILE, Gram, PrecomputedGram, Rows
 from lessons_lib.fast.loop import MAX_POINTS, kkt_summary
 from lessons_lib.fast.passes import gather
 from lessons_lib.fast.threads import own_threads, share
@@ -69,7 +69,7 @@ class Solver:
         """Set `alpha`, `b` and the KKT `gap`, which is above tol only if the solver gave up.
 
         Rounding may hide a further `noise` of gap.
-        The rows `first`, which a start from α = 0 needs, are the first working set.
+        The rows `first`, if given, are the first working set.
         """
         with own_threads():
             if self.gram.dtype is np.float32:
@@ -97,6 +97,8 @@ class Solver:
         """Run rounds until the gap over all points is within tol. Did it get there?"""
         y, alpha = self.y, self.alpha
         awake, asleep = np.arange(len(y)), list[tuple[Indices, Vector]]()
+        if working is None and not alpha.any():
+            working = spread_sample(y)
         for _ in range(200 + len(y) // 20):
             if working is None:
                 gap, slack = self._look(awake)
@@ -214,8 +216,6 @@ class Solver:
         """Float32 only for a large Gaussian problem, and only if its rounding is small beside E."""
         if self.kernel is None:
             self.gram: Any = PrecomputedGram(self.X)
-        elif self.kernel.name == "function":
-            self.gram = FunctionGram(self.kernel, self.X)
         elif dtype is np.float32 and self.kernel.name == "rbf" and len(self.y) > FIRST_SET:
             with np.errstate(all="ignore"):
                 self.gram = Gram(self.kernel, self.X, self.X, np.float32)

@@ -21,7 +21,6 @@ from lessons_lib.estimators.settings import KernelSetting, class_weights, make_k
 from lessons_lib.estimators.svm import KernelMachine
 from lessons_lib.fast.solver import Solver
 from lessons_lib.fast.threads import own_threads
-from lessons_lib.incremental.paper import absorb
 from lessons_lib.kernels import Kernel
 
 FEW_ROWS = 32  # a batch this small often changes nothing
@@ -211,25 +210,23 @@ class IncrementalSVM(KernelMachine):
     def _paper_batch(self, X: Matrix, y: Signs, new: Indices) -> Batch:
         """The stored rows are T₀ and then the batch. Afterwards only the next T₀ is stored."""
         ids, stale = self._ids.values, self._kernel_is_new()
-        train = Trainer(
-            self.kernel_, self._centred(X), y, self._bounds(y), self.tol, self._checked_gap
-        )
+        points, C = self._centred(X), self._bounds(y)
+        trainer = Trainer(self.kernel_, points, y, C, self.tol, self._checked_gap)
         if self.__sklearn_is_fitted__():
             old = len(y) - len(new)
             T0, T1 = np.arange(old), old + self._select(X[old:], y[old:])
-            M0 = train(T0) if stale else train.model(T0, *self._last_solution(ids[T0]))
-            rows: Any = np.arange(len(y))  # these models take row numbers in place of points
-            M, E0 = absorb(rows, y, M0, T1, train)
-            readmitted = np.setdiff1d(E0, M0.V)
+            M0 = trainer.train(T0) if stale else trainer.model(T0, *self._last_solution(ids[T0]))
+            M, E0 = trainer.absorb(M0, T1)
+            readmitted = np.setdiff1d(E0, M0.V, assume_unique=True)
         else:
             T1, readmitted = self._select(X, y), NOBODY
-            M = train(T1)
-        for solution in (solution for model, solution in train.solutions if model is M):
-            self._publish(X[M.T], y[M.T], *solution)
-            self.support_ = ids[M.T][self.support_]
+            M = trainer.train(T1)
         self._X, self._y, self._ids = map(Growing, (X[M.T], y[M.T], ids[M.T]))
-        dropped, support = np.delete(ids, M.T), np.sort(self.support_)
-        return Batch(new, ids[T1], dropped, ids[readmitted], ids[train.trained], support)
+        if trainer.solution:
+            self._publish(self._X.values, self._y.values, *trainer.solution)
+            self.support_ = self._ids.values[self.support_]
+        dropped = np.delete(ids, M.T)
+        return Batch(new, ids[T1], dropped, ids[readmitted], ids[trainer.trained], ids[M.V])
 
     def _last_solution(self, ids: Indices) -> tuple[Vector, float]:
         """The α of these rows of the stream, and b as the solver has it, for centred points."""

@@ -1,66 +1,66 @@
-"""The trainings of one batch of FP-ISVM, by the fast solver. `absorb` takes the steps.
-
-Here a model's `f` is asked by row number, and only to choose rows, so it may be rough.
-"""
+"""The trainings of one batch of FP-ISVM, by the fast solver. The book's `absorb` takes the steps."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from lessons_lib.checks import Indices, Matrix, Signs, Vector
 from lessons_lib.fast.gram import TILE, rough
-from lessons_lib.fast.solver import Solver, spread_sample
-from lessons_lib.incremental.paper import Model
+from lessons_lib.fast.solver import Solver
+from lessons_lib.incremental.paper import Model, absorb
 from lessons_lib.kernels import Kernel
+from lessons_lib.svm.machine import Machine
 
-ONE_SET = 2048  # Most preselected rows matter, so this many are solved as one working set.
-
-
-class Solution(NamedTuple):
-    """What a full training found, for its own rows."""
-
-    alpha: Vector
-    b: float
-    gap: float
+ONE_SET = 1000  # Most preselected rows matter, so this many are solved as one working set.
 
 
+@dataclass
 class Trainer:
-    """Trains SVMs on some of the rows X. The first model that it makes is M₀."""
+    """Trains SVMs on some of the rows X. Their `f` only chooses rows, so it may be rough."""
 
-    def __init__(
-        self,
-        kernel: Kernel,
-        X: Matrix,
-        y: Signs,
-        C: Vector,
-        tol: float,
-        checked_gap: Callable[[Solver], float],
-    ):
-        self.kernel, self.X, self.y, self.C = kernel, X, y, C
-        self.tol, self.checked_gap = tol, checked_gap
-        self.alpha0 = np.zeros(len(y))  # M₀'s
-        self.trained = np.zeros(len(y), bool)
-        self.solutions: list[tuple[Model, Solution]] = []
+    kernel: Kernel
+    X: Matrix
+    y: Signs
+    C: Vector
+    tol: float
+    checked_gap: Callable[[Solver], float]
+    solution: tuple[Vector, float, float] | None = None  # α, b and the gap of the last `train`
 
-    def __call__(self, T: Indices) -> Model:
-        y, alpha0 = self.y[T], self.alpha0[T]
-        warm = (alpha0, y[:0], 0.0) if alpha0.any() else None
-        solver = Solver(self.kernel, self.X[T], y, self.C[T], warm)
-        first = np.arange(len(T)) if len(T) <= ONE_SET else None if warm else spread_sample(y)
-        self.trained[T] = True
-        if self.alpha0.any() and not warm and len(T) > TILE and not solver.hard:
-            solver.sketch(min(100 * self.tol, 1), first)  # this is M₁, which only chooses rows
-            return self.model(T, solver.alpha, solver.b)
+    def __post_init__(self) -> None:
+        self.trained = np.zeros(len(self.y), bool)
+
+    def absorb(self, M0: Model, T1: Indices) -> tuple[Model, Indices]:
+        """Steps 2 to 4. The last training starts from M₀'s α."""
+        alpha = np.zeros(len(self.y))
+        alpha[M0.T] = M0.f.alpha
+        return absorb(
+            self.X, self.y, M0, T1, lambda T: self.sketch(T) if T is T1 else self.train(T, alpha[T])
+        )
+
+    def train(self, T: Indices, start: Vector | None = None) -> Model:
+        """A model that may become the estimator's."""
+        solver, first = self._solver(T, start)
         solver.solve(self.tol, first)
-        M = self.model(T, solver.alpha, solver.b)
-        self.solutions.append((M, Solution(solver.alpha, solver.b, self.checked_gap(solver))))
-        return M
+        self.solution = solver.alpha, solver.b, self.checked_gap(solver)
+        return self.model(T, solver.alpha, solver.b)
+
+    def sketch(self, T: Indices) -> Model:
+        """M₁, which only chooses rows. On many it is solved to 100 times `tol`."""
+        solver, first = self._solver(T)
+        if len(T) > TILE and not solver.hard:
+            solver.sketch(min(100 * self.tol, 1), first)
+        else:
+            self.checked_gap(solver.solve(self.tol, first))
+        return self.model(T, solver.alpha, solver.b)
 
     def model(self, T: Indices, alpha: Vector, b: float) -> Model:
         """The SVM with these α for the rows T."""
-        V, kernel = T[alpha > 0], rough(self.kernel, self.X)
-        Z, weights = self.X[V], alpha[alpha > 0] * self.y[V]
-        if not self.alpha0.any():
-            self.alpha0[T] = alpha
-        return Model(T, V, lambda rows: kernel.apply(self.X[rows], Z, weights) + b)
+        f = Machine(rough(self.kernel, self.X), self.X[T], self.y[T], alpha, b)
+        return Model(T, T[f.support], f)
+
+    def _solver(self, T: Indices, start: Vector | None = None) -> tuple[Solver, Indices | None]:
+        self.trained[T] = True
+        earlier = None if start is None else (start, start[:0], 0.0)
+        solver = Solver(self.kernel, self.X[T], self.y[T], self.C[T], earlier)
+        return solver, np.arange(len(T)) if len(T) <= ONE_SET else None

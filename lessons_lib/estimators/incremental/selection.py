@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lessons_lib.boundary import boundary_mask, project
+from lessons_lib.boundary import boundary_mask
 from lessons_lib.checks import Indices, Mask, Matrix, Signs
+from lessons_lib.estimators.boundary import quick_projection
 from lessons_lib.fast.gram import rough
 from lessons_lib.fast.solver import FIRST_SET, spread_sample
 from lessons_lib.kernels import Kernel
@@ -21,13 +22,8 @@ def boundary_rows(
     """What a rule keeps. None is Fisher's with a linear kernel, and the centres rule otherwise."""
     too_many = exact and len(y) > FIRST_SET
     rule = rule or ("fisher" if kernel.name == "linear" else "centres")
-    line = project(
-        X,
-        y,
-        rough(kernel, X) if rule == "kernel_fisher" else kernel,
-        rule,
-        CENTRE_SAMPLES if too_many else None,
-    )
+    kernel = rough(kernel, X) if rule == "kernel_fisher" else kernel
+    line = quick_projection(X, y, kernel, rule, CENTRE_SAMPLES if too_many else None)
     rows = np.flatnonzero(boundary_mask(line, y, lam, rule))
     if too_many:  # take each class's rows nearest the midpoint
         rows = rows[np.argsort(abs(line.position[rows] - line.D / 2))]
