@@ -53,8 +53,7 @@ def _interior_point(P: Matrix, q: Vector, A: Matrix, floor: Vector, k: int) -> t
     if equal.all():
         return _on_equations(P, q, A, floor), equal
     bound = ~equal & (np.count_nonzero(A, axis=1) == 1)  # such a row folds into P's diagonal
-    B, bordered = A[bound], _bordered(P, A[~bound])
-    v, s, z, dz = np.zeros(n), 1.0 - equal, np.ones(len(A)), np.empty(len(A))
+    v, s, z, squares = np.zeros(n), 1.0 - equal, np.ones(len(A)), A[bound] ** 2
     best, least = (np.full(n, np.nan), equal), 1e-6
     for turn in range(100):
         slope = P @ v + q
@@ -69,19 +68,20 @@ def _interior_point(P: Matrix, q: Vector, A: Matrix, floor: Vector, k: int) -> t
         if not 1e-12 < error < 1e30 or least < min(1e-6, error / 100):  # done, or going astray
             break
         softness, target = np.where(equal, 0, s / z), 0 * s
-        system = bordered.copy()
-        system.flat[:: len(system) + 1] += np.append(
-            1 / softness[bound] @ B**2, -softness[~bound] - 1e-18
-        )
+        kept = ~bound & (softness < 1e-3)  # a row far from tight folds into P too
+        loose = ~bound & ~kept
+        system = _bordered(P + A[loose].T / softness[loose] @ A[loose], A[kept])
+        diagonal = 1 / softness[bound] @ squares, -softness[kept] - 1e-18
+        system.flat[:: len(system) + 1] += np.concatenate(diagonal)
         for _ in range(2):  # first aim at sz = 0, to see how far that could go; then for real
             pull = np.where(equal, 0, target / z - s) - primal
-            wanted = np.append((pull / softness)[bound] @ B - dual, pull[~bound])
+            wanted = np.where(kept, 0, pull / softness) @ A - dual, pull[kept]
             try:
-                dv, dz[~bound] = np.split(np.linalg.solve(system, wanted), [n])
+                found = np.linalg.solve(system, np.concatenate(wanted))
             except np.linalg.LinAlgError:
                 return best
-            dz[~bound] *= -1
-            dz[bound] = (pull[bound] - B @ dv) / softness[bound]
+            dv, dz = found[:n], (pull - A @ found[:n]) / softness
+            dz[kept] = -found[n:]
             ds = np.where(equal, 0, target / z - s - softness * dz)
             length = 0.995 / max(0.995, (-ds / s)[k:].max(), (-dz / z)[k:].max())
             left, mean = (s + length * ds) @ (z + length * dz) / gap, gap / (len(A) - k)
@@ -101,7 +101,9 @@ def _on_equations(P: Matrix, q: Vector, A: Matrix, floor: Vector) -> Vector:
 
 
 def _bordered(P: Matrix, A: Matrix) -> Matrix:
-    return np.block([[P, A.T], [A, np.zeros((len(A), len(A)))]])
+    system, n = np.zeros((len(P) + len(A),) * 2), len(P)
+    system[:n, :n], system[n:, :n], system[:n, n:] = P, A, A.T
+    return system
 
 
 def _clarabel(P: Any, q: Vector, A: Any, floor: Vector, k: int) -> tuple[Vector, Mask]:

@@ -105,7 +105,7 @@ def dual_qp(K: ArrayLike, y: ArrayLike, C: float | Vector = np.inf) -> Vector:
     if np.ndim(C) and not (np.shape(C := np.asarray(C)) == np.shape(y) and np.min(C) > 0):
         raise ValueError("C must be one number above 0, or one such number for each point.")
     K, y = check_float_points(K, y)
-    if K.shape[0] != K.shape[1] or not np.allclose(K, K.T, atol=1e-6 * abs(K).max()):
+    if K.shape[0] != K.shape[1] or abs(K - K.T).max() > 1e-5 * abs(K).max():
         raise ValueError(f"K must be a square, symmetric Gram matrix; its shape is {K.shape}.")
     K = K - K.mean(axis=0)  # Σαy = 0, so the origin of the feature space is ours to move
     K = K - K.mean(axis=1, keepdims=True)

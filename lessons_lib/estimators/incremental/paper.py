@@ -1,4 +1,4 @@
-"""The trainings of one batch of FP-ISVM, by the fast solver. The book's `absorb` takes the steps."""
+"""The trainings of one batch of FP-ISVM, by the fast solver. `absorb` takes the steps."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

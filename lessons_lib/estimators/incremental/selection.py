@@ -22,7 +22,7 @@ def boundary_rows(
     """What a rule keeps. None is Fisher's with a linear kernel, and the centres rule otherwise."""
     too_many = exact and len(y) > FIRST_SET
     rule = rule or ("fisher" if kernel.name == "linear" else "centres")
-    kernel = rough(kernel, X) if rule == "kernel_fisher" else kernel
+    kernel = rough(kernel, X) if too_many or rule == "kernel_fisher" else kernel
     line = quick_projection(X, y, kernel, rule, CENTRE_SAMPLES if too_many else None)
     rows = np.flatnonzero(boundary_mask(line, y, lam, rule))
     if too_many:  # take each class's rows nearest the midpoint
