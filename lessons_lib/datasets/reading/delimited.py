@@ -82,7 +82,9 @@ def read_delimited(text: str, decimal: str | None, transpose: bool | None) -> Ta
         header, headings = None, []  # a title after all
     width = max(mode(map(len, body)), len(headings))
     decimal = decimal or layout.find_decimal(body)
-    cells = read_cells(*with_separator(text, separator), body, start, width, decimal)
+    above = start + sum(cell.count("\n") for row in raw[:start] for cell in row)  # lines, not rows
+    text, separator = with_separator(text, separator)
+    cells = read_cells(text.split("\n", above)[-1], separator, body, start, width, decimal)
     headings += [""] * (width - len(headings))
     notes = layout.header_notes(rows, header, start)
     return Table(cells, None if header is None else headings, notes, decimal)
@@ -98,9 +100,9 @@ def is_plain(cells: set[str], decimal: str | None) -> bool:
 def read_cells(
     text: str, separator: str, head: list[layout.Row], start: int, width: int, decimal: str | None
 ) -> pd.DataFrame:
-    """The cells below the first `start` rows. They begin with the rows `head`."""
+    """The cells of a text that follows a file's first `start` rows, and begins with `head`."""
     content = text.encode().rstrip(b"\n " + separator.encode())  # Excel may pad a million rows
-    lines, widest = content.count(b"\n") + 1 - start, max(width, *map(len, head))
+    lines, widest = content.count(b"\n") + 1, max(width, *map(len, head))
     check_limits(rows=lines, columns=widest)
     seen = [set(cells) - MISSING for cells in zip_longest(*head, [""] * widest, fillvalue="")]
     plain = {j for j, cells in enumerate(seen) if is_plain(cells, decimal)}
@@ -108,7 +110,6 @@ def read_cells(
         pd.read_csv,
         sep=r"\s+" if separator == " " else separator,
         names=range(widest),
-        skiprows=start,
         na_values={j: MISSING if j in plain and len(seen[j]) > 1 else [""] for j in range(widest)},
         keep_default_na=False,  # beside one number, NA may name a class
         decimal=decimal or ".",
@@ -123,9 +124,9 @@ def read_cells(
             cells = parse(io.BytesIO(content), dtype=dict.fromkeys(texts | misread, object))
     except pd.errors.ParserError as error:
         if long := re.search(r"in line (\d+), saw (\d+)", str(error)):
-            raise ragged(int(long[1]), int(long[2]), width) from None
+            raise ragged(start + int(long[1]), int(long[2]), width) from None
         if unclosed := re.search(r"EOF inside string starting at row (\d+)", str(error)):
-            raise open_quote(int(unclosed[1]) + 1) from None
+            raise open_quote(start + int(unclosed[1]) + 1) from None
         raise
     cells.index = range(start + 1, start + 1 + len(cells))
     if len(cells) < lines:  # some cell has line breaks: is it text, or rows that a quote swallowed?

@@ -104,9 +104,9 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
             "This is no table of a known kind. Save it as xlsx, or name its encoding.",
             [("encoding", name) for name in ("utf-16-le", "big5", "utf-8")],
         )
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text, used
+    if "\r\r\n" in text[:100_000]:  # Python's csv writes this on Windows
+        text = text.replace("\r\r\n", "\n")
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True), used
 
 
 def read_text(text: str, decimal: str | None, transpose: bool | None) -> Table:
