@@ -6,7 +6,6 @@ const boxes = Array.from(document.querySelectorAll("#work input"));
 const LAST_NUMBER = "hyperplane-homework/" + DATA.salt;
 let student = null; // her number, and the fingerprint of her questions
 let changed = 0; // when she last typed, in seconds
-let latest = null; // the fields of the text that is waiting for its checksum
 
 // A browser may forbid storage. The page then works, and says that it keeps no draft.
 function remember(storage, name, value) {
@@ -30,30 +29,20 @@ function recall(storage, name) {
 // Each box is kept by itself, so that a forgotten tab cannot undo the work done in another.
 const draftName = (box) => ["hyperplane-homework", student.fingerprint, student.number, box].join("/");
 
-const bytes = (text) => new TextEncoder().encode(text);
-const hex = (number, digits) => number.toString(16).toUpperCase().padStart(digits, "0");
-const hexOf = (buffer) => Array.from(new Uint8Array(buffer), (byte) => hex(byte, 2)).join("");
 const encode = (text) => text.replace(/[^0-9]/g, (c) => DATA.letters[c] || "U" + hex(c.charCodeAt(0), 4));
-
-async function tag(number) {
-  const key = await crypto.subtle.importKey("raw", bytes(number), "PBKDF2", false, ["deriveBits"]);
-  const slowly = { name: "PBKDF2", hash: "SHA-256", salt: bytes(DATA.salt), iterations: DATA.rounds };
-  return hexOf(await crypto.subtle.deriveBits(slowly, key, 48));
-}
 
 function showCount(id, test) {
   byId(id).lastChild.textContent = boxes.filter(test).length;
   byId(id).hidden = !boxes.some(test);
 }
 
-async function showText() {
+function showText() {
   showCount("empty", (box) => !box.value.trim());
   showCount("miscounted", (box) => !box.validity.valid);
   const answers = boxes.map((box) => "X" + encode(box.value.trim())).join("");
   const fields = [DATA.head, student.fingerprint, encode(student.number), answers, "Z" + hex(changed, 8)];
-  latest = fields;
-  const check = hexOf(await crypto.subtle.digest("SHA-256", bytes(fields.join("")))).slice(0, 6);
-  if (latest === fields) byId("text").value = fields.concat(check, "END").join("-");
+  const check = hexOf(sha256(fields.join(""))).slice(0, 6);
+  byId("text").value = fields.concat(check, "END").join("-");
 }
 
 function say(id) {
@@ -63,12 +52,12 @@ function say(id) {
 function loadDraft() {
   boxes.forEach((box) => (box.value = recall("localStorage", draftName(box.name))));
   changed = Number(recall("localStorage", draftName("changed")));
-  return showText();
+  showText();
 }
 
-async function enter(typed) {
+function enter(typed) {
   const number = typed.normalize("NFKC").replace(/[^!-~]/g, "").toUpperCase();
-  const record = number && DATA.students[await tag(number)];
+  const record = DATA.students[slowHash(number, DATA.salt, DATA.rounds).slice(0, 12)];
   // A spreadsheet may have taken the leading zeros from the teacher's roster.
   if (!record && number[0] === "0") return enter(number.replace(/^0+/, ""));
   if (!record) return say("unknown");
@@ -80,7 +69,7 @@ async function enter(typed) {
   });
   for (const place of document.querySelectorAll(".number")) place.textContent = number;
   remember("sessionStorage", LAST_NUMBER, number); // for a reload, but not for the next visitor
-  await loadDraft();
+  loadDraft();
   say(null);
   byId("door").hidden = true;
   byId("work").hidden = false;
@@ -98,7 +87,8 @@ function leave() {
 
 byId("door").addEventListener("submit", (event) => {
   event.preventDefault();
-  enter(byId("number").value);
+  say("looking");
+  setTimeout(() => enter(byId("number").value), 30); // lets that message be painted first
 });
 
 byId("work").addEventListener("input", (event) => {
@@ -115,7 +105,7 @@ addEventListener("storage", () => student && loadDraft());
 byId("copy").addEventListener("click", () => {
   byId("text").select();
   byId("text").setSelectionRange(0, byId("text").value.length);
-  // Many apps' browsers refuse navigator.clipboard.
+  // navigator.clipboard is absent over plain http, and in many apps' browsers.
   say(document.execCommand("copy") ? "copied" : "not-copied");
 });
 
@@ -138,8 +128,6 @@ byId("erase").addEventListener("click", () => {
   leave();
 });
 
-if (crypto.subtle) { // absent over plain http
-  byId("no-script").hidden = true;
-  byId("door").hidden = false;
-  if (recall("sessionStorage", LAST_NUMBER)) enter(recall("sessionStorage", LAST_NUMBER));
-}
+byId("no-script").hidden = true;
+byId("door").hidden = false;
+if (recall("sessionStorage", LAST_NUMBER)) enter(recall("sessionStorage", LAST_NUMBER));

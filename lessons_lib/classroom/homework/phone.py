@@ -7,47 +7,42 @@ so a wrong number finds nothing, and whoever wants the numbers must try them one
 import hashlib
 import re
 from base64 import b64encode
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
 
 from lessons_lib.classroom.homework.answer_text import LETTERS, VERSION
-from lessons_lib.classroom.homework.files import digest
+from lessons_lib.classroom.homework.files import digest, progress
 from lessons_lib.classroom.homework.handouts import heading
 from lessons_lib.classroom.homework.key import Key
 from lessons_lib.language import tr
 from lessons_lib.worked.parts import Part
 
 HERE = Path(__file__).parent
-ROUNDS = 30_000
+ROUNDS = 30_000  # a slow phone must do them in about a second
 VALUE = re.compile(r"[-−]?[0-9]+")
 INSIDE_FORMULA = re.compile(r" (?==)|(?<==) |(?<=[0-9],) (?=[-−0-9])")  # no line may break here
 
 
 def tag(salt: str, number: str) -> str:
-    slow = hashlib.pbkdf2_hmac("sha256", number.upper().encode(), salt.encode(), ROUNDS, 6)
-    return slow.hex().upper()
+    password = hashlib.sha256(number.upper().encode()).digest()
+    return hashlib.pbkdf2_hmac("sha256", password, salt.encode(), ROUNDS, 6).hex().upper()
 
 
 def page_data(key: Key) -> dict[str, Any]:
     """Each wording is kept once, with {} for its numbers, so a student adds about 100 bytes."""
     salt = digest("".join(sorted(map(key.fingerprint, key.questions))).encode())
-    with ThreadPoolExecutor() as pool:
-        tags = list(pool.map(partial(tag, salt), key.questions))
     wordings: dict[str, int] = {}
     students = {}
-    for her_tag, number in sorted(
-        zip(tags, key.questions, strict=True)
-    ):  # hides the roster's order
+    for number in progress(list(key.questions), tr("作业网页", "The page")):
         record = [key.fingerprint(number)]
         for question in key.questions[number]:
             prompt = INSIDE_FORMULA.sub("\xa0", str(question))
             wording = wordings.setdefault(VALUE.sub("{}", prompt), len(wordings))
             record.append(" ".join([str(wording), *VALUE.findall(prompt)]))
-        students[her_tag] = "|".join(record)
+        students[tag(salt, number)] = "|".join(record)
+    students = dict(sorted(students.items()))  # the roster's order would give numbers away
     text_format = {"head": f"HP{VERSION}", "letters": LETTERS}
     return dict(text_format, salt=salt, rounds=ROUNDS, wordings=list(wordings), students=students)
 
@@ -64,7 +59,7 @@ def homework_page(key: Key) -> str:
     templates = Environment(loader=FileSystemLoader(HERE), autoescape=True, trim_blocks=True)
     templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
     templates.globals.update(tr=tr, enumerate=enumerate, heading=heading, pattern=pattern)
-    script = (HERE / "phone.js").read_text(encoding="utf-8")
+    script = "".join((HERE / name).read_text("utf-8") for name in ("digest.js", "phone.js"))
     allowed = b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return templates.get_template("phone.html").render(
         questions=key.sample, data=page_data(key), script=script, script_digest=allowed

@@ -1,5 +1,7 @@
 """The page in a browser, at a phone's size."""
 
+import hashlib
+
 import pytest
 
 from lessons_lib.classroom.homework.answer_text import find_texts, write_text
@@ -20,7 +22,6 @@ def test_a_mistyped_number_is_told_so_and_a_draft_survives(phone, folder, key):
 
     typed = "（1/3，−2） <b>😀"
     page.locator("#work input").first.fill(typed)
-    page.wait_for_function("() => document.getElementById('text').value.includes('UD83D')")
     text = page.input_value("#text")
     [found] = find_texts(text)
     assert found.boxes[0] == typed
@@ -64,7 +65,6 @@ def test_a_browser_with_no_storage_says_so_and_works(phone, folder):
     forbid = "Object.defineProperty(window, 'localStorage', {get() { throw Error() }})"
     page = phone(folder, A, before=forbid)
     page.locator("#work input").first.fill("7")
-    page.wait_for_function("() => document.getElementById('text').value.includes('X7X')")
     assert page.is_visible("#no-draft") and find_texts(page.input_value("#text"))[0].boxes[0] == "7"
 
 
@@ -75,12 +75,23 @@ def test_a_preview_that_runs_no_script_says_what_to_do(browser, folder):
         assert page.is_visible("#no-script") and not page.is_visible("#door")
 
 
-def test_over_plain_http_the_page_says_to_save_it(browser, folder):
+def test_the_page_works_over_plain_http(browser, folder, key):
     with browser.new_context(offline=True) as context:
         context.route("**/*", lambda route: route.fulfill(path=folder / "homework.html"))
         page = context.new_page()
         page.goto("http://school.invalid/homework.html")
-        assert page.is_visible("#no-script a[download]") and not page.is_visible("#door")
+        assert not page.evaluate("isSecureContext")
+        page.fill("#number", A)
+        page.press("#number", "Enter")
+        page.locator("#work input").first.fill("7")
+        [text] = find_texts(page.input_value("#text"))
+        assert (text.fingerprint, text.boxes[0]) == (key.fingerprint(A), "7")
+
+
+def test_the_pages_hash_is_pythons_at_every_length(phone, folder):
+    texts = [("HP1X7C" * 40)[:length] for length in range(200)]
+    found = phone(folder, A).evaluate("texts => texts.map((text) => hexOf(sha256(text)))", texts)
+    assert found == [hashlib.sha256(text.encode()).hexdigest().upper() for text in texts]
 
 
 def test_a_wrong_count_of_numbers_is_pointed_out(phone, folder):

@@ -75,6 +75,7 @@ def test_a_class_of_120(tmp_path, phone, sheets):
         text = write_text(key.fingerprint(number), number, boxes, 1_700_000_000)
         if i < 4:
             page = phone(folder, number)
+            page.wait_for_selector("#work")
             for box, typed in zip(page.locator("#work input").all(), boxes, strict=True):
                 box.fill(typed)
             with page.expect_download() as download:
