@@ -1,7 +1,7 @@
 """The perceptron by hand: Algorithms 2.1 and 2.2, laid out like Examples 2.1 and 2.2."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice
 from math import inf
@@ -36,12 +36,16 @@ GIVEN_ORDER = (
 
 
 @dataclass(eq=False, repr=False)
-class Run(Solution):
-    """What the two forms share. State k is the one after k updates."""
+class Primal(Solution):
+    """State k is the one after k updates."""
 
     eta: Any = 1
     order: Any = "first"
+    w0: Any = None
+    b0: Any = 0
     max_updates: Any = MAX_UPDATES
+    method = "perceptron"
+    titles = ("感知机的原始形式", "The perceptron, primal form")
     weights_name = "w"
 
     def __post_init__(self) -> None:
@@ -87,18 +91,26 @@ class Run(Solution):
 
     def states(self, order: Any, limit: int) -> Iterator[Any]:
         """The start and each update, as the row corrected, w or α, and b."""
-        raise NotImplementedError
+        d = self.X.shape[1]
+        w = np.array([fraction(x, "w0") for x in np.ravel([0] * d if self.w0 is None else self.w0)])
+        b: Any = fraction(self.b0, "b0")
+        if len(w) != d:
+            raise bad_setting("w0", self.w0, f" {d} 个数", f"{d} numbers, one for each coordinate")
+        yield None, w, b
+        yield from primal_steps(self.X, self.y, self.eta, order, w, b, limit, random_state=0)
 
     def w(self, k: int) -> Exact:
         return self.weights[k]
 
     def score(self, k: int, i: int) -> tuple[str, Term]:
         """Point i's score in state k, in symbols and in numbers."""
-        raise NotImplementedError
+        return rf"(w\cdot {at('x', i)}+b)", term(self.w(k)) @ self.X[i] + self.biases[k]
 
     def new_weights(self, k: int, i: int) -> str:
         """The formula that takes w or α from state k to the next."""
-        raise NotImplementedError
+        step = self.X[i] if self.eta == 1 else term(self.eta) * self.X[i]
+        w = signed_total([1, self.y[i]], [term(self.w(k)), term(step)])
+        return equal(rf"w\leftarrow w+\eta {at('y', i)}{at('x', i)}", w, self.w(k + 1))
 
     def margins(self, k: int) -> Exact:
         return self.y * (self.X @ self.w(k) + self.biases[k])
@@ -109,6 +121,17 @@ class Run(Solution):
     def test(self, k: int, i: int, relation: str) -> str:
         symbols, score = self.score(k, i)
         return compared(f"{at('y', i)}{symbols}", term(self.y[i]) * score, relation, 0)
+
+    def write(self, board: Board) -> None:
+        board.heading("算法", "The rule")
+        board.say(
+            r"若 $y_i(w\cdot x_i+b)\le 0$，则 $x_i$ 被误分类，"
+            r"更新 $w\leftarrow w+\eta y_ix_i$，$b\leftarrow b+\eta y_i$（算法 2.1）。",
+            r"A point with $y_i(w\cdot x_i+b)\le 0$ is misclassified, and corrects the model by "
+            r"$w\leftarrow w+\eta y_ix_i$ and $b\leftarrow b+\eta y_i$ (Algorithm 2.1).",
+        )
+        self.write_run(board)
+        board.hyperplane(self.w(-1), self.biases[-1])
 
     def write_run(self, board: Board) -> None:
         """From the start to the last state."""
@@ -168,42 +191,11 @@ class Run(Solution):
 
 
 @dataclass(eq=False, repr=False)
-class Primal(Run):
-    w0: Any = None
-    b0: Any = 0
-    method = "perceptron"
-    titles = ("感知机的原始形式", "The perceptron, primal form")
+class Dual(Primal):
+    """The same run, kept in α."""
 
-    def states(self, order: Any, limit: int) -> Iterator[Any]:
-        d = self.X.shape[1]
-        w = np.array([fraction(x, "w0") for x in np.ravel([0] * d if self.w0 is None else self.w0)])
-        b: Any = fraction(self.b0, "b0")
-        if len(w) != d:
-            raise bad_setting("w0", self.w0, f" {d} 个数", f"{d} numbers, one for each coordinate")
-        yield None, w, b
-        yield from primal_steps(self.X, self.y, self.eta, order, w, b, limit, random_state=0)
-
-    def score(self, k: int, i: int) -> tuple[str, Term]:
-        return rf"(w\cdot {at('x', i)}+b)", term(self.w(k)) @ self.X[i] + self.biases[k]
-
-    def new_weights(self, k: int, i: int) -> str:
-        step = self.X[i] if self.eta == 1 else term(self.eta) * self.X[i]
-        w = signed_total([1, self.y[i]], [term(self.w(k)), term(step)])
-        return equal(rf"w\leftarrow w+\eta {at('y', i)}{at('x', i)}", w, self.w(k + 1))
-
-    def write(self, board: Board) -> None:
-        board.heading("算法", "The rule")
-        board.say(
-            r"若 $y_i(w\cdot x_i+b)\le 0$，则 $x_i$ 被误分类，"
-            r"更新 $w\leftarrow w+\eta y_ix_i$，$b\leftarrow b+\eta y_i$（算法 2.1）。",
-            r"A point with $y_i(w\cdot x_i+b)\le 0$ is misclassified, and corrects the model by "
-            r"$w\leftarrow w+\eta y_ix_i$ and $b\leftarrow b+\eta y_i$ (Algorithm 2.1).",
-        )
-        self.write_run(board)
-        board.hyperplane(self.w(-1), self.biases[-1])
-
-
-class Dual(Run):
+    w0: Any = field(default=None, init=False)  # no settings here: it starts from 0
+    b0: Any = field(default=0, init=False)
     method = "dual"
     titles = ("感知机的对偶形式", "The perceptron, dual form")
     weights_name = r"\alpha"
@@ -237,11 +229,11 @@ class Dual(Run):
         board.show(equal(r"G=[x_i\cdot x_j]", self.G))
         board.heading("算法", "The rule")
         test = r"$y_i\left(\sum_j\alpha_jy_jG_{ji}+b\right)\le 0$"
-        changes = r"$\alpha_i\leftarrow\alpha_i+\eta$", r"$b\leftarrow b+\eta y_i$"
+        alpha, b = r"$\alpha_i\leftarrow\alpha_i+\eta$", r"$b\leftarrow b+\eta y_i$"
         board.say(
-            f"若 {test}，则 $x_i$ 被误分类，更新 {'，'.join(changes)}（算法 2.2）。",
+            f"若 {test}，则 $x_i$ 被误分类，更新 {alpha}，{b}（算法 2.2）。",
             f"A point with {test} is misclassified, and corrects the model by "
-            f"{' and '.join(changes)} (Algorithm 2.2).",
+            f"{alpha} and {b} (Algorithm 2.2).",
         )
         self.write_run(board)
         board.show(w_from_alpha(self.X, self.y, self.weights[-1]))

@@ -13,7 +13,7 @@ from lessons_lib.worked.machine import SCORE, Machine
 from lessons_lib.worked.terms import Term, equal, extreme, term, tex
 
 HAND_STEPS, HAND_DENOMINATOR = 6, 1000  # where a hand stops, unless `steps` or `pairs` says
-MOST_STEPS = 50
+MOST_STEPS, MOST_DENOMINATOR = 50, 10**300  # where it stops whatever they say
 RULES: dict[str, Any] = {"book": book_pair, "second_order": second_order_pair}
 RULE_SENTENCES = {
     "book": (
@@ -73,7 +73,7 @@ class Smo(Machine):
 
         for step in smo_steps(self.K, self.y, self.C, tol=0, choose=choose):
             denominator = max(Fraction(x).denominator for x in (*step.alpha, step.b))
-            if denominator > HAND_DENOMINATOR and run and not self.limit:
+            if run and denominator > (MOST_DENOMINATOR if self.limit else HAND_DENOMINATOR):
                 break
             run.append(step)
             if len(run) == (self.limit or HAND_STEPS):
@@ -227,14 +227,12 @@ class Smo(Machine):
 
     def write_stop(self, board: Board) -> None:
         board.heading("到此为止", "Where we stop")
-        if self.limit:
+        if len(self.run) == self.limit:
             zh, en = "要求的步数已经算完", "The steps asked for are done"
         elif len(self.run) == HAND_STEPS:
-            zh = "后面各步的算法相同，手算到此为止"
-            en = "Later steps go the same way, so a hand stops here"
+            zh, en = "后面各步的算法相同，手算到此为止", "Later steps go the same way, so we stop"
         else:
-            zh = f"再算一步，分母就要超过 {HAND_DENOMINATOR}，手算到此为止"
-            en = f"Another step would take a denominator past {HAND_DENOMINATOR}, so a hand stops"
+            zh, en = "再算一步分母就太大了，手算到此为止", "The next denominators are too large"
         gap = tex(self.run[-1].gap)
         board.say(
             f"{zh}。这时 KKT 间隙是 ${gap}$，**还不是最优解**。作为对照，直接解对偶问题得到",

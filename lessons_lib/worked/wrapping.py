@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 PAPER, PHONE = 60, 34  # about how many digits fit across
 SHORT = 4  # a name no wider than this is never left alone on a line
@@ -9,6 +10,7 @@ CONTINUED = r"\text{ }"  # LibreOffice takes a line that begins with a sign for 
 OPENING, CLOSING = ("{", r"\begin", r"\left"), ("}", r"\end", r"\right")
 
 
+@lru_cache(4096)
 def width(formula: str) -> int:
     """Roughly how many digits wide a formula is set."""
     text = re.sub(r"\\(left|right|mathrm|mathsf)(?![a-z])", "", formula)

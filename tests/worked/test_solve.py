@@ -192,6 +192,12 @@ def test_smo_stops_where_a_hand_would():
             assert_optimal(X @ X.T, y, 1, np.array(answer["alpha"]), answer["b"])
 
 
+def test_smo_stops_before_its_fractions_are_too_long_to_print():
+    X = [(10**11 + k**9, 7**k) for k in range(8)]
+    s = solve(X, [1, -1] * 4, "smo", C=1, kernel="poly", degree=6, steps=50)
+    assert len(s.answer["pairs"]) < 50 and "denominators are too large" in s.markdown
+
+
 def test_fisher_uses_scatter_and_survives_a_singular_one():
     answer = solve([(0, 0), (2, 0), (4, 0), (5, 2), (5, 4)], [-1, -1, -1, 1, 1], "fisher").answer
     assert (answer["S_w"], answer["w"]) == ([[8, 0], [0, 2]], [F(3, 8), F(3, 2)])
@@ -270,6 +276,7 @@ def test_inseparable_points_are_named(method):
     [
         (*BOOK, "svm", {}, "method must be one of"),
         (*BOOK, "fisher", {"C": 1}, "no setting C"),
+        (*BOOK, "dual", {"b0": 1}, "no setting b0"),
         (np.zeros((10**5, 2)), np.ones(10**5), "margin", {}, "at most 12 points; got 100000"),
         ([(1, 2), (3,)], [1, -1], "margin", {}, "same number of coordinates"),
         ([], [], "margin", {}, "list of points"),
