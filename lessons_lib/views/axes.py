@@ -1,9 +1,10 @@
 """A panel's viewport: its size, the map from its coordinates to pixels, its grid and its titles.
 
-Pixels run right and down from the panel's corner. A layer is a dict that both renderers draw:
-a "path" or "dots" at `xy`, or "text".
+Pixels run right and down from the panel's corner.
 """
 
+import json
+from base64 import b64encode
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -15,11 +16,27 @@ from lessons_lib.checks import Matrix
 from lessons_lib.views.scene import Box, Ticks
 from lessons_lib.views.text import num
 
-Layer = dict[str, Any]
 PAGE = 880  # the width that a notebook has on a 1366×768 projector
 ALONE = (520, 372)  # a single panel, with its caption beside it
 ROW_HEIGHT = 318  # several panels, with their caption below
 LEFT, RIGHT, TOP, BOTTOM = 62, 12, 26, 44
+FAR = 1e5  # pixels; what lies further off is drawn there
+
+
+def _packed(array: Any) -> str:
+    """Numbers as base64 of float32, to an eighth of a pixel, which compresses well."""
+    return b64encode((np.rint(array * 8.0) / 8).astype("<f4").tobytes()).decode()
+
+
+to_json = json.JSONEncoder(default=_packed, ensure_ascii=False, separators=(",", ":")).encode
+
+
+class Layer(dict[str, Any]):
+    """What every renderer draws: a "path", "dots" or "text" at `xy`. It never changes once made."""
+
+    @cached_property
+    def json(self) -> str:
+        return to_json(self)
 
 
 def panel_size(part: float) -> tuple[int, int]:
@@ -55,9 +72,14 @@ class Viewport:
         sy = (top - bottom) / (self.box.top - self.box.bottom)
         return (sx, sy), (left - sx * self.box.left, bottom - sy * self.box.bottom)
 
+    @cached_property
+    def corners(self) -> Matrix:
+        """The plotting area's top left and bottom right."""
+        return np.array(self.inside, dtype=float).reshape(2, 2)
+
     def pixels(self, xy: ArrayLike) -> Matrix:
         scale, shift = self.affine
-        return (np.asarray(xy).reshape(-1, 2) * scale + shift).clip(-1e5, 1e5)
+        return np.minimum(np.maximum(np.asarray(xy).reshape(-1, 2) * scale + shift, -FAR), FAR)
 
 
 def text_width(text: str, size: float) -> float:
@@ -66,8 +88,8 @@ def text_width(text: str, size: float) -> float:
 
 
 def text_layer(xy: ArrayLike, texts: list[str], size: float, colour: str, **more: Any) -> Layer:
-    layer = {"kind": "text", "texts": texts, "size": size, "colour": colour, "alpha": 1}
-    return layer | {"xy": np.reshape(xy, (-1, 2)), "align": "center"} | more
+    look = {"size": size, "colour": colour, "alpha": 1, "align": "center"} | more
+    return Layer(look, kind="text", texts=texts, xy=np.asarray(xy).reshape(-1, 2))
 
 
 def _round_ticks(low: float, high: float, step: float) -> Ticks:
@@ -96,8 +118,8 @@ def axes_layers(
     middle = (left + right) / 2
     aside = max(9, left - 20 - max((text_width(t, 14) for _, t in yticks), default=0))
     return [
-        rule | {"xy": np.reshape(grid, (-1, 2)), "colour": "grid"},
-        rule | {"xy": np.array(border), "colour": "muted"},
+        Layer(rule, xy=np.reshape(grid, (-1, 2)), colour="grid"),
+        Layer(rule, xy=np.array(border), colour="muted"),
         text_layer([(x, bottom + 12) for x in xs], [t for _, t in xticks], 14, "muted"),
         text_layer([(left - 5, y) for y in ys], [t for _, t in yticks], 14, "muted", align="right"),
         text_layer([(middle, 12), (middle, bottom + 32)], list(titles[:2]), 16, "ink"),

@@ -14,9 +14,10 @@ from lessons_lib.exercises.errors import CutOff, explain
 from lessons_lib.exercises.guard import Guard
 from lessons_lib.language import tr
 from lessons_lib.separability import NotSeparableError
+from lessons_lib.views.axes import to_json
 from lessons_lib.views.controls import Choice, Pointer, Slider
 from lessons_lib.views.render import files
-from lessons_lib.views.render.film import LayerTable, pace, to_json
+from lessons_lib.views.render.film import LayerTable, pace
 from lessons_lib.views.scene import COLOURS, Animation, Scene
 
 Values = dict[str, Any]  # of a demo's controls, by name

@@ -10,8 +10,9 @@ from math import prod
 from typing import Any
 
 from lessons_lib.language import tr
+from lessons_lib.views.axes import to_json
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.render.film import LayerTable, to_json
+from lessons_lib.views.render.film import LayerTable
 
 BYTES, SECONDS = 400_000, 10.0  # a widget's budget; the bytes are compressed
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import compress, pairwise
+from math import hypot, inf, isfinite
 from typing import Any
 
 import numpy as np
@@ -40,10 +42,10 @@ NOTHING = np.empty((0, 2))
 OUTLINES = {  # of markers with radius 1; a circle needs none
     "circle": None,
     "ring": None,
-    "square": [(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
-    "diamond": [(0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)],
-    "triangle": [(0, -1.3), (1.2, 0.9), (-1.2, 0.9)],
-    "cross": [(0, 0), (1, 1), (-1, -1), (0, 0), (1, -1), (-1, 1)],
+    "square": ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
+    "diamond": ((0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)),
+    "triangle": ((0, -1.3), (1.2, 0.9), (-1.2, 0.9)),
+    "cross": ((0, 0), (1, 1), (-1, -1), (0, 0), (1, -1), (-1, 1)),
 }
 # Where a label may stand, best first: eight sides close by, and the same a little further off.
 SIDES = np.array([(1, -1), (1, 0), (-1, -1), (0, -1), (1, 1), (-1, 0), (0, 1), (-1, 1)] * 2)
@@ -55,51 +57,60 @@ TERM = r"(?:\([^()\n⺀-\uffff]{,40}\)|[^\s⺀-\uffff])+"
 TERMS = re.compile(rf"{TERM}(?: [=+−×/·<>≤≥≈≠→∈] {TERM})*")
 
 
-def _layer(mark: Mark, xy: Matrix) -> Layer:
-    layer = {"kind": "path", "xy": xy, "colour": mark.colour, "alpha": mark.alpha, "key": mark.key}
+def _style(mark: Mark) -> dict[str, Any]:
+    """How a mark is painted, wherever it lies. With no width, it is filled."""
+    style = {"kind": "path", "colour": mark.colour, "alpha": mark.alpha, "key": mark.key}
     if isinstance(mark, Points):
-        radius = np.broadcast_to(mark.size, len(xy))
-        layer |= {"kind": "dots", "radius": radius, "outline": OUTLINES[mark.shape]}
-        layer["width"] = 2 if mark.shape in ("ring", "cross") else 0
-    elif isinstance(mark, Stroke):
-        layer |= {"width": mark.width, "dash": mark.dash}
-    return layer  # a layer with no width is filled
+        width = 2 if mark.shape in ("ring", "cross") else 0
+        return style | {"kind": "dots", "outline": OUTLINES[mark.shape], "width": width}
+    return style | {"width": mark.width, "dash": mark.dash} if isinstance(mark, Stroke) else style
 
 
-def _levels(viewport: Viewport, w: Any, b: float, levels: list[float]) -> Matrix:
-    """The two ends, well outside the viewport, of each line w·x + b = level. Never from a slope."""
-    scale, shift = viewport.affine
-    normal = np.asarray(w, dtype=float) / scale
-    length, centre = np.hypot(*normal), np.array([viewport.width, viewport.height]) / 2
-    if not (0 < length < np.inf and np.isfinite(b)):
+def _levels(mark: Line | Band, levels: list[float], viewport: Viewport) -> Matrix:
+    """The two ends, well outside the viewport, of each line w·x + b = level. Never from a slope.
+
+    The second line runs back, so that the four ends go round the band between the lines.
+    """
+    (w1, w2), ((sx, sy), (dx, dy)) = np.asarray(mark.w, float).ravel().tolist(), viewport.affine
+    u, v, x, y = w1 / sx, w2 / sy, viewport.width / 2, viewport.height / 2  # the normal, the centre
+    length, reach, score = hypot(u, v), 2 * hypot(x, y), u * (x - dx) + v * (y - dy) + float(mark.b)
+    if not (0 < length < inf and isfinite(score)):
         return NOTHING
-    reach = np.hypot(viewport.width, viewport.height)
-    away = np.clip((np.array(levels) - b - normal @ (centre - shift)) / length, -reach, reach)
-    unit = normal / length
-    along = reach * np.array([[-unit[1], unit[0]], [unit[1], -unit[0]]])
-    return (centre + away[:, None, None] * unit + along).reshape(-1, 2)
+    u, v, ends = u / length, v / length, []
+    for level, along in zip(levels, (reach, -reach), strict=False):
+        away = min(max((level - score) / length, -reach), reach)
+        ends += [(x + away * u - t * v, y + away * v + t * u) for t in (along, -along)]
+    return np.array(ends)
 
 
-def _arrow(mark: Arrow, start: Any, end: Any) -> list[Layer]:
-    length = np.hypot(*(end - start))
-    head = (end - start) / max(length, 1e-9) * min(7 + 2.2 * mark.width, 0.6 * length)
-    side = 0.42 * np.array([-head[1], head[0]])
-    tip = _layer(mark, np.array([end, end - head + side, end - head - side]))
-    return [_layer(mark, np.array([start, end - 0.8 * head])), tip | {"width": 0}]
+def _arrow(style: dict[str, Any], start: Sequence[float], end: Sequence[float]) -> list[Layer]:
+    """Its shaft, and its head."""
+    (x, y), dx, dy = end, end[0] - start[0], end[1] - start[1]
+    part = min((7 + 2.2 * style["width"]) / max(hypot(dx, dy), 1e-9), 0.6)  # the head's, of it all
+    u, v = part * dx, part * dy
+    shaft = [start, (x - 0.8 * u, y - 0.8 * v)]
+    head = [end, (x - u - 0.42 * v, y - v + 0.42 * u), (x - u + 0.42 * v, y - v - 0.42 * u)]
+    return [Layer(style, xy=np.array(shaft)), Layer(style, xy=np.array(head), width=0)]
 
 
-def _layers(mark: Mark, viewport: Viewport) -> list[Layer]:
+def _layers(mark: Mark, viewport: Viewport) -> tuple[list[Layer], Matrix]:
+    """A mark's layers, and the places that a reader will look for if the legend names it."""
+    style = _style(mark) | {"clip": True}
     match mark:
-        case Points() | Curve() | Area():
-            return [_layer(mark, viewport.pixels(mark.xy))]
-        case Line():
-            return [_layer(mark, _levels(viewport, mark.w, mark.b, [0.0]))]
+        case Points():
+            xy = viewport.pixels(mark.xy)
+            return [Layer(style, xy=xy, radius=np.zeros(len(xy)) + mark.size)], xy
+        case Curve() | Area():
+            return [Layer(style, xy=viewport.pixels(mark.xy))], NOTHING
         case Band():
-            ends = _levels(viewport, mark.w, mark.b, [mark.low, mark.high])
-            return [_layer(mark, np.r_[ends[:2], ends[:1:-1]])]
+            return [Layer(style, xy=_levels(mark, [mark.low, mark.high], viewport))], NOTHING
+        case Line():
+            ends = _levels(mark, [0.0], viewport)
+            return [Layer(style, xy=ends)], passing(ends, viewport) if len(ends) else NOTHING
         case Arrow():
-            return _arrow(mark, viewport.pixels(mark.start)[0], viewport.pixels(mark.end)[0])
-    return []
+            ends = viewport.pixels([np.ravel(mark.start), np.ravel(mark.end)])
+            return _arrow(style, *ends.tolist()), ends[1:]
+    return [], NOTHING
 
 
 def _ink(layers: list[Layer], viewport: Viewport) -> Matrix:
@@ -111,88 +122,75 @@ def _ink(layers: list[Layer], viewport: Viewport) -> Matrix:
         elif layer.get("width") and layer["alpha"] > 0.4 and len(layer["xy"]) < 600:
             lines += [layer["xy"], GAP]
     xy = np.concatenate(lines)
-    starts, moves = xy[:-1], np.diff(xy, axis=0)
-    counts = np.fmin(np.fmax(abs(moves).max(axis=1) // 7 + 1, 0), 300).astype(int)  # NaN: none
-    segment = np.repeat(np.arange(len(counts)), counts)
+    moves = xy[1:] - xy[:-1]
+    counts = np.fmin(np.fmax(np.maximum(*abs(moves).T) // 7 + 1, 0), 300).astype(int)  # NaN: none
+    segment = np.arange(len(counts)).repeat(counts)
     t = (np.arange(len(segment)) - (counts.cumsum() - counts)[segment]) / counts[segment]
-    x, y = np.concatenate([*dots, starts[segment] + t[:, None] * moves[segment]]).T // CELL + 1
+    x, y = np.floor(np.concatenate([*dots, xy[segment] + t[:, None] * moves[segment]]).T / CELL) + 1
     rows, columns = viewport.height // CELL + 3, viewport.width // CELL + 3
     cells = (y * columns + x)[(x > 0) & (x < columns) & (y > 0) & (y < rows)].astype(int)
     return np.bincount(cells, minlength=rows * columns).reshape(rows, -1).cumsum(0).cumsum(1)
 
 
-def _places(
-    at: Matrix, half: Matrix, beside: Mask, layers: list[Layer], viewport: Viewport
-) -> Matrix:
+def _both(holds: Any) -> Any:
+    """Whether it holds for x and for y."""
+    return holds[..., 0] & holds[..., 1]
+
+
+def _places(at: Matrix, half: Matrix, beside: Mask, ink: Matrix, viewport: Viewport) -> Matrix:
     """For labels of these half-sizes, the places that cover least ink and no other label."""
-    corner, far_corner = np.reshape(viewport.inside, (2, 2))
-    reach = half[:, None]
-    spots = at[:, None] + SIDES * (reach + ROOM)
-    spots = np.clip(spots, corner + reach + 2, far_corner - reach - 2)
-    ink = _ink(layers, viewport)
-    box = np.clip(
-        (spots + np.array([-reach - 3, reach + 6])) // CELL, 0, np.subtract(ink.shape[::-1], 1)
-    )
-    (left, top), (right, bottom) = box.astype(int).transpose(0, 3, 1, 2)
+    (corner, far_corner), reach = viewport.corners, half[:, None]
+    spots = (at[:, None] + SIDES * (reach + ROOM)).clip(corner + reach + 2, far_corner - reach - 2)
+    box = np.array([spots - reach - 3, spots + reach + 6]).astype(int) // CELL
+    (left, top), (right, bottom) = box.clip(0, np.array(ink.T.shape) - 1).transpose(0, 3, 1, 2)
     cost = ink[bottom, right] - ink[top, right] - ink[bottom, left] + ink[top, left]
-    cost = cost + 5 * (abs(spots - at[:, None]) < reach + 5).all(axis=2) + PREFERENCE
+    cost = cost + 5 * _both(abs(spots - at[:, None]) < reach + 5) + PREFERENCE
     places = at.copy()
-    for k in np.argsort(beside, kind="stable"):  # labels that cannot move come first
+    for k in beside.argsort(kind="stable"):  # labels that cannot move come first
         if beside[k]:
             places[k] = spots[k, cost[k].argmin()]
-        cost += 50 * (abs(spots - places[k]) < reach + half[k] + 2).all(axis=2)
+        cost[_both(abs(spots - places[k]) < reach + (half[k] + 2))] += 50
     return places
 
 
 def _labels(texts: list[Text], at: Matrix, layers: list[Layer], viewport: Viewport) -> list[Layer]:
     """Each text at or beside its pixel. One that belongs outside stands beside its arrowhead."""
-    seen: Any = np.isfinite(at).all(axis=1)
+    seen = _both(np.isfinite(at))
     texts, at = list(compress(texts, seen)), at[seen]
     beside = np.array([text.beside for text in texts], dtype=bool) | outside(at, viewport)
     if beside.any():
         half = np.array([(text_width(text.text, text.size), text.size) for text in texts]) / 2
-        at = _places(at_edge(at, viewport), half, beside, layers, viewport)
+        at = _places(at_edge(at, viewport), half, beside, _ink(layers, viewport), viewport)
     return [
         text_layer(xy, [t.text], t.size, t.colour, alpha=t.alpha, halo=halo, key=t.key)
         for t, xy, halo in zip(texts, at, beside.tolist(), strict=True)
     ]
 
 
-def _named_pixels(mark: Mark, layers: list[Layer], viewport: Viewport) -> Matrix:
-    """The places that a reader will look for, since the legend names them."""
-    match mark if mark.label else None:
-        case Points():
-            return layers[0]["xy"]
-        case Arrow():
-            return layers[1]["xy"][:1]
-        case Line():
-            return passing(layers[0]["xy"], viewport)
-    return NOTHING
-
-
 def _marks(marks: Sequence[Mark], viewport: Viewport) -> list[Layer]:
     """The marks' layers, then arrowheads for what is named but lies outside, then the labels."""
     texts = [mark for mark in marks if isinstance(mark, Text) and mark.text]
     at = viewport.pixels([np.ravel(text.xy) for text in texts])
-    away = np.flatnonzero(outside(at, viewport))
-    edges = [arrowheads(at[[k]], viewport, texts[k].colour) for k in away]
-    drawn, handles = [], []
+    named = [(text, at[k : k + 1]) for k, text in enumerate(texts)]
+    drawn, edges, handles = [], [], []
     for mark in marks:
-        layers = _layers(mark, viewport)
-        drawn += [layer | {"clip": True} for layer in layers]
-        named = _named_pixels(mark, layers, viewport)
+        layers, xy = _layers(mark, viewport)
+        drawn += layers
         if isinstance(mark, Handles):  # one that lies outside can be grabbed by its arrowhead
-            named = viewport.pixels(mark.xy)
-            ids = np.arange(len(named)) if mark.ids is None else np.asarray(mark.ids)
-            xy = at_edge(named, viewport)
-            handles.append({"kind": "handles", "name": mark.name, "xy": xy, "ids": ids})
-        if len(named) and (lost := outside(named, viewport)).any():
-            # A handle's arrowhead lies under that of its point, which has the telling colour.
-            place = len(edges) if mark.label else 0
-            edges.insert(place, arrowheads(named[lost], viewport, mark.colour))
-            if len(named) == 1 and mark.label:
-                texts.append(Text((), mark.label, size=14, colour=mark.colour))
-                at = np.r_[at, named]
+            xy = viewport.pixels(mark.xy)
+            ids = np.arange(len(xy)) if mark.ids is None else np.asarray(mark.ids)
+            handles.append(Layer(kind="handles", name=mark.name, xy=at_edge(xy, viewport), ids=ids))
+            named.insert(0, (mark, xy))  # under its point's arrowhead, which has the telling colour
+        elif mark.label:
+            named.append((mark, xy))
+
+    if outside(np.concatenate([NOTHING, *(xy for _, xy in named)]), viewport).any():
+        for mark, xy in named:
+            if (lost := outside(xy, viewport)).any():
+                edges.append(arrowheads(xy[lost], viewport, mark.colour))
+                if len(xy) == 1 and mark.label:
+                    texts.append(Text((), mark.label, size=14, colour=mark.colour))
+                    at = np.r_[at, xy]
     return drawn + edges + _labels(texts, at, drawn, viewport) + handles
 
 
@@ -209,19 +207,23 @@ def _sheet(panel: Panel, part: float) -> Sheet:
     }
 
 
+@lru_cache(maxsize=256)
+def _sample(kind: type[Mark], shape: str, /, **style: Any) -> list[Layer]:
+    """How the legend shows a mark of this kind and style."""
+    if kind is Arrow:
+        return _arrow(style, (1, 10), (27, 10))
+    if issubclass(kind, Shade):
+        patch = np.array([(4, 3), (24, 3), (24, 17), (4, 17)])
+        return [Layer(style, xy=patch, alpha=max(style["alpha"], 0.2))]
+    if kind is Points:
+        return [
+            Layer(style, xy=np.array([(14, 10)]), radius=np.array([7 if shape == "ring" else 5]))
+        ]
+    return [Layer(style, xy=np.array([(1, 10), (27, 10)]))]
+
+
 def _swatch(mark: Mark) -> Sheet:
-    """A mark's sample in the legend."""
-    if isinstance(mark, Arrow):
-        layers = _arrow(mark, np.array([1, 10]), np.array([27, 10]))
-    elif isinstance(mark, Shade):
-        patch = _layer(mark, np.array([(4, 3), (24, 3), (24, 17), (4, 17)]))
-        layers = [patch | {"alpha": max(mark.alpha, 0.2)}]
-    elif isinstance(mark, Points):
-        size = 7.0 if mark.shape == "ring" else 5.0
-        sample = Points([], mark.shape, size, colour=mark.colour, alpha=mark.alpha)
-        layers = [_layer(sample, np.array([(14, 10)]))]
-    else:
-        layers = [_layer(mark, np.array([(1, 10), (27, 10)]))]
+    layers = _sample(type(mark), getattr(mark, "shape", ""), **_style(mark))
     return {"width": 28, "height": 20, "layers": layers, "label": mark.label}
 
 

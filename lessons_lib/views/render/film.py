@@ -1,21 +1,9 @@
 """Scenes as the JSON that the browser paints. A layer that several frames share is sent once."""
 
-import json
-from base64 import b64encode
 from typing import Any
-
-import numpy as np
 
 from lessons_lib.views.layout import Sheet, lay_out
 from lessons_lib.views.scene import Scene
-
-
-def _packed(array: Any) -> str:
-    """Numbers as base64 of float32, to an eighth of a pixel, which compresses well."""
-    return b64encode((np.round(np.asarray(array) * 8.0) / 8).astype("<f4").tobytes()).decode()
-
-
-to_json = json.JSONEncoder(default=_packed, ensure_ascii=False, separators=(",", ":")).encode
 
 
 def pace(count: int) -> int:
@@ -39,5 +27,5 @@ class LayerTable:
         return laid | {part: [self._sheet(s) for s in laid[part]] for part in ("panels", "legend")}
 
     def _sheet(self, sheet: Sheet) -> Sheet:
-        texts = map(to_json, sheet["layers"])
-        return sheet | {"layers": [self._numbers.setdefault(t, len(self._numbers)) for t in texts]}
+        numbers = [self._numbers.setdefault(l.json, len(self._numbers)) for l in sheet["layers"]]
+        return sheet | {"layers": numbers}
