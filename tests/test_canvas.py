@@ -24,6 +24,12 @@ const ask = async (request) => {
 const main = document.querySelector("main");
 ask({ type: "open" }).then((opening) => mountDemo(main, { ...opening, ask }));
 """
+MIDDLE_OF_INK = """canvas => {
+  const { width, height } = canvas, box = canvas.getBoundingClientRect(), columns = [];
+  canvas.getContext("2d").getImageData(0, 0, width, height).data
+    .forEach((alpha, i) => i % 4 === 3 && alpha && columns.push((i >> 2) % width));
+  return box.left + (Math.min(...columns) + Math.max(...columns) + 1) / 2 * box.width / width;
+}"""
 
 
 def draw(k, point, clicks):
@@ -87,8 +93,7 @@ def test_a_ring_follows_the_hand_at_once_and_moves_do_not_queue(browser):
         page.mouse.move(x, y)
         page.mouse.down()
         page.mouse.move(x + 100, y, steps=20)
-        ring = page.locator(".hp-grip").bounding_box()
-        assert ring["x"] + ring["width"] / 2 == pytest.approx(x + 100, abs=1)
+        assert page.locator(".hp-grip").evaluate(MIDDLE_OF_INK) == pytest.approx(x + 100, abs=1)
         expect(page.locator(".hp-notice")).to_have_text("Working…", timeout=30_000)
         page.evaluate("resume()")
         says(page, "x = 4")

@@ -5,49 +5,49 @@ const SMALLEST_TYPE = 11; // CSS pixels, however narrow the screen
 const floats = (base64) => new Float32Array(bytesOf(base64).buffer);
 
 function layerOf(film, number) {
-  if (typeof film.layers[number] === "string") {
-    const layer = (film.layers[number] = JSON.parse(film.layers[number]));
-    for (const name of ["xy", "radius", "ids"]) if (name in layer) layer[name] = floats(layer[name]);
-  }
-  return film.layers[number];
+  const layer = JSON.parse(film.layers[number]);
+  for (const name of ["xy", "radius", "ids"]) if (name in layer) layer[name] = floats(layer[name]);
+  return layer;
 }
 
-function paintLayer(pen, layer, { colours, font }, scale) {
-  const { xy, outline, radius } = layer;
-  const ink = () => (layer.width ? pen.stroke() : pen.fill());
-  pen.fillStyle = pen.strokeStyle = colours(layer.colour);
-  Object.assign(pen, { globalAlpha: layer.alpha, lineWidth: layer.width, lineJoin: "round" });
-  pen.setLineDash(layer.dash ? [7, 5] : []);
-  pen.beginPath();
-  for (let i = 0; i < xy.length; i += 2) {
-    const x = xy[i], y = xy[i + 1];
-    if (layer.kind === "path") {
+const ink = (pen, { width }) => (width ? pen.stroke() : pen.fill());
+
+const PAINTERS = {
+  path(pen, layer) {
+    const { xy } = layer;
+    pen.beginPath();
+    for (let i = 0; i < xy.length; i += 2) {
+      const x = xy[i], y = xy[i + 1];
       if (!isNaN(x + y)) isNaN(xy[i - 2] + xy[i - 1]) ? pen.moveTo(x, y) : pen.lineTo(x, y);
-    } else if (layer.kind === "dots") {
-      const r = radius[i / 2];
-      if (r <= 2 && !layer.width) { // too small to show a shape, and drawn by the thousand
-        pen.fillRect(x - 0.9 * r, y - 0.9 * r, 1.8 * r, 1.8 * r);
-        continue;
-      }
+    }
+    ink(pen, layer);
+  },
+
+  dots(pen, layer) {
+    const { xy, outline } = layer;
+    layer.radius.forEach((r, i) => {
+      const x = xy[2 * i], y = xy[2 * i + 1];
+      // Too small to show a shape, and drawn by the thousand.
+      if (r <= 2 && !layer.width) return pen.fillRect(x - 0.9 * r, y - 0.9 * r, 1.8 * r, 1.8 * r);
       pen.beginPath();
       if (outline) for (const [u, v] of outline) pen.lineTo(x + r * u, y + r * v);
       else pen.arc(x, y, r, 0, 2 * Math.PI);
       pen.closePath();
-      ink();
-    } else if (layer.kind === "text") {
-      pen.save();
-      const size = Math.max(layer.size, SMALLEST_TYPE / scale);
-      Object.assign(pen, { font: `${size}px ${font}`, textAlign: layer.align,
-        textBaseline: "middle", lineWidth: 3.5, strokeStyle: colours("paper") });
-      pen.translate(x, y);
-      if (layer.upright) pen.rotate(-Math.PI / 2);
-      if (layer.halo) pen.strokeText(layer.texts[i / 2], 0, 0);
-      pen.fillText(layer.texts[i / 2], 0, 0);
-      pen.restore();
-    }
-  }
-  if (layer.kind === "path") ink();
-}
+      ink(pen, layer);
+    });
+  },
+
+  text(pen, { xy, texts, size, align, halo, upright }, { colours, font }, scale) {
+    Object.assign(pen, { font: `${Math.max(size, SMALLEST_TYPE / scale)}px ${font}`, textAlign: align,
+      textBaseline: "middle", lineWidth: 3.5, strokeStyle: colours("paper") });
+    if (upright) pen.rotate(-Math.PI / 2);
+    texts.forEach((text, i) => {
+      const [x, y] = upright ? [-xy[2 * i + 1], xy[2 * i]] : [xy[2 * i], xy[2 * i + 1]];
+      if (halo) pen.strokeText(text, x, y);
+      pen.fillText(text, x, y);
+    });
+  },
+};
 
 // `scale` is the size on the screen of one of the sheet's pixels. CSS decides it, through the em.
 function paintSheet(canvas, sheet, layers, theme, scale) {
@@ -59,14 +59,18 @@ function paintSheet(canvas, sheet, layers, theme, scale) {
   const pen = canvas.getContext("2d");
   pen.setTransform(zoom, 0, 0, zoom, 0, 0);
   pen.clearRect(0, 0, sheet.width, sheet.height);
-  for (const layer of layers) {
-    if (layer.kind === "handles") continue;
+  for (const layer of layers.filter(({ kind }) => kind in PAINTERS)) {
     pen.save();
     if (layer.clip) {
       const [left, top, right, bottom] = sheet.inside;
-      pen.clip(new Path2D(`M${left} ${top}H${right}V${bottom}H${left}Z`));
+      pen.beginPath();
+      pen.rect(left, top, right - left, bottom - top);
+      pen.clip();
     }
-    paintLayer(pen, layer, theme, scale);
+    pen.fillStyle = pen.strokeStyle = theme.colours(layer.colour);
+    Object.assign(pen, { globalAlpha: layer.alpha, lineWidth: layer.width, lineJoin: "round" });
+    if (layer.dash) pen.setLineDash([7, 5]);
+    PAINTERS[layer.kind](pen, layer, theme, scale);
     pen.restore();
   }
 }

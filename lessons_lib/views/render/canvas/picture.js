@@ -8,7 +8,7 @@ class Picture {
     this.aside = part(body, "aside");
     this.legend = part(this.aside, "legend");
     this.caption = part(this.aside, "caption");
-    Object.assign(this, { root, colours, onPanel, panels: [], widths: new Map() });
+    Object.assign(this, { root, colours, onPanel, panels: [], entries: [], widths: new Map() });
     this.watchSizes(signal);
     this.watchTheme(signal);
   }
@@ -20,18 +20,30 @@ class Picture {
     while (row.children.length > frame.panels.length) row.lastChild.remove();
     this.panels = frame.panels.map((sheet, p) =>
       ({ ...unpacked(sheet), canvas: row.children[p] ?? this.addCanvas(p) }));
-    this.entries = frame.legend.map(unpacked);
-    for (const { canvas } of this.panels) canvas.setAttribute("aria-label", frame.caption);
-    if (this.caption.textContent !== frame.caption) this.writeCaption(frame.phrases);
-    this.root.classList.toggle("hp-alone", frame.panels.length === 1);
-    this.root.classList.toggle("hp-failed", !!film.failed);
     cancelAnimationFrame(this.gliding);
     const tick = () => {
       const t = time ? Math.min(1, (performance.now() - begun) / time) : 1;
       this.paint(before, t * t * (3 - 2 * t));
       if (t < 1) this.gliding = requestAnimationFrame(tick);
     };
-    tick();
+    tick(); // first, since a canvas lays out the whole page to choose a font if any text has changed
+    const legend = frame.legend.flatMap(({ label, layers }) => [label, ...layers.map((n) => film.layers[n])]).join();
+    if (legend !== this.legendText) this.writeLegend(frame.legend.map(unpacked));
+    this.legendText = legend;
+    for (const { canvas } of this.panels) canvas.setAttribute("aria-label", frame.caption);
+    if (this.caption.textContent !== frame.caption) this.writeCaption(frame.phrases);
+    this.root.classList.toggle("hp-alone", frame.panels.length === 1);
+    this.root.classList.toggle("hp-failed", !!film.failed);
+  }
+
+  writeLegend(entries) {
+    this.entries = entries;
+    this.legend.replaceChildren();
+    for (const { sheet, layers } of entries) {
+      const entry = element(this.legend, "span");
+      paintSheet(element(entry, "canvas"), sheet, layers, this.theme, this.theme.scale);
+      entry.append(sheet.label);
+    }
   }
 
   // Every second phrase is an equation, which moves to the next line whole.
@@ -53,24 +65,21 @@ class Picture {
     const theme = (this.theme ??= this.readTheme());
     this.panels.forEach(({ canvas, sheet, layers }, p) => {
       const moved = layers.map((layer) => glided(layer, before[p]?.layers, t));
-      paintSheet(canvas, sheet, moved, theme, (this.widths.get(canvas) || sheet.width) / sheet.width);
+      paintSheet(canvas, sheet, moved, theme, this.scaleOf(p));
     });
-    const key = JSON.stringify(this.entries.map(({ sheet, layers }) => [sheet.label, layers]));
-    if (key === this.legendKey) return;
-    this.legendKey = key;
-    this.legend.replaceChildren();
-    for (const { sheet, layers } of this.entries) {
-      const entry = element(this.legend, "span");
-      paintSheet(element(entry, "canvas"), sheet, layers, theme, theme.scale);
-      entry.append(sheet.label);
-    }
+  }
+
+  scaleOf(p) {
+    const { canvas, sheet } = this.panels[p];
+    return this.widths.get(canvas) / sheet.width || 1;
   }
 
   repaint() {
-    this.theme = this.legendKey = null;
+    this.theme = null;
     // Widths on the screen, which count a slide's zoom.
     for (const { canvas } of this.panels) this.widths.set(canvas, canvas.getBoundingClientRect().width);
-    if (this.entries) this.paint();
+    this.paint();
+    this.writeLegend(this.entries);
   }
 
   // A theme is dark if its text is light, so no host needs to say which it has.
@@ -86,8 +95,9 @@ class Picture {
   }
 
   watchTheme(signal) {
-    const observer = new MutationObserver(() => this.repaint());
-    for (const node of [document.documentElement, document.body]) observer.observe(node, { attributes: true });
+    const changed = ({ target, attributeName, oldValue }) => target.getAttribute(attributeName) !== oldValue;
+    const observer = new MutationObserver((writes) => { if (writes.some(changed)) this.repaint(); });
+    for (const node of [document.documentElement, document.body]) observer.observe(node, { attributeOldValue: true });
     for (const query of ["(prefers-color-scheme: dark)", "print"]) {
       matchMedia(query).addEventListener("change", () => this.repaint(), { signal });
     }

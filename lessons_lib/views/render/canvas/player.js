@@ -23,11 +23,6 @@ class Player {
   get last() { return this.film.count - 1; }
   get now() { return this.position < 0 ? this.last : Math.min(this.position, this.last); }
 
-  load(film) {
-    this.film = film;
-    this.refresh();
-  }
-
   refresh() {
     const { now, last } = this;
     Object.assign(this.track, { max: last, value: now });

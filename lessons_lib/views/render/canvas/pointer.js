@@ -7,8 +7,9 @@ class Pointer {
   // `grids` has each pointer control's grid step, or 0 if it takes clicks.
   constructor(picture, grids, gesture) {
     Object.assign(this, { picture, grids, gesture, held: null, selected: null });
-    // A ring that follows the hand at once, while Python draws the picture.
-    this.grip = Object.assign(part(picture.root, "grip"), { hidden: true });
+    // A ring follows the hand at once, while Python draws the picture. It has a canvas of its own,
+    // over the panel, since to move an element would have the browser compose the whole page anew.
+    this.grip = Object.assign(part(picture.root, "grip", "canvas"), { hidden: true });
   }
 
   handles(p) {
@@ -32,10 +33,14 @@ class Pointer {
     }, { distance: reach * Math.max(zoom, 1) }).handle;
   }
 
-  act({ p, name, id }, wanted) {
-    const { inside, affine: [scale, shift] } = this.picture.panels[p].sheet;
+  act(handle, wanted) {
+    const { p, name, id } = handle, { inside, affine: [scale, shift] } = this.picture.panels[p].sheet;
     const at = wanted.map((x, i) => clamp(x, inside[i] + 6, inside[i + 2] - 6));
-    this.gesture({ name, handle: id, xy: at.map((x, i) => (x - shift[i]) / scale[i]) });
+    const xy = at.map((x, i) => (x - shift[i]) / scale[i]);
+    // Within one cell of the grid the picture is the same, and Python stays free for the next.
+    const cell = handle === this.held && xy.map((x) => Math.round(x / this.grids[name])).join();
+    if (!cell || cell !== handle.cell) this.gesture({ name, handle: id, xy });
+    handle.cell = cell;
     if (this.held || this.selected) this.showGrip(p, at);
   }
 
@@ -46,13 +51,13 @@ class Pointer {
     this.act(held, this.locate(p, event).at);
   }
 
-  showGrip(p, [x, y]) {
-    const { root, panels: { [p]: { canvas, sheet } } } = this.picture;
-    const outer = root.getBoundingClientRect(), inner = canvas.getBoundingClientRect();
-    const scale = inner.width / sheet.width, zoom = outer.width / root.offsetWidth;
-    const left = inner.left - outer.left + x * scale, top = inner.top - outer.top + y * scale;
-    this.grip.style.transform = `translate(${left / zoom}px, ${top / zoom}px)`;
-    this.grip.hidden = false;
+  showGrip(p, xy) {
+    const { grip, picture } = this, { canvas, sheet } = picture.panels[p], scale = picture.scaleOf(p);
+    const ring = { kind: "dots", xy, radius: [13 / Math.min(scale, 1)], width: 3, colour: "good", alpha: 1 };
+    const [left, top, maxWidth] = [canvas.offsetLeft, canvas.offsetTop, canvas.offsetWidth].map((x) => `${x}px`);
+    Object.assign(grip.style, { left, top, maxWidth });
+    paintSheet(grip, sheet, [ring], picture.theme, scale);
+    grip.hidden = false;
   }
 
   release() {

@@ -81,9 +81,10 @@ class View {
 
   load(film) {
     if (this.stopped.signal.aborted) return;
-    this.player.load(film);
-    this.root.classList.toggle("hp-animated", !this.player.row.hidden);
+    this.player.film = film;
     this.showFrame(false);
+    this.player.refresh();
+    this.root.classList.toggle("hp-animated", !this.player.row.hidden);
     if (!this.requests.busy) this.pointer.follow();
     if (Object.keys(film.frames).length < film.count) this.fetchFramesAtRest();
   }

@@ -12,7 +12,18 @@ def start(rest, library, language):
 
 start`;
 
-let answer, deadline = Infinity;
+let python, answer, deadline;
+
+// Python keeps reading this for a signal, and takes 2 as Ctrl-C. A page has no memory to share
+// with its worker, so the clock presses the key, once.
+const ALARM = {
+  get 0() {
+    if (Date.now() < deadline) return 0;
+    deadline = Infinity;
+    return 2;
+  },
+  set 0(_) {},
+};
 
 // The reverse of runtime.as_script.
 function bytesOf([length, text]) {
@@ -47,7 +58,7 @@ async function start({ files, language }) {
   const [module, loader, glue, lock, boot, rest, library] = await Promise.all([compiling,
     ...[files.loader, files.glue].map(imported), ...[files.lock, files.boot, files.rest, files.library].map(unpacked)]);
   self.fetch = async (url) => new Response(String(url).endsWith("python_stdlib.zip") ? boot : null);
-  const python = await new Promise((resolve, reject) => {
+  python = await new Promise((resolve, reject) => {
     WebAssembly.instantiateStreaming = (_, imports) =>
       WebAssembly.instantiate(module, imports).then((instance) => ({ instance, module }), reject);
     loader.loadPyodide({
@@ -57,22 +68,13 @@ async function start({ files, language }) {
     }).then(resolve, reject);
   });
   answer = python.runPython(START)(rest, library, language);
-  // Python keeps reading this for a signal, and takes 2 as Ctrl-C. A page has no memory to share
-  // with its worker, so the clock presses the key.
-  python.setInterruptBuffer({
-    get 0() {
-      if (deadline === Infinity || Date.now() < deadline) return 0;
-      deadline = Infinity;
-      return 2;
-    },
-    set 0(_) {},
-  });
 }
 
 self.onmessage = async ({ data }) => {
   try {
     if (data.files) return self.postMessage({ reply: await start(data) });
     deadline = Date.now() + data.limit;
+    python.setInterruptBuffer(deadline < Infinity ? ALARM : undefined); // it slows all code
     self.postMessage({ reply: answer(data.message) });
   } catch (error) {
     self.postMessage({ failure: String(error) });
