@@ -9,19 +9,20 @@ from lessons_lib.classroom.pages.export import export
 
 SCREENS = ({"width": 1024, "height": 768}, {"width": 1920, "height": 1080})
 READY = "body[data-ready]"
-# What the hall sees: all the words on view, those off the screen, and the smallest body text.
+# What the hall sees: all the words on view, those off the screen, and the smallest type.
 LOOK = """() => {
     const slide = Reveal.getCurrentSlide(), player = slide.querySelector(".hp")?.player;
     const visible = (node) => node.checkVisibility({visibilityProperty: true});
     const leaves = [...slide.querySelectorAll(
-        "h1, h2, p, li, td, th, .line, .katex-base, img, canvas, button, input, .hp-caption")]
+        "h1, h2, p, li, td, th, .line, .katex-base, img, canvas, button, input, .hp-aside > *")]
         .filter(visible);
     const outside = leaves.filter((node) => {
         const box = node.getBoundingClientRect();
         return box.left < -1 || box.top < -1 || box.right > innerWidth + 1
             || box.bottom > innerHeight + 1;
     });
-    const sizes = leaves.filter((node) => node.matches(".sheet :is(p, li)")).map((node) =>
+    const toRead = ".sheet :is(p, li, .line, .hp-caption, .hp-legend, button)";
+    const sizes = leaves.filter((node) => node.matches(toRead)).map((node) =>
         parseFloat(getComputedStyle(node).fontSize) * node.currentCSSZoom * Reveal.getScale());
     return {
         place: Reveal.getIndices().h,

@@ -129,8 +129,8 @@ async function present() {
   const onPaper = new Promise((done) => document.querySelector(".reveal").addEventListener("pdf-ready", done));
   await Reveal.initialize({
     width: slideWidth(), height: HEIGHT, margin: 0.01, minScale: 0.05, maxScale: 10, center: false,
-    transition: "none", controls: false, slideNumber: "c/t", hash: true, navigationMode: "linear",
-    scrollActivationWidth: null, pdfSeparateFragments: false, pdfMaxPagesPerSlide: 1, postMessage: false,
+    transition: "none", controls: matchMedia("(any-pointer: coarse)").matches, slideNumber: "c/t", hash: true,
+    navigationMode: "linear", scrollActivationWidth: null, pdfSeparateFragments: false, pdfMaxPagesPerSlide: 1, postMessage: false,
   });
   if (Reveal.isPrintView()) await onPaper; // with ?print-pdf, reveal.js lays the pages out itself
   slidesOf(".with-widget").forEach(watchWidget);

@@ -7,7 +7,8 @@ const bottomOf = (node) => node.getBoundingClientRect().bottom;
 const heightOf = (node) => node.getBoundingClientRect().height;
 const isList = (node) => node.matches(LISTS) || !!node.firstElementChild?.matches(LISTS);
 const isWords = (node) => node.matches("p") && !node.querySelector(".formula");
-const leadsTo = (node, next) => node.matches("h1, h2, h3, h4") || !!next?.matches(".choices") || (isWords(node) && !!next && !isWords(next));
+const leadsTo = (node, next) => node.matches("h1, h2, h3, h4") || next.matches(".choices")
+  || (isWords(node) && !isWords(next)) || (!node.querySelector("pre") && node.matches(".block") && /[:：]\s*$/.test(node.textContent));
 
 // What a slide may end between. A node with words of its own has no such parts.
 function partsOf(node) {
