@@ -23,13 +23,13 @@ HERE = Path(__file__).parent
 CACHE_VARIABLE = "HYPERPLANE_LESSONS_CACHE"
 PACKAGES = ("katex", "prism-code-editor", "pyodide", "reveal.js")
 WASM = ("--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14")
-# The editor comes as many modules. These few of them are joined into editor.js.
+# The editor comes as many modules. These few are joined into editor.js, which defines `codeEditor`.
 EDITOR = """
 import "prism-code-editor/prism/languages/python";
 import "prism-code-editor/languages/python";
 export { createEditor } from "prism-code-editor";
-export { addEditorHotkey, defaultKeymap, editHistory, editorCommands }
-  from "prism-code-editor/commands";
+export { defaultKeymap, editHistory, editorCommands } from "prism-code-editor/commands";
+export { insertText } from "prism-code-editor/utils";
 """
 PACK = """
 import { loadPyodide } from "pyodide";
@@ -40,32 +40,15 @@ python.runPython(python.FS.readFile("pack.py", { encoding: "utf8" }));
 """
 
 
-def package(name: str) -> Path:
-    """The folder of one of the npm `PACKAGES`."""
-    return fetched() / name
+def text(name: str) -> str:
+    """One of our own files, by its path from here, or else a fetched one: "katex/LICENSE"."""
+    folder = HERE if (HERE / name).exists() else fetched()
+    return (folder / name).read_text(encoding="utf-8")
 
 
 def wheels() -> list[Path]:
     """NumPy and contourpy, compiled for the browser."""
-    return sorted((fetched() / "wheels").glob("*.whl"))
-
-
-def packed(name: str) -> Path:
-    """One of the files that live/pack.py makes."""
-    return fetched() / "python" / name
-
-
-def editor_script() -> str:
-    """A script that defines `codeEditor`, which holds the names that `EDITOR` exports."""
-    return (fetched() / "editor.js").read_text(encoding="utf-8")
-
-
-def licence(name: str) -> str:
-    """An npm package's licence: its text or, if it comes with none, its name and source."""
-    if (file := package(name) / "LICENSE").exists():
-        return file.read_text(encoding="utf-8")
-    about = json.loads((package(name) / "package.json").read_text(encoding="utf-8"))
-    return f"{name} {about['version']}: {about['license']}. Source and terms: {about['homepage']}"
+    return sorted(fetched().glob("wheels/*.whl"))
 
 
 def node() -> str | None:

@@ -11,15 +11,13 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 
-from lessons_lib.classroom.pages.prose import code_html, leave_jupyter_out, parse, prose
+from lessons_lib.classroom.pages.prose import code_html, parse, prose
 from lessons_lib.classroom.saving import WIDGET_VIEW
 from lessons_lib.exercises.ipython import LESSON_CELL
 from lessons_lib.language import tr
 
 FROZEN = "application/vnd.hyperplane-lessons.frozen+json"
 EXERCISE = re.compile(r"""\bcheck\(\s*["'](\w+)["']""")
-# A lesson's last cell. The page has links of its own.
-NAVIGATION = re.compile(r"---\s+\[[^\n]*\]\(\.\./(zh|en)/[^\n]*\.ipynb\)\s*")
 LETTER = re.compile(r"(?<=<summary>)[A-Z]\. ")  # of a choice; the style draws its own
 SHOWN = ("slide", "subslide", "fragment")
 LEFT_OUT = {"jupyter", "navigation"}
@@ -53,7 +51,7 @@ def _shown(data: dict[str, Any], metadata: dict[str, Any], folder: Path) -> str:
 
 def _text(text: str) -> str:
     uncoloured = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", text)
-    return f"<pre>{escape(uncoloured)}</pre>"
+    return f"<pre>{escape(uncoloured)}</pre>" if uncoloured.strip() else ""  # a wiped progress bar
 
 
 def _output(output: Any, folder: Path) -> str:
@@ -110,20 +108,18 @@ def _slide_type(cell: Any) -> str:
 
 def cells_of(notebook: Any, folder: Path) -> Iterator[Cell]:
     """The cells that have a place outside Jupyter. Pictures are looked for in `folder`."""
-    is_lesson = any("lessons_lib" in cell.source for cell in notebook.cells)
     for cell in notebook.cells:
         slide_type = _slide_type(cell)
         tags = frozenset(cell.metadata.get("tags", []))
         if slide_type in SHOWN:
             tags |= {"slide"}
-        if tags & LEFT_OUT or not cell.source.strip() or NAVIGATION.fullmatch(cell.source):
+        if tags & LEFT_OUT or not cell.source.strip():
             continue
         if cell.cell_type == "markdown":
             source = LETTER.sub("", cell.source) if "predict" in tags else cell.source
-            html = prose(source, folder, cell.get("attachments", {}))
-            if is_lesson:
-                leave_jupyter_out(html)
-            yield Cell("prose", tags, slide_type, html)
+            yield Cell(
+                "prose", tags, slide_type, prose(source, folder, cell.get("attachments", {}))
+            )
         elif cell.cell_type == "code":
             kind = code_kind(cell)
             yield Cell(kind, tags, slide_type, _code(cell, kind, folder))

@@ -6,16 +6,18 @@ import sys
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from lessons_lib.classroom.files import write_whole
 from lessons_lib.classroom.lessons import bundled, read_notebook
-from lessons_lib.classroom.pages import assets, live
-from lessons_lib.classroom.pages.cells import cells_of
+from lessons_lib.classroom.pages import assets
+from lessons_lib.classroom.pages.cells import Cell, cells_of
 from lessons_lib.classroom.pages.contents import STOCK, Entry, describe, exported, is_export
 from lessons_lib.classroom.pages.formulas import unset_formulas
 from lessons_lib.classroom.pages.front import front_page
+from lessons_lib.classroom.pages.live import live_data, runtime
 from lessons_lib.classroom.pages.markup import without_comments
 from lessons_lib.classroom.pages.page import lesson_page
 from lessons_lib.classroom.pages.running import Job, run_all
@@ -38,6 +40,15 @@ class Source:
         if STOCK in self.entry.origins:
             return Job(self.notebook, None, alone=self.path.name.startswith(TIMED))
         return Job(self.notebook, self.path.parent, alone=True)  # beside its data files
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """This and `live` are asked for once the notebook has run, and in its language."""
+        return list(cells_of(self.notebook, self.path.parent))
+
+    @cached_property
+    def live(self) -> dict[str, Any]:
+        return live_data(self.notebook, self.entry.name, "../")
 
 
 def complain(message: str, *details: object) -> None:
@@ -89,11 +100,8 @@ def may_replace(old: Entry | None, new: Entry) -> bool:
 def write_lesson(out: Path, source: Source, site: dict[str, Entry]) -> None:
     entry = source.entry
     with speaking(entry.language):
-        cells = list(cells_of(source.notebook, source.path.parent))
-        extras = live.extras(source.notebook, entry.name, entry.language, "../")
-        page, deck = lesson_page(entry, cells, site, extras), deck_page(entry, cells, site, extras)
-    write_whole(out / entry.page, page)
-    write_whole(out / entry.slides, deck)
+        write_whole(out / entry.page, lesson_page(entry, source.cells, site, source.live))
+        write_whole(out / entry.slides, deck_page(entry, source.cells, site, source.live))
 
 
 def formulas_are_set(source: Source) -> bool:
@@ -107,7 +115,7 @@ def formulas_are_set(source: Source) -> bool:
             )
             complain(unchecked, source.path)
         return True
-    faults = unset_formulas(cells_of(source.notebook, source.path.parent), node)
+    faults = unset_formulas(source.cells, node)
     for tex, reason in faults:
         message = tr("{}：这个公式排不出来：{}（{}）", "{}: cannot typeset {} ({})")
         complain(message, source.path, " ".join(tex.split()), reason)
@@ -161,9 +169,7 @@ def export(
     Returns whether all went well.
     """
     sources, complete = choose(out, notebooks, replace)
-    assets.fetched()
-    out.mkdir(parents=True, exist_ok=True)
-    live.prepare(out)
+    runtime.prepare(out)
     site = exported(out) | {source.entry.page: source.entry for source in sources}
     written = []
     with closing(run_all([source.job() for source in sources], with_data)) as runs:
@@ -184,5 +190,5 @@ def export(
             write_lesson(out, source, now)
     if now:
         write_front(out, now)
-    live.tidy(out)
+    runtime.tidy(out)
     return complete and len(written) == len(sources)

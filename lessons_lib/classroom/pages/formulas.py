@@ -6,7 +6,6 @@ import subprocess
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import distribution
-from pathlib import Path
 
 from fontTools.ttLib import TTFont
 
@@ -14,7 +13,6 @@ from lessons_lib.classroom.pages import assets
 from lessons_lib.classroom.pages.cells import Cell
 from lessons_lib.classroom.pages.prose import data_url
 
-SETTING = Path(__file__).parent / "web/formulas.js"
 CHECK = """
 const faults = [];
 for (const [tex, display] of formulas) {
@@ -22,37 +20,31 @@ for (const [tex, display] of formulas) {
 }
 process.stdout.write(JSON.stringify(faults));
 """
+STYLE = "katex/dist/katex.min.css"
 FONT_FACE = re.compile(r"@font-face\{[^}]*\}")
 
 
-@cache
-def katex_script() -> str:
-    """Defines `typeset(element)`."""
-    library = (assets.package("katex") / "dist/katex.min.js").read_text(encoding="utf-8")
-    return library + ";\n" + SETTING.read_text(encoding="utf-8")
+def katex_rules() -> str:
+    """KaTeX's style less its fonts, which are large and can come last."""
+    return FONT_FACE.sub("", assets.text(STYLE))
 
 
 @cache
-def katex_styles() -> tuple[str, str]:
-    """The rules, and apart from them the fonts, which are large and can come last."""
-    folder = assets.package("katex") / "dist"
-    css = (folder / "katex.min.css").read_text(encoding="utf-8")
-
+def katex_fonts() -> str:
     def embedded(match: re.Match[str]) -> str:
-        return f"src:url({data_url('font/woff2', (folder / match[1]).read_bytes())})"
+        font = assets.fetched() / "katex/dist" / match[1]
+        return f"src:url({data_url('font/woff2', font.read_bytes())})"
 
-    faces = "".join(FONT_FACE.findall(css))
-    fonts = re.sub(r"src:url\((fonts/[\w-]+\.woff2)\)[^;}]*", embedded, faces)
-    return FONT_FACE.sub("", css), fonts
+    faces = "".join(FONT_FACE.findall(assets.text(STYLE)))
+    return re.sub(r"src:url\((fonts/[\w-]+\.woff2)\)[^;}]*", embedded, faces)
 
 
 @cache
-def katex_licences() -> tuple[tuple[str, str], ...]:
+def fonts_licence() -> str:
     """KaTeX's fonts name their licence, the OFL, whose text comes with the Chinese font."""
-    with TTFont(assets.package("katex") / "dist/fonts/KaTeX_Main-Regular.ttf") as font:
+    with TTFont(assets.fetched() / "katex/dist/fonts/KaTeX_Main-Regular.ttf") as font:
         notice = font["name"].getDebugName(13)
-    terms = distribution("noto-cjk-sans-otc").read_text("licenses/LICENSE")
-    return ("KaTeX", assets.licence("katex")), ("KaTeX fonts", f"{notice}\n\n{terms}")
+    return f"{notice}\n\n{distribution('noto-cjk-sans-otc').read_text('licenses/LICENSE')}"
 
 
 def unset_formulas(cells: Iterable[Cell], node: str) -> list[tuple[str, str]]:
@@ -64,10 +56,9 @@ def unset_formulas(cells: Iterable[Cell], node: str) -> list[tuple[str, str]]:
     ]
     if not formulas:
         return []
-    program = (
-        f"const katex = require({json.dumps(str(assets.package('katex') / 'dist/katex.min.js'))});"
-        f"const formulas = {json.dumps(formulas)};{SETTING.read_text(encoding='utf-8')}{CHECK}"
-    )
+    library = json.dumps(str(assets.fetched() / "katex/dist/katex.min.js"))
+    given = f"const katex = require({library}), formulas = {json.dumps(formulas)};"
+    program = given + assets.text("web/formulas.js") + CHECK
     done = subprocess.run([node], input=program.encode(), capture_output=True)
     if done.returncode:
         raise OSError(f"{node}: {done.stderr.decode(errors='replace')}")

@@ -1,16 +1,16 @@
 """The site's front page: a widget to try, and each lesson's question."""
 
 from base64 import b64encode
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from lessons_lib.classroom.pages import live
 from lessons_lib.classroom.pages.cells import FROZEN, cells_of
 from lessons_lib.classroom.pages.contents import SIGNATURE, Entry, in_order
-from lessons_lib.classroom.pages.document import document
-from lessons_lib.classroom.pages.page import frame, other_language
+from lessons_lib.classroom.pages.document import document, other_language
+from lessons_lib.classroom.pages.live import live_data
 from lessons_lib.language import tr
 from lessons_lib.views import lesson03
 from lessons_lib.views.frozen import freeze
@@ -24,8 +24,9 @@ begin("{}")
 show.support()"""
 
 
-def _widget_notebook(language: str) -> Any:
-    """`CODE` with its output. Making that here saves starting a kernel."""
+@cache
+def _widget(language: str) -> tuple[str, dict[str, Any]]:
+    """The HTML and the live data of `CODE`. Making its output here saves starting a kernel."""
     demo = lesson03.support()
     data = {
         "text/plain": demo.scene.caption,
@@ -33,7 +34,9 @@ def _widget_notebook(language: str) -> Any:
         FROZEN: freeze(demo),
     }
     outputs = [new_output("display_data", data)]
-    return new_notebook(cells=[new_code_cell(CODE.format(language), id="front", outputs=outputs)])
+    notebook = new_notebook(cells=[new_code_cell(CODE.format(language), outputs=outputs)])
+    (cell,) = cells_of(notebook, Path())
+    return str(cell.html), live_data(notebook, "index", "")
 
 
 def _part_of_course(entry: Entry) -> str:
@@ -49,21 +52,18 @@ def _part_of_course(entry: Entry) -> str:
 
 
 def front_page(language: str, site: dict[str, Entry]) -> str:
-    notebook = _widget_notebook(language)
-    (cell,) = cells_of(notebook, Path())
+    widget, live = _widget(language)
     lessons = in_order(site, language)
     parts: dict[str, list[Entry]] = {}
     for entry in lessons:
         parts.setdefault(_part_of_course(entry), []).append(entry)
     return SIGNATURE + document(
         "front.html",
-        language,
-        frame(),
-        live.extras(notebook, "index", language, ""),
+        live=live,
         title="Hyperplane Lessons",
-        widget=str(cell.html),
+        widget=widget,
         lessons=lessons,
         parts=parts,
-        other=other_language(language),
-        others=in_order(site, other_language(language)),
+        other=other_language(),
+        others=in_order(site, other_language()),
     )

@@ -2,17 +2,17 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
+from dataclasses import replace
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
 
 from lessons_lib.classroom.pages.cells import Cell
 from lessons_lib.classroom.pages.contents import Entry, in_order
-from lessons_lib.classroom.pages.document import document, web
-from lessons_lib.classroom.pages.extras import Extras
-from lessons_lib.language import LANGUAGES
+from lessons_lib.classroom.pages.document import document, other_language
 
 # The tags that have a look of their own.
 BOXES = {"predict", "point", "algorithm", "derivation", "answer", "hint", "solution"}
@@ -35,23 +35,20 @@ def mend_links(html: BeautifulSoup, entry: Entry, site: dict[str, Entry]) -> Non
             link.unwrap()
 
 
-def other_language(language: str) -> str:
-    return LANGUAGES[1 - LANGUAGES.index(language)]
-
-
-def frame() -> Extras:
-    """The bar, the contents and the theme."""
-    return Extras(styles=(web("page.css"),), scripts=(web("page.js"), web("tables.js")))
-
-
-def lesson_page(entry: Entry, cells: Sequence[Cell], site: dict[str, Entry], live: Extras) -> str:
-    parts, sections, anchors, heading = [], [], set(), None
+def linked(cells: Sequence[Cell], entry: Entry, site: dict[str, Entry]) -> Iterator[Cell]:
+    """Copies of the cells, with their links mended."""
     for cell in cells:
-        if "notes" in cell.tags:
-            continue
         html = copy(cell.html)
         mend_links(html, entry, site)
-        for node in html.select("h1, h2, h3, h4") if cell.kind == "prose" else []:
+        yield replace(cell, html=html)
+
+
+def lesson_page(entry: Entry, cells: Sequence[Cell], site: dict[str, Entry], live: Any) -> str:
+    parts, sections, anchors, heading = [], [], set(), None
+    for cell in linked(cells, entry, site):
+        if "notes" in cell.tags:
+            continue
+        for node in cell.html.select("h1, h2, h3, h4") if cell.kind == "prose" else []:
             anchor = node.get_text().replace(" ", "-")  # as JupyterLab's links expect
             while anchor in anchors:
                 anchor += "-"
@@ -64,14 +61,12 @@ def lesson_page(entry: Entry, cells: Sequence[Cell], site: dict[str, Entry], liv
                 for link in label.select("a"):
                     link.unwrap()
                 sections.append((anchor, label.decode_contents()))
-        parts.append((" ".join(sorted(cell.tags & BOXES)), str(html)))
+        parts.append((" ".join(sorted(cell.tags & BOXES)), str(cell.html)))
     lessons = in_order(site, entry.language)
     place = lessons.index(entry)
     return entry.header() + document(
         "lesson.html",
-        entry.language,
-        frame(),
-        live,
+        live=live,
         title=entry.title,
         entry=entry,
         heading=heading,
@@ -80,5 +75,5 @@ def lesson_page(entry: Entry, cells: Sequence[Cell], site: dict[str, Entry], liv
         lessons=lessons,
         previous=lessons[place - 1] if place else None,
         next=lessons[place + 1] if place + 1 < len(lessons) else None,
-        translation=site.get(f"{other_language(entry.language)}/{entry.name}.html"),
+        translation=site.get(f"{other_language()}/{entry.name}.html"),
     )

@@ -1,7 +1,6 @@
 """A Markdown cell as HTML that needs no other file."""
 
 import mimetypes
-import re
 from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,23 +8,21 @@ from typing import Any
 from urllib.parse import unquote
 
 from bs4 import BeautifulSoup, Comment, Tag
-from bs4.element import NavigableString, PageElement
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from lessons_lib.classroom.pages.markup import markdown_html
 
-ACTIVE = "script, iframe, object, embed, meta, base, link"
-SENTENCE_END = re.compile(r"(?<=[。？！])(?![”）])|(?<=[.?!] )(?<!\b[a-z]\.[a-z]\. )")
-JUPYTER_MENU = re.compile("Run All|运行所有单元格")
+ACTIVE = ["script", "iframe", "object", "embed", "meta", "base", "link"]
 
 
 def parse(html: str) -> BeautifulSoup:
     """HTML with its tags balanced, and with nothing that runs or fetches."""
     soup = BeautifulSoup(html, "html.parser")
-    for node in [*soup.select(ACTIVE), *soup.find_all(string=lambda s: isinstance(s, Comment))]:
-        node.extract()
+    for node in list(soup.descendants):
+        if isinstance(node, Comment) or (isinstance(node, Tag) and node.name in ACTIVE):
+            node.extract()
     return soup
 
 
@@ -35,35 +32,6 @@ def code_html(source: str) -> str:
 
 def data_url(mime: str, content: bytes) -> str:
     return f"data:{mime};base64,{b64encode(content).decode()}"
-
-
-def sentences(paragraph: Tag) -> list[list[PageElement]]:
-    """The paragraph's children, sentence by sentence. Its text is cut where a sentence ends."""
-    for text in paragraph.find_all(string=True, recursive=False):
-        if pieces := [NavigableString(piece) for piece in SENTENCE_END.split(text) if piece]:
-            text.replace_with(*pieces)
-    groups: list[list[PageElement]] = [[]]
-    for child in paragraph.children:
-        groups[-1].append(child)
-        if child.get_text().rstrip().endswith(tuple("。？！.?!")):
-            groups.append([])
-    return [group for group in groups if group]
-
-
-def leave_jupyter_out(soup: BeautifulSoup) -> None:
-    """A page has no menus to speak of."""
-    for node in soup.select(".jupyter"):
-        node.extract()
-    for paragraph in soup.select("p"):
-        if not JUPYTER_MENU.search(paragraph.get_text()):
-            continue
-        for sentence in sentences(paragraph):
-            if JUPYTER_MENU.search("".join(node.get_text() for node in sentence)):
-                for part in sentence:
-                    part.extract()
-    for paragraph in soup.select("p"):
-        if not paragraph.get_text().strip() and not paragraph.find():
-            paragraph.extract()
 
 
 def embed_images(soup: BeautifulSoup, folder: Path, attachments: Mapping[str, Any]) -> None:
@@ -82,8 +50,10 @@ def embed_images(soup: BeautifulSoup, folder: Path, attachments: Mapping[str, An
 
 def prose(source: str, folder: Path, attachments: Mapping[str, Any]) -> BeautifulSoup:
     soup = parse(markdown_html(source))
-    for style in soup.select("style"):  # as in JupyterLab
-        style.extract()
+    for node in soup.select("style, .jupyter"):  # JupyterLab drops styles, and a page has no menus
+        node.extract()
+    for paragraph in soup.select("p:empty"):
+        paragraph.extract()
     for block in soup.select("pre:has(> code.language-python)"):
         block.replace_with(parse(code_html(block.get_text())))
     embed_images(soup, folder, attachments)

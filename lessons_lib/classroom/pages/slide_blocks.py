@@ -1,16 +1,16 @@
 """A page's paragraphs, code and outputs, marked where a slide may end within them."""
 
 import re
-from copy import copy
 from html import escape
 from itertools import takewhile
 
 from bs4 import Tag
-from bs4.element import PageElement
+from bs4.element import NavigableString, PageElement
 
-from lessons_lib.classroom.pages.prose import parse, sentences
+from lessons_lib.classroom.pages.prose import parse
 
 INLINE = {"a", "b", "br", "code", "em", "i", "kbd", "span", "strong", "sub", "sup", "u"}
+SENTENCE_END = re.compile(r"(?<=[。？！])(?![”）])|(?<=[.?!] )(?<!\b[a-z]\.[a-z]\. )")
 FEW_BYTES = 30  # a shorter sentence, like "So", needs the one before it
 MOST_LINES, MOST_COLUMNS = 40, 10  # of one output; the page has the rest
 
@@ -60,6 +60,18 @@ def question_length(nodes: list[Tag]) -> int:
     return len(task) if first.get_text().endswith((":", "：")) and (asks or is_last) else 0
 
 
+def sentences(paragraph: Tag) -> list[list[PageElement]]:
+    """The paragraph's children, sentence by sentence. Its text is cut where a sentence ends."""
+    groups: list[list[PageElement]] = [[]]
+    for child in paragraph.children:
+        texts = [] if isinstance(child, Tag) else filter(None, SENTENCE_END.split(str(child)))
+        for piece in [*map(NavigableString, texts)] or [child]:
+            groups[-1].append(piece)
+            if piece.get_text().rstrip().endswith(tuple("。？！.?!")):
+                groups.append([])
+    return [group for group in groups if group]
+
+
 def _paragraph(parts: list[list[PageElement]]) -> str:
     spans = "".join(f'<span class="sentence">{_html(part)}</span>' for part in parts)
     return f"<p>{spans}</p>" if spans else ""
@@ -72,7 +84,7 @@ def _is_key(sentence: list[PageElement]) -> bool:
 
 def key_sentences(paragraph: Tag, last: bool) -> str:
     """Those that ask or have words in bold and, if `last`, the one that leads to what follows."""
-    parts = sentences(copy(paragraph))
+    parts = sentences(paragraph)
     leading = len(parts) - 1 if last else len(parts)
     if last and parts and len("".join(node.get_text() for node in parts[-1]).encode()) < FEW_BYTES:
         leading -= 1
@@ -81,15 +93,15 @@ def key_sentences(paragraph: Tag, last: bool) -> str:
 
 def last_sentence(paragraph: Tag) -> str:
     """Nothing, if it is a key sentence."""
-    return _paragraph([part for part in sentences(copy(paragraph))[-1:] if not _is_key(part)])
+    return _paragraph([part for part in sentences(paragraph)[-1:] if not _is_key(part)])
 
 
 def shown_whole(node: Tag) -> str:
     """The node's HTML, with each sentence and each line of code in an element of its own."""
     html = parse(str(node))
-    for paragraph in html.select("p"):
+    for paragraph in html.find_all("p"):
         paragraph.replace_with(parse(_paragraph(sentences(paragraph))))
-    for text in html.select("pre"):
+    for text in html.find_all("pre"):
         # Pygments closes its spans at the end of each line.
         lines = (text.code or text).decode_contents().rstrip("\n").split("\n")
         spans = "".join(f'<span class="line">{line} </span>' for line in lines)

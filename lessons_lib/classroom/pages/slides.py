@@ -5,18 +5,16 @@ Each block takes a press. How many blocks fit on a screen is known only in the b
 
 import re
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass, field
 from html import escape
+from typing import Any
 
 from bs4 import Tag
 
-from lessons_lib.classroom.pages import assets
 from lessons_lib.classroom.pages.cells import Cell
 from lessons_lib.classroom.pages.contents import SIGNATURE, Entry
-from lessons_lib.classroom.pages.document import document, web
-from lessons_lib.classroom.pages.extras import Extras
-from lessons_lib.classroom.pages.page import mend_links
+from lessons_lib.classroom.pages.document import document
+from lessons_lib.classroom.pages.page import linked
 from lessons_lib.classroom.pages.slide_blocks import (
     block,
     blocks_of,
@@ -93,7 +91,6 @@ class Storyboard:
         self.heading, self.unshown, self.opening = heading.decode_contents(), [], False
 
     def add(self, cell: Cell) -> None:
-        nodes = blocks_of(cell.html)
         if cell.slide_type == "skip":
             return
         if "notes" in cell.tags or cell.slide_type == "notes":
@@ -106,7 +103,7 @@ class Storyboard:
             self.add_code(cell)
             return
         run: list[Tag] = []
-        for node in nodes:
+        for node in blocks_of(cell.html):
             if node.name in HEADINGS:
                 self.add_prose(run, cell.tags)
                 self.begin_section(node)
@@ -245,35 +242,18 @@ def _folds(node: Tag) -> list[Tag]:
     return [node] if node.name == "details" else list(node.select("details"))
 
 
-def _begins_a_lesson(cell: Cell) -> bool:
-    return cell.kind == "setup" and "begin(" in cell.html.get_text()
-
-
-def storyboard(entry: Entry, cells: Sequence[Cell], site: dict[str, Entry]) -> list[Slide]:
-    board = Storyboard(entry, is_lesson=any(map(_begins_a_lesson, cells)))
-    for cell in cells:
-        html = copy(cell.html)
-        mend_links(html, entry, site)
-        board.add(Cell(cell.kind, cell.tags, cell.slide_type, html))
+def deck_page(entry: Entry, cells: Sequence[Cell], site: dict[str, Entry], live: Any) -> str:
+    is_lesson = any(cell.kind == "setup" and "begin(" in cell.html.get_text() for cell in cells)
+    board = Storyboard(entry, is_lesson)
+    for cell in linked(cells, entry, site):
+        board.add(cell)
     board.end_section()
-    return board.slides
-
-
-def deck_page(entry: Entry, cells: Sequence[Cell], site: dict[str, Entry], live: Extras) -> str:
-    reveal = assets.package("reveal.js") / "dist"
-    own = Extras(
-        styles=((reveal / "reveal.css").read_text(encoding="utf-8"), web("deck.css")),
-        scripts=((reveal / "reveal.js").read_text(encoding="utf-8"), web("fit.js"), web("deck.js")),
-        licences=(("reveal.js", assets.licence("reveal.js")),),
-    )
-    formulas = (span for cell in cells for span in cell.html.select(".tex"))
+    formulas = (span for cell in cells for span in cell.html.find_all(class_="tex"))
     return SIGNATURE + document(
         "deck.html",
-        entry.language,
-        own,
-        live,
+        live=live,
         title=entry.title,
         entry=entry,
-        slides=storyboard(entry, cells, site),
+        slides=board.slides,
         definitions=[str(span) for span in formulas if DEFINITION.search(span.get_text())],
     )

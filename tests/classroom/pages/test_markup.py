@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lessons_lib.classroom.pages.markup import equations, markdown_html, without_comments
-from lessons_lib.classroom.pages.prose import leave_jupyter_out, parse, prose
+from lessons_lib.classroom.pages.prose import parse, prose
 
 ALIGNED = "\\begin{aligned}\na &= b \\\\\n- c &= d\n\\end{aligned}"
 
@@ -83,18 +83,11 @@ def test_equations_side_by_side_may_part_but_nothing_else():
         assert equations(whole) == [whole]
 
 
-@pytest.mark.parametrize(
-    ("source", "left"),
-    [
-        ("约 45 分钟。先选“运行 → 运行所有单元格”，图才会动。", "约 45 分钟。"),
-        ("See 2.1. **Choose Run → Run All Cells.** Then read.", "See 2.1. Then read."),
-        ('Read<span class="jupyter">, after a restart</span>.', "Read."),
-    ],
-)
-def test_sentences_about_jupyters_menus_are_left_out(tmp_path, source, left):
-    html = prose(source, tmp_path, {})
-    leave_jupyter_out(html)
-    assert " ".join(html.get_text().split()) == left
+def test_what_is_marked_for_jupyter_is_left_out(tmp_path):
+    source = (
+        'Read<span class="jupyter">, after a restart</span>.\n\n<span class="jupyter">Run.</span>'
+    )
+    assert str(prose(source, tmp_path, {})).strip() == "<p>Read.</p>"
 
 
 PIECES = ["$", "$$", "\\", "`", "\n", "\n\n", "<!--", "-->", "<b>", "|", "a", " ", "> ", "- ", "["]

@@ -37,6 +37,11 @@ SIDEWAYS = """() => [...document.querySelectorAll("html, main *:not(.katex *, te
     .filter((node) => node.scrollWidth > node.clientWidth + 1 && !node.matches(".tex")
         && (node.matches("html") || /auto|scroll/.test(getComputedStyle(node).overflowX)))
     .map((node) => node.tagName + ": " + node.innerText.slice(0, 60))"""
+# Those that scroll, though they have not been made as small as they may be.
+CUT_FORMULAS = """() => [...document.querySelectorAll("main .tex")]
+    .filter((node) => node.clientWidth && node.scrollWidth > node.clientWidth + 8
+        && node.style.getPropertyValue("--scale") !== "0.7")
+    .map((node) => node.innerText)"""
 BROKEN_FORMULAS = """() => [...document.querySelectorAll("main .katex-html")].filter((formula) => {
     const parts = [...formula.querySelectorAll(":scope > .katex-base")];
     const lefts = parts.map((part) => part.offsetLeft);
@@ -143,7 +148,12 @@ def test_a_lesson_reads_on_a_phone_and_speaks_of_no_menu(browser, offline, lesso
         assert not [code for code in shown if re.fullmatch(r"show\.\w+\(\)\s*", code)]
         assert not [code for code in shown if "begin(" in code]
         page.evaluate("document.querySelectorAll('main details').forEach((d) => d.open = true)")
+        page.evaluate(
+            "new Promise((done) => setTimeout(() => document.fonts.ready.then(done), 200))"
+        )
         assert page.evaluate(SIDEWAYS) == [] and page.evaluate(BROKEN_FORMULAS) == []
+        assert page.evaluate(CUT_FORMULAS) == []
+        assert not page.locator(".output pre", has_not_text=re.compile(r"\S")).count()
         assert page.locator(".tex").count() == page.locator(".tex > * .katex-html").count()
         assert not re.findall(
             "Run All|Run →|Kernel →|所有单元格|菜单|内核 →", page.inner_text("main")

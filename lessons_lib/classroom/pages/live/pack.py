@@ -1,12 +1,16 @@
 """Make the browser's Python small and quick to start. assets.py runs this once, inside Pyodide.
 
-In the present folder, it reads wheels/ and writes to python/:
-  boot.zip  the modules that Python starts with
-  rest.zst  a zip of the other standard modules and of the wheels
+In the present folder, it reads pyodide/ and wheels/, and writes what worker.js needs to python/:
+  lock, loader, glue, wasm  Pyodide's own files
+  boot                      a zip of the modules that Python starts with
+  rest                      a zip of the other standard modules and of the wheels, in Zstandard
+Each is gzipped.
 """
 
+import gzip
 import importlib
 import io
+import json
 import marshal
 import sys
 import zipfile
@@ -58,9 +62,18 @@ def pack() -> None:
         files |= compiled(wheel)
     boot = {name: content for name, content in files.items() if top(name) in started}
     rest = {name: content for name, content in files.items() if name not in boot}
+    lock = json.loads(Path("pyodide/pyodide-lock.json").read_bytes()) | {"packages": {}}
+    packed = {
+        "lock": json.dumps(lock).encode(),
+        "loader": Path("pyodide/pyodide.mjs").read_bytes(),
+        "glue": Path("pyodide/pyodide.asm.mjs").read_bytes(),
+        "wasm": Path("pyodide/pyodide.asm.wasm").read_bytes(),
+        "boot": zipped(boot),
+        "rest": zstd.compress(zipped(rest), 19),
+    }
     Path("python").mkdir()
-    Path("python/boot.zip").write_bytes(zipped(boot))
-    Path("python/rest.zst").write_bytes(zstd.compress(zipped(rest), 19))
+    for role, content in packed.items():
+        Path("python", role).write_bytes(gzip.compress(content, mtime=0))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ import sys
 import tempfile
 import zipfile
 from collections import Counter
-from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -17,13 +16,13 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from lessons_lib.classroom.pages.cells import EXERCISE, FROZEN, code_kind
 from lessons_lib.classroom.pages.live import names, runtime
+from lessons_lib.exercises.ipython import LESSON_CELL
 from lessons_lib.language import tr
 
 PATIENCE = 900  # seconds
 
 
-@cache  # a page may be written twice
-def run_trial(job: str) -> list[Any]:
+def run_trial(job: dict[str, Any]) -> list[Any]:
     """What trial.py finds for each cell."""
     with tempfile.TemporaryDirectory() as scratch:
         library, empty = Path(scratch, "library"), Path(scratch, "empty")
@@ -31,7 +30,7 @@ def run_trial(job: str) -> list[Any]:
         empty.mkdir()
         done = subprocess.run(
             [sys.executable, "-B", "-P", "-m", "lessons_lib.classroom.pages.live.trial"],
-            input=job.encode(),
+            input=json.dumps(job).encode(),
             capture_output=True,
             cwd=empty,
             env=os.environ | {"PYTHONPATH": str(library)},
@@ -57,7 +56,7 @@ def label(cell: Any) -> str:
     """What is likely to stay when an author rewrites the cell, or puts others before it."""
     if exercise := EXERCISE.search(cell.source):
         return exercise[1]
-    if not cell.id.startswith("cell-"):  # a lesson's ids change with its text; Jupyter's do not
+    if not cell.id.startswith(LESSON_CELL):  # a lesson's ids change with its text; Jupyter's do not
         return cell.id
     tree = parsed(cell.source)
     if defined := [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]:
@@ -81,7 +80,7 @@ def plan(notebook: Any, language: str) -> list[dict[str, Any]]:
     tried = [{"source": ast.unparse(parsed(c.source)), "raises": raised_by(c)} for c in cells]
     job = {"language": language, "packages": runtime.PACKAGES, "cells": tried}
     try:
-        parts = run_trial(json.dumps(job))
+        parts = run_trial(job) if cells else []
     except subprocess.SubprocessError as error:
         warning = tr("这个笔记本无法在网页里运行：", "This notebook cannot run in a page: ")
         print(warning, error, (getattr(error, "stderr", b"") or b"")[-500:], file=sys.stderr)
@@ -95,7 +94,7 @@ def plan(notebook: Any, language: str) -> list[dict[str, Any]]:
             "label": name if uses[name] == 1 else "",
             "raises": bool(raised_by(cell)),
             "onlyShows": only_shows(cell),
-            "worthRunning": code_kind(cell) != "set-up",
+            "setsUp": code_kind(cell) == "setup",
             "part": part,  # None if the cell is live
         }
         for cell, name, part in zip(cells, labels, parts, strict=True)

@@ -64,20 +64,10 @@ def as_script(content: bytes) -> bytes:
 @cache
 def pieces() -> dict[str, dict[str, bytes]]:
     """For each file that worker.js needs, the scripts that carry it gzipped, by name."""
-    pyodide = assets.package("pyodide")
-    lock = json.loads((pyodide / "pyodide-lock.json").read_bytes()) | {"packages": {}}
-    files = {
-        "lock": json.dumps(lock).encode(),
-        "loader": (pyodide / "pyodide.mjs").read_bytes(),
-        "glue": (pyodide / "pyodide.asm.mjs").read_bytes(),
-        "wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
-        "boot": assets.packed("boot.zip").read_bytes(),
-        "rest": assets.packed("rest.zst").read_bytes(),
-        "library": library(),
-    }
+    files = {path.name: path.read_bytes() for path in sorted(assets.fetched().glob("python/*"))}
+    files["library"] = gzip.compress(library(), 6, mtime=0)
     result = {}
-    for role, content in files.items():
-        packed = gzip.compress(content, 6, mtime=0)
+    for role, packed in files.items():
         scripts = [as_script(packed[k : k + PIECE]) for k in range(0, len(packed), PIECE)]
         result[role] = {f"python-{hashlib.sha256(s).hexdigest()[:12]}.js": s for s in scripts}
     return result
@@ -85,8 +75,11 @@ def pieces() -> dict[str, dict[str, bytes]]:
 
 def licences() -> str:
     """The terms of all that the runtime holds."""
-    texts = {"Pyodide": assets.licence("pyodide")}
-    texts["Python"] = "PSF License: https://docs.python.org/3/license.html"
+    about = json.loads(assets.text("pyodide/package.json"))  # it comes with no text of its licence
+    texts = {
+        "Pyodide": "{version}: {license}. Source and terms: {homepage}".format(**about),
+        "Python": "PSF License: https://docs.python.org/3/license.html",
+    }
     for wheel in assets.wheels():
         with zipfile.ZipFile(wheel) as archive:
             for name in archive.namelist():
@@ -101,7 +94,6 @@ def licences() -> str:
 
 def prepare(out: Path) -> None:
     """Write the runtime. Pages of an earlier export keep the pieces that they name."""
-    (out / FOLDER).mkdir(parents=True, exist_ok=True)
     for scripts in pieces().values():
         for name, script in scripts.items():
             write_whole(out / FOLDER / name, script)

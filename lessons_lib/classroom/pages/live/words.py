@@ -15,9 +15,15 @@ def words() -> dict[str, str]:
             "Python is running in this page: drag the points, edit the code, try the exercises.",
         ),
         "alone": tr(
-            "不能运行代码：没有加载到 runtime 文件夹。请把整个文件夹解压后再打开，或检查网络。",
-            "Code cannot run, since the runtime folder did not load. "
-            "Unzip the whole folder and open the page there, or check the connection. ",
+            "不能运行代码：这个网页旁边没有 runtime 文件夹。电脑上请先解压整个文件夹；"
+            "手机上请向老师要网址。",
+            "Code cannot run, since the runtime folder is not beside this page. On a computer, "
+            "unzip the whole folder first. On a phone, ask your teacher for the site's address. ",
+        )
+        + still,
+        "offline": tr(
+            "还不能运行代码：网络断了，或者网站上没有 runtime 文件夹。",
+            "Code cannot run yet: the connection dropped, or the site has no runtime folder. ",
         )
         + still,
         "old": tr(
@@ -42,6 +48,7 @@ def words() -> dict[str, str]:
         ),
         "retry": tr("再试一次", "Try again"),
         "editor": tr("代码。Shift+Enter 运行，Esc 离开", "Code. Shift+Enter runs it, Esc leaves"),
+        "indent": tr("缩进", "Tab"),
         "run": tr("运行", "Run"),
         "stop": tr("中止", "Stop"),
         "reset": tr("恢复原代码", "Reset code"),
@@ -49,6 +56,11 @@ def words() -> dict[str, str]:
         "waiting": tr("等待 Python……", "Waiting for Python…"),
         "running": tr("正在运行……", "Running…"),
         "notRun": tr("改动还没有运行。", "Your change has not been run yet."),
+        "done": tr("已运行，下面用到它的地方随之更新。", "Done. What uses it below follows."),
+        "unchecked": tr(
+            "少了 check(…) 那一行，答案不会被核对。",
+            "Without its line check(…), your answer is not checked.",
+        ),
         "stopped": tr(
             "已中止，你写的代码还在。是不是有个循环永远不会结束？",
             "This was stopped, and your code is still here. Is there a loop that never ends?",

@@ -2,31 +2,17 @@
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 
-let theme = document.documentElement.dataset.theme;
-setTheme(theme);
+setTheme();
 document.getElementById("theme").onclick = () => {
-  setTheme((theme = theme === "dark" ? "light" : "dark"));
-  try {
-    localStorage.setItem(THEME, theme);
-  } catch {} // then it lasts for this page only
-};
-systemIsDark.onchange = () => {
+  store("theme", (chosenTheme = document.body.dataset.theme === "dark" ? "light" : "dark"));
   setTheme();
-  theme = document.documentElement.dataset.theme;
 };
+systemIsDark.onchange = () => setTheme();
 addEventListener("beforeprint", () => setTheme("light"));
-addEventListener("afterprint", () => setTheme(theme));
-
-function passedExercises() {
-  try {
-    return new Set(JSON.parse(stored("hyperplane-lessons:passed")).passed);
-  } catch {
-    return new Set();
-  }
-}
+addEventListener("afterprint", () => setTheme());
 
 function showProgress() {
-  const passed = passedExercises();
+  const passed = new Set(storedList("passed", "passed"));
   let furthest;
   for (const mark of all(".progress")) {
     const exercises = mark.dataset.exercises.split(" ").filter(Boolean);

@@ -1,16 +1,9 @@
 // Dark or light, before the first paint: her choice, or else the system's.
 
-const THEME = "hyperplane-lessons:theme", systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+let chosenTheme = stored("theme");
 
-function stored(key) {
-  try {
-    return localStorage.getItem(key);
-  } catch {
-    return null; // a browser may deny storage
-  }
-}
-
-function setTheme(theme = stored(THEME) ?? (systemIsDark.matches ? "dark" : "light")) {
+function setTheme(theme = chosenTheme ?? (systemIsDark.matches ? "dark" : "light")) {
   document.documentElement.dataset.theme = theme;
   if (document.body) document.body.dataset.theme = theme; // widgets watch the body
 }
