@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import threading
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -141,6 +142,25 @@ def test_a_finger_and_the_keys_drag_and_moves_never_queue(page, mine):
     expect(canvas).to_have_attribute("aria-label", re.compile(r"None at \[.* 4\.\]"))
 
 
+def test_a_thumb_can_fill_in_a_blank_and_a_double_tap_counts_once(page, mine):
+    opened(page, mine)
+    box, area = cell(page, "exercise"), text(page, "exercise")
+    blank = box.locator(".token", has_text=".").first
+    blank.scroll_into_view_if_needed()
+    place = blank.bounding_box()
+    page.touchscreen.tap(place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)
+    page.keyboard.insert_text("0。6")
+    box.get_by_role("button", name="*").tap()
+    page.keyboard.insert_text("2")
+    assert area.input_value().startswith("distance = 0。6*2\n")
+    assert "✓" in run(page, "exercise")
+    assert run(page, "exercise", "1.2") == "1.2" and "is not checked" in box.inner_text()
+    box.locator(".reset").dblclick()
+    assert area.input_value() == CELLS["exercise"]
+    run(page, "rule")
+    assert "Done" in cell(page, "rule").inner_text()
+
+
 def test_her_work_survives_a_reload_and_a_new_export(page, mine, tmp_path):
     shutil.copytree(mine.parents[1], tmp_path / "site")
     opened(page, tmp_path / "site/en/mine.html")
@@ -256,33 +276,71 @@ def test_a_crash_is_not_repeated_but_leaving_is_no_crash(page, mine):
     works_without_python(opened(page.context.new_page(), mine, "off"), "last time")
 
 
-def test_on_a_slow_line_the_page_works_first_and_asks_only_its_own_site(page, mine):
-    arrive, asked = threading.Event(), []
-    last = max((mine.parents[1] / "runtime").glob("*.js")).name
+HIDDEN = """hidden => {
+    Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 
-    class Slow(SimpleHTTPRequestHandler):
+
+def test_a_tab_that_sleeps_while_python_starts_has_not_crashed(page, mine):
+    page.add_init_script("""window.post = Worker.prototype.postMessage;
+        Worker.prototype.postMessage = function () { window.worker = this; }""")
+    opened(page, mine, "starting")
+    page.evaluate(HIDDEN, True)
+    assert page.evaluate("localStorage.length") == 0  # so the phone may end the tab
+    page.evaluate("Worker.prototype.postMessage = post; worker.onerror({message: 'ended'})")
+    settle(page, "off")
+    page.evaluate(HIDDEN, False)
+    settle(page)
+
+
+@contextmanager
+def served(folder, lets_through):
+    """A site's address. Its last piece of Python comes when, and if, `lets_through()` says so."""
+    last = max((folder / "runtime").glob("*.js")).name
+
+    class Line(SimpleHTTPRequestHandler):
         def do_GET(self):
-            if self.path.endswith(last):
-                arrive.wait(PATIENCE / 1000)
-            super().do_GET()
+            if not self.path.endswith(last) or lets_through():
+                super().do_GET()
 
         def log_message(self, *arguments):
             pass
 
-    handler = partial(Slow, directory=mine.parents[1])
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Line, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        site = f"http://127.0.0.1:{server.server_port}/"
-        page.context.on("request", lambda request: asked.append(request.url))
         try:
-            page.goto(site + "en/mine.html", wait_until="domcontentloaded")
-            expect(page.locator("#live-status progress[value^='0.9']")).to_be_visible()
-            works_without_python(page, "Loading")
-            text(page, "value").fill("rule(4)")
-            text(page, "value").press("Shift+Enter")
-            arrive.set()
-            expect(cell(page, "value").locator(".outputs")).to_have_text("40")
+            yield f"http://127.0.0.1:{server.server_port}/"
         finally:
-            arrive.set()
             server.shutdown()
+
+
+def test_on_a_slow_line_the_page_works_first_and_asks_only_its_own_site(page, mine):
+    arrive, asked = threading.Event(), []
+    page.context.on("request", lambda request: asked.append(request.url))
+    with served(mine.parents[1], lambda: arrive.wait(PATIENCE / 1000)) as site:
+        page.goto(site + "en/mine.html", wait_until="domcontentloaded")
+        settle(page, "loading")
+        works_without_python(page, "Loading")
+        text(page, "scratch").fill("rule(4)")
+        text(page, "scratch").press("Shift+Enter")
+        expect(page.locator("#live-status progress[value^='0.9']")).to_be_in_viewport()
+        arrive.set()
+        expect(cell(page, "scratch").locator(".outputs")).to_have_text("40")
     assert asked and all(url.startswith((site, "data:")) for url in asked)
+
+
+@pytest.mark.parametrize("cue", ["the line is back", "she runs a cell"])
+def test_after_a_dropped_line_python_loads_with_no_reload(page, mine, cue):
+    line = threading.Event()
+    with served(mine.parents[1], line.is_set) as site:
+        page.goto(site + "en/mine.html")
+        settle(page, "off")
+        works_without_python(page, "connection dropped")
+        line.set()
+        if cue == "the line is back":
+            page.context.set_offline(True)
+            page.context.set_offline(False)
+        else:
+            cell(page, "value").locator(".run").tap()
+        settle(page, "starting")

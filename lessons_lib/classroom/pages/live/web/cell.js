@@ -44,14 +44,16 @@ class Cell {
     if (!this.editor) return;
     const off = document.documentElement.dataset.python === "off";
     const notes = [
-      this.asked && off && document.getElementById("live-status")?.firstChild.textContent,
+      this.asked && off && statusLine.firstChild.textContent,
       this.running != null ? words.running : this.asked && !off && words.waiting,
       !this.asked && this.text !== (this.tried ?? this.ran) && words.notRun,
+      this.done && this.text === this.ran && !this.outputs.children.length && words.done,
+      this.el.dataset.exercise && !/check\s*[(（]/.test(this.text) && words.unchecked,
       this.rewritten && words.rewritten,
       this.unkept && words.unkept,
     ];
-    this.editor.text = this.text;
     this.editor.show({
+      text: this.text,
       note: notes.filter(Boolean).join(" "),
       reset: this.edited ? words.reset : this.discarded != null ? words.undoReset : "",
       stoppable: this.slow,
@@ -59,11 +61,11 @@ class Cell {
   }
 
   sayNotLive() {
-    if (this.outputs && !this.el.querySelector(".not-live")) addNote(this.el, words.notLive).classList.add("not-live");
+    if (this.outputs && !this.el.querySelector(".not-live")) add(this.el, "p", { className: "note not-live", textContent: words.notLive });
   }
 
   showError(text) {
-    this.show([{ html: Object.assign(document.createElement("pre"), { className: "error", textContent: text }).outerHTML }]);
+    this.show([{ html: element("pre", { className: "error", textContent: text }).outerHTML }]);
   }
 
   // Replace the outputs. A widget keeps its element, so the old picture stays until the new one is drawn.
@@ -72,8 +74,8 @@ class Cell {
     const serial = ++this.shown, spare = [...this.outputs.querySelectorAll("[data-packed], [data-live]")];
     const drawn = [];
     const boxes = outputs.map(({ html, demo, setup }) => {
-      if (html !== undefined) return Object.assign(document.createElement("div"), { className: "output", innerHTML: html });
-      const el = spare.shift() ?? add(Object.assign(document.createElement("div"), { className: "output" }), "div");
+      if (html !== undefined) return element("div", { className: "output", innerHTML: html });
+      const el = spare.shift() ?? add(element("div", { className: "output" }), "div");
       const box = el.closest(".output"), wanted = () => serial === this.shown;
       drawn.push(enliven(el, setup, (request) => askDemo(demo, request), wanted).then(
         () => box.querySelector(":scope > .note")?.remove(),
@@ -86,6 +88,8 @@ class Cell {
       if (this.outputs.children[k] !== box) this.outputs.insertBefore(box, this.outputs.children[k] ?? null);
       if (box.querySelector(".tex")) window.typeset?.(box);
     });
+    window.fitWide?.();
+    this.refresh();
     return Promise.all(drawn);
   }
 }

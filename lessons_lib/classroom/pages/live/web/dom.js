@@ -2,19 +2,17 @@
 
 const lesson = JSON.parse(document.getElementById("live-data").textContent), { words } = lesson;
 
-function add(parent, tag, properties = {}) {
-  return parent.appendChild(Object.assign(document.createElement(tag), properties));
-}
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const add = (parent, tag, properties) => parent.appendChild(element(tag, properties));
 
-const addButton = (parent, textContent, onclick, className = "") =>
-  add(parent, "button", { type: "button", textContent, onclick, className });
+// The second tap of a double tap does nothing: it would undo a reset, or download twice.
+const addButton = (parent, textContent, act, className = "") =>
+  add(parent, "button", { type: "button", textContent, className, onclick: (event) => event.detail < 2 && act() });
 
-const addNote = (parent, textContent) => add(parent, "p", { className: "note", textContent });
+const statusLine = document.getElementById("live-status");
 
 // The one line about Python. Its state is also on <html>, as data-python.
 function tell(state, text) {
-  const line = document.getElementById("live-status") ?? document.createElement("p");
   document.documentElement.dataset.python = state;
-  if (text !== undefined) line.textContent = text;
-  return line;
+  if (text !== undefined) statusLine.textContent = text;
 }

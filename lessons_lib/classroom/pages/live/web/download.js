@@ -9,14 +9,14 @@ function downloadNotebook(cells, leftovers) {
   }
   const file = new Blob([JSON.stringify(notebook, null, 1)], { type: "application/x-ipynb+json" });
   const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download: `${lesson.name}.ipynb` }).click();
+  element("a", { href, download: `${lesson.name}.ipynb` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
 function showLeftovers(leftovers) {
   if (!leftovers.length) return;
-  const fold = Object.assign(document.createElement("details"), { className: "leftovers" });
+  const fold = element("details", { className: "leftovers" });
   add(fold, "summary", { textContent: words.leftovers });
   for (const { text } of leftovers) add(fold, "pre", { textContent: text });
-  document.getElementById("live-status")?.after(fold);
+  statusLine.after(fold);
 }

@@ -1,23 +1,29 @@
 // A cell's editor and its buttons.
 
+// What a phone's keyboard lacks, or keeps on its third page.
+const TOUCH_KEYS = ["    ", "(", ")", "[", "]", "=", "*", "@", "_"];
+
 class Editor {
   // `actions` has type(text), run(), stop() and reset().
   constructor(box, text, actions) {
     const { createEditor, defaultKeymap, editHistory, editorCommands } = codeEditor;
     box.replaceChildren();
     box.classList.add("editing");
-    const options = { language: "python", value: text, tabSize: 4, wordWrap: true, lineNumbers: false };
+    // The lines' numbers tell a wrapped line from a new one, and errors name them.
+    const options = { language: "python", value: text, tabSize: 4, wordWrap: true, lineNumbers: true };
     this.editor = createEditor(box, options, editorCommands(defaultKeymap, []), editHistory());
     this.editor.on("update", actions.type);
-    this.editor.textarea.setAttribute("aria-label", words.editor);
+    const { textarea, container } = this.editor;
+    textarea.setAttribute("aria-label", words.editor);
+    textarea.addEventListener("click", () => this.selectBlank());
+    textarea.addEventListener("focus", () => this.offerKeys(), { once: true });
     const bar = add(box, "div", { className: "cell-bar" });
-    this.run = addButton(bar, words.run, () => actions.run(), "run");
-    this.stop = addButton(bar, words.stop, actions.stop, "stop");
+    this.run = addButton(bar, words.run, actions.run, "run");
     this.reset = addButton(bar, words.reset, actions.reset, "reset");
-    this.note = add(bar, "span", { className: "note" });
-    this.note.setAttribute("role", "status");
+    this.stop = addButton(bar, words.stop, actions.stop, "stop");
+    this.note = add(bar, "span", { className: "note", role: "status" });
     this.run.title = "Shift+Enter";
-    this.editor.container.addEventListener("keydown", (event) => {
+    container.addEventListener("keydown", (event) => {
       if (event.isComposing) return;
       if (event.key === "Enter" && (event.shiftKey || event.ctrlKey || event.metaKey)) actions.run();
       else if (event.key === "Escape") this.run.focus(); // Tab indents, so this is the way out
@@ -27,11 +33,24 @@ class Editor {
     }, true);
   }
 
-  set text(value) {
-    if (value !== this.editor.value) this.editor.setOptions({ value });
+  // A tap on `...` selects it, so that her answer takes its place.
+  selectBlank() {
+    const { textarea } = this.editor, { value, selectionStart: caret, selectionEnd } = textarea;
+    const start = value.indexOf("...", caret - 3);
+    if (caret === selectionEnd && start >= 0 && start <= caret) textarea.setSelectionRange(start, start + 3);
   }
 
-  show({ note, reset, stoppable }) {
+  offerKeys() {
+    const row = element("div", { className: "touch-keys", onmousedown: (event) => event.preventDefault() });
+    for (const key of TOUCH_KEYS) {
+      const onclick = () => codeEditor.insertText(this.editor, key);
+      add(row, "button", { type: "button", textContent: key.trim() || words.indent, onclick });
+    }
+    this.editor.container.after(row);
+  }
+
+  show({ text, note, reset, stoppable }) {
+    if (text !== this.editor.value) this.editor.setOptions({ value: text });
     if (this.note.textContent !== note) this.note.textContent = note;
     Object.assign(this.reset, { textContent: reset, hidden: !reset });
     this.stop.hidden = !stoppable;

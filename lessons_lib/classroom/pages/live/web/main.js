@@ -23,7 +23,7 @@ function followOtherTab() {
   }
 }
 
-function offerEditing() {
+function offerEditing(tools) {
   const leftovers = restoreEdits();
   showLeftovers(leftovers);
   for (const cell of cells) {
@@ -31,42 +31,23 @@ function offerEditing() {
     if (cell.live) cell.makeEditable(actions);
     else if (lesson.live) cell.sayNotLive();
   }
-  const tools = document.getElementById("live-tools");
-  if (tools) addButton(tools, words.download, () => downloadNotebook(cells, leftovers), "download");
-  window.addEventListener("storage", ({ key }) => key === EDITS && followOtherTab());
+  addButton(tools, words.download, () => downloadNotebook(cells, leftovers), "download");
+  watchStored(EDITS, followOtherTab);
   window.addEventListener("beforeunload", (event) => {
     if (cells.some((cell) => cell.unkept && cell.edited)) event.preventDefault();
   });
 }
 
-async function startPython() {
-  const bar = add(tell("loading", words.loading), "progress", { value: 0 });
-  let files;
-  try {
-    files = await loadRuntime((share) => { bar.value = share; });
-  } catch {
-    return runner.giveUp(words.alone, location.protocol !== "file:" && startPython);
-  }
-  runner.start(files);
-}
-
-// The mark may be that of another tab, which will clear it in a moment.
-function waitAfterCrash() {
-  const retry = () => {
-    window.removeEventListener("storage", cleared);
-    startPython();
-  };
-  const cleared = ({ key, newValue }) => key === crashMark.key && !newValue && retry();
-  window.addEventListener("storage", cleared);
-  runner.giveUp(words.crashed, retry);
-}
-
 const thawed = Promise.allSettled([...document.querySelectorAll("[data-packed]")].map(thaw));
-if (lesson.notebook && !document.body.classList.contains("deck")) offerEditing();
-window.addEventListener("pagehide", () => runner.markRisk(false));
+const tools = document.getElementById("live-tools"); // only a lesson's page has them
+if (tools) offerEditing(tools);
 thawed.then(() => {
   if (!lesson.live) runner.giveUp(words.nothingLive);
   else if (!browserIsRecent()) runner.giveUp(words.old);
-  else if (crashMark.isSet()) waitAfterCrash();
-  else startPython();
+  else if (stored(crashMark.key)) runner.giveUp(words.crashed, () => runner.load());
+  else runner.load();
 });
+// The mark may be that of another tab, which will clear it in a moment.
+watchStored(crashMark.key, (mark) => !mark && runner.excuse === words.crashed && runner.retry?.());
+addEventListener("online", () => runner.excuse === words.offline && runner.retry?.());
+document.addEventListener("visibilitychange", () => runner.wake());

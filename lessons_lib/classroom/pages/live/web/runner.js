@@ -9,44 +9,64 @@ class Runner {
     Object.assign(this, { cells, requests: [], drawing: 0 });
   }
 
-  async start(files = this.files) {
-    Object.assign(this, { files, risky: true, excuse: words.starting });
+  async load() {
+    tell("loading", words.loading);
+    this.retry = null;
+    const bar = add(statusLine, "progress", { value: 0 });
+    try {
+      this.files = await loadRuntime((share) => { bar.value = share; });
+    } catch {
+      return location.protocol === "file:" ? this.giveUp(words.alone) : this.giveUp(words.offline, () => this.load());
+    }
+    this.start();
+  }
+
+  async start() {
+    Object.assign(this, { retry: null, slept: document.hidden, excuse: words.starting });
     tell("starting", words.starting);
-    crashMark.set();
+    add(statusLine, "progress");
+    crashMark.risk(true);
     const python = new Python();
     try {
-      await python.start(files);
+      await python.start(this.files);
     } catch (error) {
-      this.risky = false; // the mark stays
       python.end();
-      return this.giveUp(words.failed, () => this.start(), error.message);
+      return this.fail(error);
     }
-    this.markRisk(false);
+    crashMark.risk(false);
     this.python = python;
     for (const cell of this.cells) cell.stale = !cell.halted;
     tell("busy", words.live);
     this.work();
   }
 
+  // A sleeping tab's time runs out, and its worker may be ended. That is worth one more try on waking.
+  fail(error) {
+    if (this.slept) crashMark.risk(false);
+    else crashMark.leave();
+    this.giveUp(words.failed, () => this.start(), error.message);
+    this.wake();
+  }
+
+  wake() {
+    if (document.hidden) this.slept = this.slept || !this.retry;
+    else if (this.slept) this.retry?.();
+  }
+
   // Leave the page as it came, with one line that says why.
   giveUp(why, retry, detail = "") {
-    const line = tell("off", why);
-    line.title = detail;
-    this.excuse = why;
-    if (retry) addButton(line, words.retry, retry);
+    tell("off", why);
+    statusLine.title = detail;
+    Object.assign(this, { excuse: why, retry });
+    if (retry) addButton(statusLine, words.retry, retry);
     for (const cell of this.cells) cell.refresh();
   }
 
-  markRisk(risky) {
-    if (risky) crashMark.set();
-    else if (this.risky) crashMark.clear();
-    this.risky = risky;
-  }
-
   run(cell) {
-    if (cell.running === cell.text) return; // a double click
+    if (cell.running === cell.text) return;
     cell.asked = true;
     if (this.python) tell("busy");
+    this.retry?.(); // the line that offers this is far above
     cell.refresh();
     this.work();
   }
@@ -105,13 +125,13 @@ class Runner {
     cell.runningNew = hers && source !== cell.ran;
     cell.refresh();
     tell("busy");
-    this.markRisk(edited);
+    crashMark.risk(edited);
     let reply;
     try {
       reply = await this.python.ask({ cell: cell.index, source, edited, lost: cell.part?.lost ?? [] }, edited);
     } finally {
       clearTimeout(timer);
-      this.markRisk(false);
+      crashMark.risk(false);
       Object.assign(cell, { running: null, slow: false, stale: false });
       cell.refresh();
     }
@@ -122,7 +142,7 @@ class Runner {
   }
 
   accept(cell, source) {
-    cell.ran = source;
+    Object.assign(cell, { ran: source, done: true });
     cell.keep?.();
     cell.refresh();
     for (const below of this.cells.slice(cell.index + 1)) {
@@ -155,8 +175,7 @@ class Runner {
       cell.showError(words.stopped);
       this.start();
     } else {
-      crashMark.set();
-      this.giveUp(words.failed, () => this.start(), error.message);
+      this.fail(error);
     }
     for (const { reject } of requests) reject(new Error(this.excuse));
   }

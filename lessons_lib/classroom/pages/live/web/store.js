@@ -1,4 +1,4 @@
-// What the browser keeps for the student. Every tab shares it, so each change starts from a fresh read.
+// What the browser keeps for the student, through web/storage.js.
 //
 //   hyperplane-lessons:edits:LANGUAGE/NAME   {version: 1, edits: [{original, nth, label, text, ran}]}
 //   hyperplane-lessons:passed                {version: 1, passed: ["01a", ...]}
@@ -6,19 +6,7 @@
 // `original` is the lesson's text of the cell, `nth` counts the cells with that text, and `label` is
 // from plan.py. `text` is hers, and `ran` is the last text that ran to its end.
 
-const VERSION = 1, PREFIX = "hyperplane-lessons:";
-const EDITS = `${PREFIX}edits:${lesson.language}/${lesson.name}`;
-
-// The list under a key. Throws if storage is denied, or holds what this page must not overwrite.
-function storedList(key, field) {
-  const stored = JSON.parse(localStorage.getItem(key)) ?? { version: VERSION, [field]: [] };
-  if (stored.version !== VERSION || !Array.isArray(stored[field])) throw new Error(`Cannot read ${key}`);
-  return stored[field];
-}
-
-function storeList(key, field, list) {
-  localStorage.setItem(key, JSON.stringify({ version: VERSION, [field]: list }));
-}
+const EDITS = `edits:${lesson.language}/${lesson.name}`;
 
 // Each cell's edit, and the edits whose cells are gone. The surest signs are tried first.
 function matchEdits(edits, cells) {
@@ -39,49 +27,36 @@ function matchEdits(edits, cells) {
   return { found, left };
 }
 
-function loadEdits(cells) {
-  try {
-    return matchEdits(storedList(EDITS, "edits"), cells);
-  } catch {
-    return { found: new Map(), left: [] };
-  }
-}
+const loadEdits = (cells) => matchEdits(storedList(EDITS, "edits") ?? [], cells);
 
 // Whether it could be kept.
 function saveEdit(cell, cells) {
-  try {
-    const { found, left } = matchEdits(storedList(EDITS, "edits"), cells);
+  return changeList(EDITS, "edits", (edits) => {
+    const { found, left } = matchEdits(edits, cells);
     const { original, nth, label, text, ran } = cell;
     if (text === original && ran === original) found.delete(cell);
     else found.set(cell, { original, nth, label, text, ran });
-    storeList(EDITS, "edits", [...found.values(), ...left]);
-    return true;
-  } catch {
-    return false;
-  }
+    return [...found.values(), ...left];
+  });
 }
 
 function savePassed(exercise) {
-  try {
-    const key = `${PREFIX}passed`;
-    storeList(key, "passed", [...new Set([...storedList(key, "passed"), exercise])]);
-    window.dispatchEvent(new Event("passed"));
-  } catch {
-    // The cell's editor has said that nothing is kept.
-  }
+  changeList("passed", "passed", (passed) => [...new Set([...passed, exercise])]);
+  dispatchEvent(new Event("passed"));
 }
 
-// A mark that stays behind if Python fails to start or crashes the tab, so that it is not tried again unasked.
+// A mark that stays behind if Python fails to start or crashes the tab, so that it is not tried again
+// unasked. It is down while the tab is hidden, since a phone ends hidden tabs for no fault of theirs.
 const crashMark = {
-  key: `${PREFIX}python-at-work`,
-  use(action) {
-    try {
-      return action(localStorage);
-    } catch {
-      return null;
-    }
+  key: "python-at-work",
+  risk(risky) {
+    if (risky || this.risky) store(this.key, risky && !document.hidden ? "1" : null);
+    this.risky = risky;
   },
-  isSet() { return !!this.use((storage) => storage.getItem(this.key)); },
-  set() { this.use((storage) => storage.setItem(this.key, "1")); },
-  clear() { this.use((storage) => storage.removeItem(this.key)); },
+  leave() {
+    store(this.key, "1");
+    this.risky = false;
+  },
 };
+document.addEventListener("visibilitychange", () => crashMark.risk(crashMark.risky));
+addEventListener("pagehide", () => crashMark.risk(false));
