@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lessons_lib.language import tr
 from lessons_lib.worked.given import in_ascii, read_number
+from lessons_lib.worked.terms import in_text
 
 Value = tuple[Fraction, ...]  # a matrix goes row by row, and points count from 1
 Typed = Sequence[Fraction | float]  # a decimal is a float, for it may have been rounded
@@ -15,11 +16,13 @@ MOST_CHARACTERS = 400
 NAME = re.compile(r"[^\W\d][\w*^]*(\([\w, ]+\))? ?[=:≈]|≈")  # "w =", "α1:" or "K(x1, x2) ="
 TRANSPOSE = re.compile(r"(?<=[)\]])(\^?[Tt]|')")
 POINT_NAME = re.compile(r"[xX点]_?(?=[0-9])")
+COORDINATES = re.compile(r"[0-9].*\(.*,|,.*\).*[0-9]")  # "x1 = (3, 3)" or "(3, 3), (1, 1)"
 BETWEEN_NUMBERS = re.compile(r"(?:[ ,;|()\[\]{}→和]|->|and)+")
 
 
 def with_commas(value: Value) -> str:
-    return ", ".join(map(str, value))
+    """With true minus signs, since Word would break a line after a hyphen."""
+    return ", ".join(map(in_text, value))
 
 
 def agrees(given: Fraction | float, right: Fraction) -> bool:
@@ -69,7 +72,10 @@ class Part:
         """The numbers in a text; none unless they are of this part's kind and count."""
         if len(text) > MOST_CHARACTERS:
             return []
-        text = TRANSPOSE.sub("", NAME.sub(" ", in_ascii(text))).rstrip(". ")
+        text = in_ascii(text)
+        if self.holds_points and COORDINATES.search(text):  # or they would pass for points' numbers
+            return []
+        text = TRANSPOSE.sub("", NAME.sub(" ", text)).rstrip(". ")
         if self.holds_points:
             digits = BETWEEN_NUMBERS.sub("", POINT_NAME.sub("", text))  # a question has under ten
             return list(map(Fraction, digits)) if re.fullmatch("[0-9]+", digits) else []

@@ -114,9 +114,11 @@ class Preselect(Solution):
             "and class 2's least (1 if it has none) are",
         )
         board.show(equal(r"\frac{D_1}{D}", D1), equal(r"\frac{D_2}{D}", D2))
-        zh, en = ("间隙", "leave a gap") if D1 <= D2 else ("重叠", "overlap")
+        zh, en = ("之间有间隙", "leave a gap") if D1 < D2 else ("有重叠", "overlap")
+        if D1 == D2:
+            zh, en = "恰好相接", "just touch"
         board.say(
-            rf"两类之间有{zh}。"
+            rf"两类{zh}。"
             rf"把这一段的两端各向本侧的中心扩出 $\lambda$ 倍，${given}$，得到保留带的两端：",
             rf"The classes {en}. Move each end of that stretch $\lambda$ of the way to the centre "
             f"on its side, with ${given}$:",

@@ -10,7 +10,7 @@ from pathlib import Path
 from string import punctuation
 from tempfile import TemporaryDirectory
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from lessons_lib.language import tr
 from lessons_lib.worked.given import Refusal
@@ -75,12 +75,14 @@ def word_file(markdown: str) -> bytes:
         )
         with ZipFile(f"{folder}/draft.docx") as draft:
             files = {name: draft.read(name) for name in draft.namelist()}
-    body, styles = "word/document.xml", "word/styles.xml"
+    body, styles, about = "word/document.xml", "word/styles.xml", "docProps/core.xml"
     files[body] = files[body].replace(b"</w:sectPr>", f"{A4}</w:sectPr>".encode())
     files[styles] = re.sub(rb"<w:color [^>]*>", b"", files[styles])
-    with ZipFile(docx := BytesIO(), "w", ZIP_DEFLATED) as word:
+    # With no dates in it, the same text gives the same file, which is then not taken for edited.
+    files[about] = re.sub(rb"<dcterms:(created|modified).*?</dcterms:\1>", b"", files[about])
+    with ZipFile(docx := BytesIO(), "w") as word:
         for name, content in files.items():
-            word.writestr(name, content)
+            word.writestr(ZipInfo(name), content, ZIP_DEFLATED)
     return docx.getvalue()
 
 

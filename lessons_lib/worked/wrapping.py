@@ -4,17 +4,23 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-PAPER, PHONE = 60, 34  # about how many digits fit across
+PAPER, PHONE = 60, 30  # about how many digits fit across
 SHORT = 4  # a name no wider than this is never left alone on a line
 CONTINUED = r"\text{ }"  # LibreOffice takes a line that begins with a sign for an error
 OPENING, CLOSING = ("{", r"\begin", r"\left"), ("}", r"\end", r"\right")
+
+
+def _script(found: re.Match[str]) -> str:
+    """The room of a subscript or a power: one digit, or two if it has several signs."""
+    return "." if len(re.sub(r"\\[a-z]+|[{}()]", "", found[1])) <= 1 else ".."
 
 
 @lru_cache(4096)
 def width(formula: str) -> int:
     """Roughly how many digits wide a formula is set."""
     text = re.sub(r"\\(left|right|mathrm|mathsf)(?![a-z])", "", formula)
-    text = re.sub(r"[_^](\{([^{}]|\{[^{}]*\})*\}|\w)", ".", text)
+    text = re.sub(r"\\(min|max|det)", r"\1.", text)
+    text = re.sub(r"[_^](\{([^{}]|\{[^{}]*\})*\}|\w)", _script, text)
     text = re.sub(r"[-+=<>&]|\\(times|cdot|leftarrow|le|ge)(?![a-z])", "..", text)
     while fraction := re.search(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", text):
         text = text.replace(fraction[0], max(fraction.groups(), key=len) + ".")

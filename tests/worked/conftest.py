@@ -99,8 +99,8 @@ class Expression:
                 rows += [[]] if mark == r"\\" else []
                 rows[-1].append(self.sum())
             return np.array(rows).squeeze()[()]
-        if token in ("g", "k_1", "k_2") and self.peek() == "(":
-            return self.reader.function(token, self.atom())
+        if token == "g" and self.peek() == "(":
+            return self.reader.g(self.atom())
         return self.reader.value(token)
 
     def summed(self, letter):
@@ -131,12 +131,9 @@ class Reader:
         product = sum(np.atleast_1d(x * z))
         return (product + 1) ** self.power if self.power else product
 
-    def function(self, name, x):
+    def g(self, x):
         values = np.array([self.kernel(x, z) for z in self.X])
-        if name == "g":
-            return values @ (self.value(r"\alpha") * self.y) + self.value("b")
-        members = values[self.y == (-1 if name == "k_1" else 1)]
-        return members.sum() / len(members)
+        return values @ (self.value(r"\alpha") * self.y) + self.value("b")
 
     def value(self, name):
         name = re.sub(r"_\{(\d)\}", r"_\1", name)
@@ -170,9 +167,6 @@ class Reader:
     def evaluate(self, text):
         if text.startswith("["):  # the definition of a Gram matrix
             return self.K.squeeze()[()]
-        if found := re.fullmatch(r"m_(\d)\\cdot m_(\d)", text):
-            block = self.K[np.ix_(*(self.y == 2 * int(g) - 3 for g in found.groups()))]
-            return block.sum() / block.size
         expression = Expression(re.sub(r"\\\|(.+?)\\\|\^2", r"((\1)\\cdot(\1))", text), self)
         value = expression.sum()
         assert not expression.tokens, text
@@ -226,7 +220,7 @@ class Reader:
         """A formula in the coordinates of x must give the model's score at any x."""
         x = np.array([Fraction(7, 3), Fraction(-5, 11), Fraction(13)])[: self.X.shape[1]]
         b = -self.known["c_0"] if "c_0" in self.known else self.known["b"]
-        score = self.function("g", x) if self.power else np.sum(self.known["w"] * x) + b
+        score = self.g(x) if self.power else np.sum(self.known["w"] * x) + b
         numbers = re.sub(r"x(?:\^\{\((\d)\)\})?", lambda m: in_tex(x[int(m[1] or 1) - 1]), text)
         assert self.evaluate(numbers) == score, text
 
@@ -246,7 +240,7 @@ def formulas(markdown):
     markdown = re.sub(r"\\text\{([()])\}", r"\1", markdown)
     for block, inline in re.findall(r"\$\$(.+?)\$\$|\$(.+?)\$", markdown):
         text = re.sub(r"\\left(?!arrow)|\\right|\\Big[lr]", "", block or inline)
-        text = re.sub(r"\\frac\{(D_\d)\}\{D\}", r"\1", text).replace("D^2", "D_0")
+        text = re.sub(r"\\frac\{(D_\d)\}\{D\}", r"\1", text)
         text = re.sub(
             r"\\frac\{2\}\{\\\|w\\\|\}=\\frac\{2\}\{\\sqrt\{(.*)\}\}", r"\\|w\\|^2=\1", text
         )

@@ -100,8 +100,8 @@ def test_mistakes_made_by_hand():
     # Step 1 gives α = (1/2, 0, 1/2) and b = -1. Then E₂ = 4, η = 4, and α₁ goes to 3/2 unclipped.
     smo = stored_least("smo", [(1, 2), (1, 4), (1, 0)], [1, -1, -1], C="1", pairs=[[0, 2], [1, 0]])
     assert right(smo) == {
-        "first": "1/2, 0, 1/2, -1", "errors": "4, 0", "range": "1/2, 1", "unclipped": "3/2",
-        "alpha": "1, 1/2, 1/2", "b": "-1",
+        "first": "1/2, 0, 1/2, −1", "errors": "4, 0", "range": "1/2, 1", "unclipped": "3/2",
+        "alpha": "1, 1/2, 1/2", "b": "−1",
     }  # fmt: skip
     assert smo.judge({"alpha": "3/2, 1, 1/2"}).mistakes == ("smo.no_clip",)
     assert smo.judge({"unclipped": "-1/2"}).mistakes == ("smo.direction",)
@@ -158,7 +158,12 @@ SET = Part("support", "set", 1, value=(F(1), F(3)))
         (LARGE, "right", ["40.3", "40.33", "40.333"]),
         (LARGE, "wrong", ["40", "40.2", "40.4", "40.5"]),
         (SEQUENCE, "wrong", ["3,1,3", "1,3", "1,3,3,3"]),
-        (SET, "right", ["3, 1", "{x1, x3}", "x₁和x₃"]),
+        (SET, "right", ["3, 1", "{x1, x3}", "x₁和x₃", "(1, 3)", "(1)(3)"]),
+        (
+            SET,
+            "unreadable",
+            ["(3, 3), (1, 1)", "（4，2）（0，3）", "x1 = (1, 3)", "x1(4,2), x3(0,3)"],
+        ),
         (SET, "wrong", ["1", "1,2,3"]),
         (SET, "unreadable", ["none", "1.3", "-1, 3", "1/3"]),
     ],

@@ -13,6 +13,7 @@ from lessons_lib.views.scene import Line
 from lessons_lib.worked import METHODS, TOPICS, question, solve
 from lessons_lib.worked.pictures import image
 from lessons_lib.worked.saving import escape_markdown, printable, save_markdown
+from lessons_lib.worked.wrapping import PHONE
 
 BOOK = [(3, 3), (4, 3), (1, 1)], [1, 1, -1]
 SETS = {
@@ -103,8 +104,20 @@ def test_word_has_an_editable_equation_for_each_formula(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.docx") as word:
         body = word.read("word/document.xml").decode()
         assert any(name.endswith(".png") for name in word.namelist())
+        assert {member.date_time[0] for member in word.infolist()} == {1980}
+        assert b"<dcterms:" not in word.read("docProps/core.xml")
     assert body.count("<m:oMath>") == len(re.findall(r"\$\$.+?\$\$|\$.+?\$", text))
     assert "$" not in body and "**" not in body and body.count('<w:pgSz w:w="11906"') == 1
+
+
+@pytest.mark.slow
+def test_the_questions_formulas_fit_a_phone(browser):
+    workings = (question(t, seed).solution.working(PHONE) for t in TOPICS for seed in range(3))
+    with browser.new_context(viewport={"width": 360, "height": 720}) as context:
+        page = context.new_page()
+        page.set_content(printable("\n".join(workings)))
+        cut = "all => all.filter((f) => f.scrollWidth > f.clientWidth).map((f) => f.textContent)"
+        assert page.eval_on_selector_all(".math.block", cut) == []
 
 
 @pytest.mark.slow

@@ -242,6 +242,8 @@ def test_preselections_table_gives_each_points_fate():
     s = solve([-4, -1, 2, 3, 6, 8, 12, 14], [-1] * 4 + [1] * 4, "preselect")
     assert [row[2] for row in table_of(s)] == ["dropped"] * 2 + ["kept"] * 4 + ["dropped"] * 2
     assert "leave a gap" in s.markdown and "overlap" not in s.markdown
+    assert "just touch" in solve([0, 2, 2, 4], [-1, -1, 1, 1], "preselect").markdown
+    assert "overlap" in solve([0, 6, 4, 10, -3, 13], [-1, -1, 1, 1, -1, 1], "preselect").markdown
 
 
 def test_the_margin_gives_a_misclassified_point_its_slack_and_sorts_the_points():

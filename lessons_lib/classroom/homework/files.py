@@ -13,18 +13,14 @@ from typing import Self, TypeVar
 from tqdm import tqdm
 
 from lessons_lib.classroom.files import write_whole
-from lessons_lib.datasets.reading.messages import listing
-from lessons_lib.language import tr
+from lessons_lib.datasets.reading.messages import Notes, listing
 
 T = TypeVar("T")
 DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)$")  # not file names on Windows
 
 
-class Report(list[str]):
+class Report(Notes):
     """What a command tells the teacher: lines, which print and display as plain text."""
-
-    def add(self, zh: str, en: str) -> None:
-        self.append(tr(zh, en))
 
     def __repr__(self) -> str:
         return "\n".join(self)

@@ -13,7 +13,8 @@ from typing import IO, NamedTuple
 from lessons_lib.classroom.homework.answer_text import AnswerText, find_texts
 from lessons_lib.classroom.homework.roster import Row, find_header
 from lessons_lib.classroom.homework.senders import Sender, Students
-from lessons_lib.datasets.reading import DataError, read_sheets
+from lessons_lib.classroom.homework.sheets import sheets_of
+from lessons_lib.datasets.reading import DataError
 from lessons_lib.language import tr
 from lessons_lib.worked import Refusal
 
@@ -86,10 +87,10 @@ class Inbox:
             return self.take_zip(io.BytesIO(content), names, depth)
         # A text is ASCII, so this finds it in UTF-16, GBK and an old Word file as well.
         texts = find_texts(content.decode("utf-8", "ignore").replace("\0", ""))
-        sheets = read_sheets(content) if suffix in TABLES else []
+        sheets = sheets_of(content) if suffix in TABLES else []
         if len(texts) > 1 and not sheets:  # it may be a table under another name
             with suppress(DataError):
-                sheets = [sheet for sheet in read_sheets(content) if find_header(sheet[1])]
+                sheets = [sheet for sheet in sheets_of(content) if find_header(sheet[1])]
         for title, rows in sheets:
             self.take_sheet(title, rows, names)
         if not sheets:

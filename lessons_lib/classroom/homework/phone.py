@@ -48,11 +48,13 @@ def page_data(key: Key) -> dict[str, Any]:
 
 
 def pattern(part: Part) -> str:
-    """What a box with the right count of numbers looks like. One with names is not counted."""
+    """The right count of numbers, unless they have names; or points, not by their coordinates."""
+    if part.holds_points:
+        return r"(?!.*([0-9].*(\(|（).*[,，]|[,，].*(\)|）).*[0-9])).*"
     digits, slash = "0-9０-９.．。", r"\/／"
     number, between = f"[{digits}]+( ?[{slash}] ?[{digits}]+)?", f"[^{digits}{slash}]"
     counted = f"{between}*({number}({between}+|$)){{{len(part.value)}}}"
-    return ".*" if part.holds_points else f".*[=＝:：].*|{counted}"
+    return f".*[=＝:：].*|{counted}"
 
 
 def homework_page(key: Key) -> str:

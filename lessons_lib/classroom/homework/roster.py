@@ -8,20 +8,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lessons_lib.classroom.homework.files import Report
-from lessons_lib.classroom.homework.zeros import sheets_as_shown
+from lessons_lib.classroom.homework.sheets import sheets_as_shown
 from lessons_lib.datasets.reading import DataError
 from lessons_lib.datasets.reading.messages import listing
 from lessons_lib.language import tr
 from lessons_lib.worked import Refusal
 
 MOST_STUDENTS = 3000
+MOST_FOOTNOTES = 10  # rows that are no student, below a list however short
 Row = Sequence[str]
 # Headings, without spaces, marks or capitals. An earlier pattern is a surer sign.
 NUMBER_HEADINGS = [
     r"(学生|学员|学工|工号)?[学學](籍|工|生编)?[号號](码|工号|账号|studentid|studentno|id)?"
     r"|(student|matric(ulation)?|registration)(id|no|number|idnumber)(学号)?|学生id",
     r"(准考证|考生?|工|账|帐)号|sid|sisuserid|idnumber",
-    r"id|number",
+    r"id|number",  # only beside names: any data set may have such a column
 ]
 NAME_HEADING = re.compile(
     r"(学生|学员|真实|中文)?(姓名|名字)(name)?|学生|(student|full)?name(姓名)?|student"
@@ -68,7 +69,8 @@ def find_header(rows: Sequence[Row]) -> tuple[int, list[Columns]] | None:
             if numbers := [j for j, word in enumerate(words) if re.fullmatch(pattern, word)]:
                 names = name_columns(words)
                 names += [[]] * len(numbers)
-                found.append((rank, not names[0], i, list(map(Columns, numbers, names))))
+                if names[0] or pattern != NUMBER_HEADINGS[-1]:
+                    found.append((rank, not names[0], i, list(map(Columns, numbers, names))))
     return min(found)[2:] if found else None
 
 
@@ -144,6 +146,11 @@ def read_roster(path: Path, report: Report) -> dict[str, str]:
                 f"{path.name} {place}：学号 {number} 既是“{first}”的，又是“{name}”的。",
                 f'{path.name}, {place}: "{first}" and "{name}" both have the number {number}.',
             )
+    if len(skipped) > len(names) + MOST_FOOTNOTES:  # no one can be taken out of a homework again
+        raise Refusal(
+            f"{path.name} 不像是名单：多数行里没有学号，如{listing(skipped, 3)}",
+            f"{path.name} looks like no roster. Most rows have no number: {listing(skipped, 3)}",
+        )
     if not 0 < len(names) <= MOST_STUDENTS:
         raise Refusal(
             f"在 {path.name} 里找到 {len(names)} 名学生，应为 1 至 {MOST_STUDENTS} 名。"

@@ -32,7 +32,7 @@ class Direction(Topic):
     titles = ("Fisher 投影", "Fisher's projection")
     parts = (
         CENTRES,
-        Part("S_w", "numbers", 3, "S_w（逐行写）", "S_w, row by row"),
+        Part("S_w", "numbers", 3, "总类内离散度矩阵（逐行写）", "the scatter matrix, row by row"),
         Part("w", "numbers", 3),
         Part("threshold", "number", 2, "阈值 c₀", "the threshold c₀"),
     )

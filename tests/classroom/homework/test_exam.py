@@ -24,9 +24,11 @@ def test_papers_have_separate_answers_and_keep_their_questions(tmp_path):
         shown = [part.shown for question in key.questions[letter] for part in question.parts]
         assert all(value in answers for value in shown) and max(shown, key=len) not in paper
 
+    (tmp_path / "teacher" / "written.json").unlink()  # as after a full disk
     page = (tmp_path / "paper-B.html").read_bytes()
     (tmp_path / "paper-A.docx").write_bytes(b"with the school's heading")
-    assert "paper-A (2).docx" in str(exam(tmp_path, 3))
+    exam(tmp_path, 3)
+    assert [path.name for path in tmp_path.rglob("*(2)*")] == ["paper-A (2).docx"]
     assert (tmp_path / "paper-A.docx").read_bytes() == b"with the school's heading"
     assert (tmp_path / "paper-B.html").read_bytes() == page
     assert (tmp_path / "teacher" / "answers-C.html").exists()

@@ -102,3 +102,11 @@ def test_a_wrong_count_of_numbers_is_pointed_out(phone, folder):
         box.fill(typed)
         box.blur()
         assert warning.is_visible() == page.is_visible("#miscounted") == (typed not in right), typed
+
+
+def test_coordinates_for_points_numbers_are_pointed_out(phone, folder, key):
+    page, part = phone(folder, A), key.sample[2].parts[0]
+    box = page.locator("[name='3.support']")
+    for typed in ["1, 3", "(1, 3)", "x1、x3", "(3, 3), (1, 1)", "（4，2）（0，3）", "x1=(1,3)"]:
+        box.fill(typed)
+        assert page.is_visible("#miscounted") == (part.judge(typed) == "unreadable"), typed

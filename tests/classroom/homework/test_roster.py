@@ -33,6 +33,7 @@ def read(tmp_path, report):
         "学号,姓名,学号,姓名\n0230117,学生甲,0230009,学生乙\n",
         "学号,姓名\n0230117,学生甲\n学号,姓名\n０２３０００９,学生乙\n0230117,学生甲\n",
         "ID,Student ID,Name\n1,0230117,学生甲\n2,0230009,学生乙\n",
+        "ID,Name\n0230117,学生甲\n0230009,学生乙\n",
         "1,0230117,学生甲,男\n2,0230009,学生乙,女\n",
         "0230117 学生甲\n0230009 学生乙\n",
         "<table><tr><th>学号</th><th>姓名</th></tr><tr><td>0230117</td><td>学生甲</td></tr>"
@@ -44,7 +45,8 @@ def test_rosters_as_registrars_give_them(read, text, encoding):
 
 
 def test_numbers_alone_are_a_roster(read):
-    assert read("0230117\nB230009\n") == {"0230117": "", "B230009": ""}
+    for heading in "", "ID\n":
+        assert read(f"{heading}0230117\nB230009\n") == {"0230117": "", "B230009": ""}
 
 
 def test_each_class_may_have_a_sheet_and_zeros_may_be_a_number_format(tmp_path):
@@ -80,8 +82,11 @@ def test_no_row_is_passed_over_in_silence(read, report):
         ("学号,姓名\n", "has 0 students"),
         ("学号\n" + "\n".join(map(str, range(3001))), "1 to 3000"),
         ("PK\3\4 broken", "cannot be read"),
+        ("\0\1\2\3\4\5\6" * 9, "If it is one, save it as xlsx.$"),
+        ("id,x,label\n1,0.5,a\n2,0.7,b\n", "has 0 students"),
+        ("学号,备注\n7,a\n" + "请假,b\n" * 12, "looks like no roster"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_a_doubtful_roster_is_refused_with_the_cause(read, text, cause):
     with pytest.raises(ValueError, match=cause):

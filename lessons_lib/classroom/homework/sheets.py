@@ -1,4 +1,4 @@
-"""Leading zeros that only a cell's format holds: 230117, which a spreadsheet shows as 0230117."""
+"""A table's cells as text, with the leading zeros that only a cell's format holds."""
 
 import io
 import re
@@ -10,8 +10,10 @@ from pathlib import Path
 import openpyxl
 import xlrd
 
-from lessons_lib.datasets.reading import read_sheets
+from lessons_lib.datasets.reading import DataError, read_sheets
+from lessons_lib.datasets.reading.messages import Doubt
 
+Sheets = list[tuple[str, list[list[str]]]]  # each one's title and rows
 Format = tuple[str, int, int, str]  # a numeric cell's sheet, row, column and number format
 PADDED = re.compile(r"(0{2,})(_.|\\? |;.*)*")
 
@@ -35,8 +37,19 @@ def xls_formats(content: bytes) -> Iterator[Format]:
                     yield sheet.name, i, j, book.format_map[style.format_key].format_str
 
 
-def sheets_as_shown(path: Path) -> list[tuple[str, list[list[str]]]]:
-    sheets = read_sheets(path)
+def sheets_of(source: Path | bytes) -> Sheets:
+    try:
+        return read_sheets(source)
+    except Doubt as doubt:  # it offers options that these commands do not have
+        raise DataError(
+            "它不是表格，或者编码不明。如果是表格，请用 Excel 或 WPS 另存为 xlsx。",
+            "It is no table, or its encoding is unknown. If it is one, save it as xlsx.",
+        ) from doubt
+
+
+def sheets_as_shown(path: Path) -> Sheets:
+    """230117 is 0230117, if a spreadsheet shows it so."""
+    sheets = sheets_of(path)
     cells, content = dict(sheets), path.read_bytes()
     formats = {b"PK": xlsx_formats, b"\xd0\xcf": xls_formats}.get(content[:2])
     # These libraries are stricter about styles than the one that has already read the values.
