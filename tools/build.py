@@ -28,13 +28,12 @@ METADATA = {
 SLIDE_HEIGHT = 740  # pixels, on a 1366×768 projector
 HOW_TO_RUN = {
     "zh": "每次打开本课，先在菜单里选“运行 → 运行所有单元格”：在那之前，图只是静止的照片，"
-    "练习也不能检查。如果图不见了，或者服务重启过，请刷新页面，再运行一次。\n\n"
+    "练习也不能检查。如果图不见了，再这样运行一次。\n\n"
     "如果提示 `No module named 'lessons_lib'`，是内核选错了：请用 `start.bat` 或 "
     "`python start.py` 打开本课；在 VS Code 里，选课程文件夹中的 `.venv`；在自己的 Jupyter 里，"
     "先运行一次 `python start.py kernel`，再选内核“Hyperplane Lessons”。",
     "en": "Each time you open this lesson, choose Run → Run All Cells. Until then the pictures are "
-    "stills, and no exercise can be checked. If the pictures have gone, or the server has "
-    "restarted, reload the page and run all again.\n\n"
+    "stills, and no exercise can be checked. If the pictures have gone, run all again.\n\n"
     "`No module named 'lessons_lib'` means the wrong kernel. Open the lesson with `start.bat` or "
     "`python start.py`. In VS Code, choose the course folder's `.venv`. In a Jupyter of your own, "
     'run `python start.py kernel` once and choose the kernel "Hyperplane Lessons".',

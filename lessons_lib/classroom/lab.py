@@ -67,8 +67,9 @@ def lab_setup(folder: Path, language: str, port: int) -> tuple[list[str], dict[s
         "--ServerApp.jpserver_extensions=lessons_lib.classroom.saving=True",
         f"--ServerApp.kernel_spec_manager_class={__name__}.{OwnKernel.__name__}",
         "--MappingKernelManager.transport_encryption=auto",
-        f"--LabApp.default_url=/lab/tree/{language}/{first.name}",
+        f"--LabApp.default_url={first_page(language)}",
         "--LabApp.extension_manager=readonly",
+        f"--LabApp.extra_labextensions_path={Path(__file__).with_name('labextensions')}",
     ]
     environment = os.environ | {
         "JUPYTER_CONFIG_DIR": str(profile),

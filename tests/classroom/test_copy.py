@@ -115,6 +115,7 @@ def test_the_wheel_runs_a_lesson_in_a_new_environment(tmp_path):
     # The dependencies are borrowed. The checkout is not: .pth files over there are not read.
     Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"), "locale")
     assert (home / "etc/jupyter/jupyter_server_config.d/hyperplane-lessons.json").exists()
+    assert (home / "share/jupyter/labextensions/hyperplane-lessons/kernel-first.js").exists()
 
     package = Path(paths["purelib"], "lessons_lib")
     for file in (ROOT / "lessons_lib").rglob("*.*"):  # pins, scripts and data as well as code

@@ -20,6 +20,7 @@ from lessons_lib.classroom.lessons import bundled
 from lessons_lib.classroom.pages.running import own_client
 from lessons_lib.classroom.saving import WIDGET_VIEW, strip_widget_views
 from tools.browser import command, jupyterlab, run_notebook
+from tools.build import METADATA
 
 
 @contextmanager
@@ -104,6 +105,44 @@ def test_a_lesson_run_saved_and_reopened_with_no_kernel_shows_pictures(tmp_path,
         page.locator(".jp-OutputArea img").nth(pictures - 1).wait_for(timeout=120_000)
         assert pictures and "model not found" not in page.inner_text(".jp-Notebook")
     assert WIDGET_VIEW not in path.read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_run_all_in_a_tab_left_open_across_a_restart_runs_each_cell_once(tmp_path, browser):
+    (tmp_path / "my-lessons").mkdir()
+    path = tmp_path / "my-lessons/mine.ipynb"
+    old = nbformat.v4.new_output("stream", text="from yesterday")
+    cells = [nbformat.v4.new_code_cell(f"print({n} * 111)", outputs=[old]) for n in (1, 2, 3)]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=METADATA), path)
+
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        options = ["--lang", "en", "--port", str(probe.getsockname()[1])]
+
+    def run_all():
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
+
+    with browser.new_page() as page:
+        page.set_default_timeout(120_000)
+        page.add_locator_handler(
+            page.locator(".jp-Dialog"),  # that the server is away
+            lambda dialog: dialog.get_by_role("button").last.click(),
+            no_wait_after=True,
+        )
+        with launched(tmp_path, *options) as (_, address):
+            page.goto(urlsplit(address)._replace(path="/lab/tree/mine.ipynb").geturl())
+            page.get_by_text("| Idle").wait_for()
+        page.get_by_text("| Idle").wait_for(state="hidden")
+        with page.expect_event("pageerror"):  # the command gives up
+            run_all()
+        assert page.get_by_text("from yesterday").count() == 3
+        with launched(tmp_path, *options):
+            run_all()
+            page.get_by_text("333").wait_for()
+            with page.expect_response("**/api/contents/mine.ipynb/checkpoints?*"):
+                page.locator("[data-command='docmanager:save']").click()
+    saved = [(cell.execution_count, cell.outputs[0].text) for cell in nbformat.read(path, 4).cells]
+    assert saved == [(1, "111\n"), (2, "222\n"), (3, "333\n")]
 
 
 @pytest.mark.slow
