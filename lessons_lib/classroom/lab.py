@@ -1,19 +1,23 @@
 """JupyterLab on a folder of lessons, with a profile of its own beside the user's."""
 
+import hashlib
 import json
 import os
 import secrets
 import signal
 import sysconfig
 import tempfile
+import webbrowser
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_core.paths import jupyter_data_dir
 from traitlets import default
 
+from lessons_lib.classroom.files import write_whole
 from lessons_lib.classroom.lessons import bundled
 from lessons_lib.language import tr
 
@@ -48,16 +52,18 @@ def write_settings(config: Path, locale: str) -> None:
             "kernelShutdown": True,  # closing a lesson frees its memory
         },
     }
-    path = config / "labconfig" / "default_setting_overrides.json"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(settings), encoding="utf-8")
+    write_whole(config / "labconfig" / "default_setting_overrides.json", json.dumps(settings))
+
+
+def first_page(language: str) -> str:
+    first = next(lesson for lesson in bundled() if lesson.parent.name == language)
+    return f"/lab/tree/{language}/{first.name}"
 
 
 def lab_setup(folder: Path, language: str, port: int) -> tuple[list[str], dict[str, str]]:
     """Write the profile. Return the arguments of `python -m jupyterlab`, and its environment."""
     profile = Path(jupyter_data_dir(), "hyperplane-lessons", language)
     write_settings(profile, {"zh": "zh_CN", "en": "en"}[language])
-    first = next(lesson for lesson in bundled() if lesson.parent.name == language)
     arguments = [
         f"--ServerApp.root_dir={folder}",
         f"--ServerApp.port={port}",  # if it is taken, Jupyter tries the next ones
@@ -92,6 +98,29 @@ def open_from_home(server: Any) -> None:
 
 
 def run_lab(folder: Path, language: str, port: int, browser: bool) -> None:
+    """Serve the folder, unless another window does: two servers would save over each other."""
+    name = hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]
+    try:
+        with FileLock(Path(jupyter_data_dir(), "hyperplane-lessons", f"{name}.lock"), timeout=0):
+            serve(folder, language, port, browser)
+    except Timeout:
+        open_again(folder, language, browser)
+
+
+def open_again(folder: Path, language: str, browser: bool) -> None:
+    """Lead to the server that is running. If it is still starting, it will open the browser."""
+    from jupyter_server.serverapp import list_running_servers
+
+    print(tr("课程已在另一个窗口里启动。", "Another window has already started the lessons."))
+    for server in list_running_servers():
+        if Path(server["root_dir"]) == folder:
+            page = f"http://127.0.0.1:{server['port']}{first_page(language)}"
+            print(f"{page}?token={server['token']}")
+            if browser:
+                webbrowser.open(page)  # the browser still has its cookie, so it needs no token
+
+
+def serve(folder: Path, language: str, port: int, browser: bool) -> None:
     """Serve in this process until Ctrl-C, which also stops the kernels."""
     arguments, environment = lab_setup(folder, language, port)
     os.environ.update(environment)

@@ -38,7 +38,7 @@ def launched(home, *arguments):
 
 
 @pytest.mark.slow
-def test_a_taken_port_a_chinese_path_a_users_own_settings_and_ctrl_c(tmp_path):
+def test_a_taken_port_a_chinese_path_a_users_own_settings_a_second_start_and_ctrl_c(tmp_path):
     settings = tmp_path / "config/jupyter_server_config.json"
     kernel = tmp_path / "data/kernels/python3/kernel.json"
     for path, content in [
@@ -60,6 +60,8 @@ def test_a_taken_port_a_chinese_path_a_users_own_settings_and_ctrl_c(tmp_path):
             api = f"http://{url.netloc}/api"
             assert web.get(f"{api}/contents").status_code == 403
             assert web.get(f"{api}/contents/zh/{bundled()[0].name}?{url.query}").ok
+            with launched(tmp_path, "第 7 章", "--lang", "zh") as (second, same):
+                assert same == address and second.wait(60) == 0  # a second double click
             assert web.post(f"{api}/kernels?{url.query}", json={"name": "python3"}).ok
             children = psutil.Process(server.pid).children(recursive=True)
             assert any("ipykernel_launcher" in child.cmdline() for child in children)
