@@ -29,9 +29,10 @@ TOO_NEW = (
     "start.py with it."
 )
 NO_VENV = (
-    "无法创建 .venv：请解压到可写的文件夹（Debian、Ubuntu 还需安装 python3-venv），再运行一次。\n"
-    "Could not make .venv: unpack into a folder that you can write to (on Debian and Ubuntu, "
-    "also install python3-venv) and run again."
+    "无法创建 .venv：请解压到可写、还有 1.5 GB 空间的文件夹"
+    "（Debian、Ubuntu 还需安装 python3-venv），再运行一次。\n"
+    "Could not make .venv: unpack into a folder that you can write to, with 1.5 GB free (on Debian "
+    "and Ubuntu, also install python3-venv) and run again."
 )
 BUSY = (
     "另一个窗口正在安装：请等它完成。\nAnother window is installing: please wait for it to finish."
@@ -52,6 +53,8 @@ def main(arguments: list[str]) -> int:
         python = prepare(ROOT, [STUDENT, CONTRIBUTOR] if testing else [STUDENT])
     except KeyboardInterrupt:
         raise SystemExit(INTERRUPTED) from None
+    except OSError as error:
+        raise SystemExit(f"{error}\n{NO_VENV}") from None
     if testing:
         return run_checks(python, ROOT, quick="--quick" in arguments)
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
@@ -122,9 +125,9 @@ def lock(path: Path) -> sqlite3.Connection:
         raise SystemExit(NO_VENV) from None
     try:
         connection.execute("BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError:
+    except sqlite3.OperationalError as error:
         connection.close()
-        raise SystemExit(BUSY) from None
+        raise SystemExit(BUSY if error.sqlite_errorname == "SQLITE_BUSY" else NO_VENV) from None
     return connection
 
 

@@ -10,6 +10,7 @@ import locale
 import sys
 
 from lessons_lib.classroom import commands as lesson_commands
+from lessons_lib.classroom.files import cause
 from lessons_lib.classroom.homework import commands as homework_commands
 from lessons_lib.classroom.pages import commands as page_commands
 from lessons_lib.language import language, set_language
@@ -35,7 +36,10 @@ def main(arguments: list[str] | None = None) -> None:
         set_language(options.lang)
     try:
         status = options.run(options)
-    except (OSError, ValueError) as error:
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"hyperplane-lessons: {place}{cause(error)}")
+    except ValueError as error:
         sys.exit(f"hyperplane-lessons: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -12,6 +12,10 @@ TOO_LONG = (
     "这个文件夹的路径太长：请把它移到 C:\\lessons 这样的短路径下，再运行一次。\n"
     "This folder's path is too long: move it somewhere short, such as C:\\lessons, and run again."
 )
+NO_SPACE = (
+    "磁盘已满：安装需要约 1.5 GB，请腾出空间，再运行一次。\n"
+    "The disk is full: the install needs about 1.5 GB. Make room and run again."
+)
 NO_DOWNLOAD = (
     "下载超时或连不上：请检查网络，或按 docs/install.zh.md 换用镜像，再运行一次。\n"
     "A download timed out or could not connect: check the network, or set a mirror as "
@@ -38,6 +42,8 @@ def diagnose(pip_errors: str, python: str) -> str:
     """The remedy for what the pip of `python` wrote. Where in doubt, pip's own words come first."""
     if re.search(r"Long Path|name too long|WinError 206", pip_errors):
         return TOO_LONG
+    if re.search(r"No space left|quota exceeded|Errno 28|WinError 112", pip_errors):
+        return NO_SPACE
     if download_failed(pip_errors):
         proxy = proxies(python)
         return BAD_PROXY.format(proxy) if proxy else NO_DOWNLOAD

@@ -1,5 +1,6 @@
 """`hyperplane-lessons copy`, from the checkout and from a wheel."""
 
+import errno
 import json
 import os
 import subprocess
@@ -75,14 +76,18 @@ def test_commands_at_the_same_time_all_finish(tmp_path):
         assert copied.read_bytes() == lesson.read_bytes()
 
 
-def test_ctrl_c_is_quiet_and_leaves_no_half_file(tmp_path, monkeypatch, capfd):
+@pytest.mark.parametrize(
+    ("error", "status"),
+    [(KeyboardInterrupt, 130), (OSError(errno.ENOSPC, "No space"), "hyperplane-lessons: 磁盘已满")],
+)
+def test_ctrl_c_or_a_full_disk_leaves_no_half_file(tmp_path, monkeypatch, capfd, error, status):
     def interrupt(*_):
-        raise KeyboardInterrupt
+        raise error
 
     monkeypatch.setattr(Path, "replace", interrupt)
     with pytest.raises(SystemExit) as stop:
-        main(["copy", str(tmp_path / "mine")])
-    assert stop.value.code == 130 and capfd.readouterr().err == ""
+        main(["lab", str(tmp_path / "mine"), "--lang", "zh"])
+    assert stop.value.code == status and capfd.readouterr().err == ""
     assert not list(tmp_path.glob("mine/*/*"))
 
 

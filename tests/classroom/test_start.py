@@ -103,6 +103,18 @@ def test_a_second_window_does_not_disturb_an_install(root):
     assert not (root / ".venv").exists()
 
 
+def test_a_full_disk_is_not_taken_for_a_second_window(root):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        with pytest.raises(SystemExit) as stop:
+            prepare(root)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert stop.value.code == bootstrap.NO_VENV
+
+
 def test_a_path_too_long_for_windows_is_refused_before_any_download(root, monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     monkeypatch.setattr(bootstrap, "long_paths", lambda: False)
@@ -117,7 +129,9 @@ def test_a_path_too_long_for_windows_is_refused_before_any_download(root, monkey
         ("HINT: this system does not have Windows Long Path support enabled.", "TOO_LONG"),
         ("ReadTimeoutError: HTTPSConnectionPool: Read timed out.", "NO_DOWNLOAD"),
         ("Retrying after connection broken by 'NewConnectionError'", "NO_DOWNLOAD"),
-        ("timed out\nCould not install packages due to an OSError: [Errno 28] No space", "FAILED"),
+        ("timed out\nCould not install packages due to an OSError: [Errno 5] I/O", "FAILED"),
+        ("timed out\nCould not install packages due to an OSError: [Errno 28] No", "NO_SPACE"),
+        ("Could not install packages due to an OSError: [WinError 112]", "NO_SPACE"),
         ("ERROR: ResolutionImpossible", "FAILED"),
     ],
 )
