@@ -71,6 +71,7 @@ def test_imports_run_one_way(part):
         or (
             name[0] == "lessons_lib"
             and name[1:3] != ["classroom", "on_demand"]
+            and (part, name[1:3]) != ("views", ["classroom", "files"])  # lesson 12 stores files
             and part_named(name[1]) not in {part, *MAY_IMPORT[part]}
         )
     ]

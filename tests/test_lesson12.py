@@ -1,7 +1,10 @@
 """Lesson 12: the form with a student's files, and the claims of the prose."""
 
 import csv
+import errno
+import html
 import io
+import json
 import re
 import shutil
 from pathlib import Path
@@ -40,13 +43,25 @@ def run(form):
 
 def test_an_upload_and_its_choices_outlive_run_all_and_a_restart(form, tmp_path):
     upload(form, "瓜.csv", FILE)
-    form.act("column0", False)
-    form.act("positive", 0)
+    form.act("drop", ["size"])
+    form.act("positive", "坏")
     restarted = DataForm(tmp_path)
     restarted.refresh()
     for again in show.data_form(), restarted:
         data, positive, _ = again.confirmed()
         assert (data.feature_names, positive, len(data.y)) == (["a", "b"], "坏", 30)
+
+
+@pytest.mark.parametrize("order", ["aBaBa", "aBBaa"])
+def test_an_upload_that_she_has_replaced_does_not_mix_with_the_new_one(form, tmp_path, order):
+    files = {"a": FILE.upper() * 2, "B": FILE}
+    sent, most = dict.fromkeys(files, 0), len(FILE) * 3 // 4
+    for name in order:
+        about = {"file": f"{name}.csv", "size": len(files[name]), "start": sent[name]}
+        form.act("upload", about, files[name][sent[name] :][:most])
+        sent[name] += most
+    assert form.confirmed()[0].name == "my-data/B.csv"
+    assert [path.read_bytes() for path in tmp_path.glob("my-data/*.csv")] == [FILE]
 
 
 def test_results_name_their_file_and_warn_when_the_form_moves_on(form):
@@ -65,8 +80,9 @@ def test_results_name_their_file_and_warn_when_the_form_moves_on(form):
         ("upload", {"file": "a.csv", "size": 0, "start": 0}, "no rows"),
         ("upload", {"file": "a.csv", "size": 10**9, "start": 0}, "Too large"),
         ("upload", {"file": "a.csv", "size": 50, "start": 0}, "not finished"),
-        ("path", "missing.csv", "cannot be opened"),
-        ("ticks", "", "No column is left"),
+        ("path", "missing.csv", "cannot be opened: there is no such file"),
+        ("path", "~$a.xlsx", "cannot be opened: there is no such file"),
+        ("drop", ["size", "a", "b", "kind"], "No column is left"),
     ],
 )
 def test_a_fault_stops_run_all_and_no_earlier_file_stands_in(form, name, value, message):
@@ -75,16 +91,16 @@ def test_a_fault_stops_run_all_and_no_earlier_file_stands_in(form, name, value, 
     assert message in form.page.html
     with pytest.raises(NotReady, match=message):
         show.data_form().confirmed()
-    form.act("example", "1")
+    form.act("example", 1)
     assert form.confirmed()[0].X.shape == (150, 2)
 
 
 def test_the_form_resolves_an_unclear_label_and_a_typo(form):
     upload(form, "a.csv", b"p,q,typo,x\n" + b"a,0,1.o,0.5\nb,1,2,1.5\na,1,3,2.5\nb,0,4,3.5\n")
     assert "Which column is the label" in form.problem
-    form.act("label", "0")
+    form.act("label", "p")
     assert "1.o" in form.problem
-    form.act("column2", False)
+    form.act("drop", ["typo"])
     assert form.confirmed()[0].feature_names == ["q", "x"]
 
 
@@ -103,12 +119,11 @@ def test_nothing_is_overwritten_or_written_elsewhere(form, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["my-data"]
 
 
-@pytest.mark.parametrize("dropped", [[], [0], [0, 2]])
+@pytest.mark.parametrize("dropped", [[], ["size"], ["size", "$x_$"]])
 def test_names_stay_text_and_every_picture_draws(form, dropped, language):
     text = "size,<b>a</b>,$x_$,<img src=x>\n" + ROWS.replace("好", "<i>").replace("坏", "$y_$")
     upload(form, "a.csv", text.encode())
-    for j in dropped:
-        form.act(f"column{j}", False)
+    form.act("drop", dropped)
     results = run(form)
     pages = [
         form.page,
@@ -132,8 +147,9 @@ def test_names_stay_text_and_every_picture_draws(form, dropped, language):
 
 def answer(form, words):
     """Press the button of the form that has these words."""
-    [place] = re.findall(rf'name="answer" value="(\d+)">[^<]*{words}', form.page.html)
-    form.act("answer", place)
+    answers = form.page.html.partition('role="alert"')[2]
+    [(option, value)] = re.findall(rf'name="(\w+)" value="([^"]*)">[^<]*{words}', answers)
+    form.act(option, json.loads(html.unescape(value)))
 
 
 def saved(page, ending):
@@ -203,7 +219,7 @@ def test_the_widgets_own_metadata_is_passed_on(form, monkeypatch):
     assert "colab" in form._repr_mimebundle_()[1]
 
 
-@pytest.mark.parametrize("missing", [0, 1])
+@pytest.mark.parametrize("missing", ["drop", "fill"])
 def test_every_row_of_a_sheet_with_gaps_is_predicted_in_order(form, missing):
     lines = [f"0{230100 + i},生{i},{i % 7 + i % 2 * 9},{i % 5},{'好坏'[i % 2]}" for i in range(40)]
     lines[3], lines[5], lines[8] = "0230103,生3,12,,坏", "0230105,生5,14,0,", ",,,,"
@@ -215,19 +231,19 @@ def test_every_row_of_a_sheet_with_gaps_is_predicted_in_order(form, missing):
         "" if i == 8 else "好坏"[i % 2] for i in range(40)
     ]
     assert (rows[5]["part"], rows[5]["label"], rows[8]["part"]) == ("no label", "", "no data")
-    assert (rows[3]["part"] in ("train", "test")) == bool(missing)
+    assert (rows[3]["part"] in ("train", "test")) == (missing == "fill")
 
 
 def test_the_saved_file_scores_as_the_screen_does(form):
     form.act("example", 1)
-    form.act("positive", 1)
+    form.act("positive", "versicolor")
     results = run(form)
     rows = saved(show.save_button(results), "predictions.csv")
     tested = [row for row in rows if row["part"] == "test"]
     for result in results:
         right = [row[result.name] == row["label as scored"] for row in tested]
         assert np.mean(right) == pytest.approx(result.accuracy)
-    form.act("negative", 3)
+    form.act("negative", "virginica")
     rows = saved(show.save_button(run(form)), "predictions.csv")
     assert len(rows) == 150 and (rows[0]["part"], rows[0]["perceptron"]) == ("another class", "")
 
@@ -242,8 +258,8 @@ def test_all_the_classes_at_once(form):
     assert counts.sum(axis=1).tolist() == [15] * 3 and counts.trace() >= 40
 
 
-def test_a_report_has_means_and_spreads(form):
-    upload(form, "a.csv", FILE)
+def test_a_report_has_means_and_spreads_and_is_saved_as_shown_with_its_datas_name(form):
+    upload(form, "a_1 & 50%.csv", FILE)
     splits = [split(*form.confirmed(), seed=seed) for seed in range(3)]
     runs = run_experiment(
         lambda seed: splits[seed].in_order(),
@@ -255,10 +271,32 @@ def test_a_report_has_means_and_spreads(form):
     )
     alone = [evaluate("", SVM(gamma=1 / 3).fit, parts).balanced_accuracy for parts in splits]
     page = show.report(runs, form.confirmed()[0])
-    assert f"{np.mean(alone):.3f} ± {np.std(alone, ddof=1):.3f}" in page.html
-    [row] = saved(page, "report.csv")
-    assert row["balanced accuracy"] == f"{np.mean(alone):.3f} ± {np.std(alone, ddof=1):.3f}"
-    assert rb"\pm" in page.act("save", "report.tex")[1]
+    figure = f"{np.mean(alone):.3f} ± {np.std(alone, ddof=1):.3f}"
+    row, foot = saved(page, "report.csv")
+    assert figure in page.html and row["balanced accuracy"] == figure
+    assert foot["method"].startswith("a_1 & 50%.csv: Mean")
+    name, latex = page.act("save", "report.tex")
+    assert name == "a_1 & 50%-report.tex" and rb"\caption{a\_{}1 \&{} 50\%{}.csv: Mean" in latex
+    assert rb"method & accuracy & balanced accuracy \\" in latex
+    assert figure.replace("±", r"$\pm$").encode() in latex
+
+
+def test_a_full_disk_is_named_and_leaves_no_half_file(form, tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    upload(form, "a.csv", FILE)
+    page = show.save_button(run(form))
+    before = {path: path.read_bytes() for path in (tmp_path / "my-data").iterdir()}
+    monkeypatch.setattr(Path, "replace", full)
+    assert page.act("save", "predictions.csv")[1].count(b"\n") == 31
+    assert "browser only" in page.html and "the disk is full" in page.html
+    form.act("drop", ["size"])
+    assert form.confirmed()[0].feature_names == ["a", "b"] and "not kept" in form.page.html
+    upload(form, "b.csv", FILE)
+    with pytest.raises(NotReady, match="the disk is full"):
+        show.data_form().confirmed()
+    assert before == {path: path.read_bytes() for path in (tmp_path / "my-data").iterdir()}
 
 
 def caption(demo, **values):

@@ -29,7 +29,7 @@ def test_upload_run_all_and_download(browser, tmp_path):
         form.get_by_text("100,000 rows, 6 features").wait_for()
 
         command(page, "notebook:run-all-cells")
-        save = page.locator(".hp-form:has([value='predictions.csv'])", has_text="我的.csv")
+        save = page.locator(".hp-form:has([value*='predictions.csv'])", has_text="我的.csv")
         with page.expect_download() as download:
             save.locator("button").click()
         saved = pd.read_csv(download.value.path())

@@ -12,9 +12,12 @@ def example_names() -> list[str]:
 
 def example(which: int = 0) -> pd.DataFrame:
     """The Wisconsin diagnostic breast cancer data (0), or the petals of Fisher's irises (1)."""
-    bunch = (load_breast_cancer, load_iris)[which](as_frame=True)
-    frame = bunch.data.iloc[:, 2 * which :].copy()
-    frame[("diagnosis", "species")[which]] = bunch.target_names[bunch.target]
+    if which == 0:
+        bunch = load_breast_cancer(as_frame=True)
+        frame = bunch.data.assign(diagnosis=bunch.target_names[bunch.target])
+    else:
+        bunch = load_iris(as_frame=True)
+        frame = bunch.data.filter(like="petal").assign(species=bunch.target_names[bunch.target])
     frame.insert(0, "id", range(1, len(frame) + 1))
     frame.attrs["name"] = example_names()[which] + tr("（示例）", " (an example)")
     return frame

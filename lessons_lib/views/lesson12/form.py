@@ -9,6 +9,7 @@ from weakref import WeakSet
 
 import numpy as np
 
+from lessons_lib.classroom.files import cause
 from lessons_lib.comparison import two_sides
 from lessons_lib.datasets import Dataset
 from lessons_lib.datasets.reading.arrays import build_dataset
@@ -28,6 +29,8 @@ from lessons_lib.views.lesson12.storage import (
     load_choices,
     save_choices,
 )
+
+READ_AGAIN = ("path", "example", "encoding", "blank", "decimal", "transpose")  # change the cells
 
 
 class NotReady(ValueError):
@@ -55,7 +58,8 @@ class DataForm:
         self.data: Dataset | None = None
         self.classes: list[Any] = []
         self.positive, self.negative = None, None
-        self.problem = ""
+        self.problem = ""  # why there is no data
+        self.warning = ""  # why her choices are not stored
         self.answers: list[Answer] = []  # to the problem, if it is a doubt
         self.upload: bytearray | None = None  # until an upload has become a file
         self.given: WeakSet[Dataset] = WeakSet()
@@ -95,73 +99,61 @@ class DataForm:
             self.read()
         self.redraw()
 
-    def act(self, name: str, value: Any, piece: bytes = b"") -> None:
-        """Do what the student did to the input called `name`."""
-        try:
-            if name == "upload":
-                name, value = "path", self.receive(piece, **value)
-            if value is not None:
-                self.choose(name, value)
-                self.upload = None
-                save_choices(self.home, self.choices)
-        except (ValueError, OSError) as error:
-            self.table = None
-            self.refuse(error)
+    def act(self, option: str, value: Any, piece: bytes = b"") -> None:
+        """Do what the student asked: take a piece of an upload, or set one of her choices."""
+        if option == "upload":
+            self.receive(piece, **value)
+        else:
+            self.choose(option, value)
         self.redraw()
 
-    def receive(self, piece: bytes, file: str, size: int, start: int) -> str | None:
-        """Collect a piece of an upload. After the last, keep the file and give its path."""
-        if start == 0 or self.upload is None:
-            self.upload, self.choices, self.table = bytearray(), Choices(f"{FOLDER}/{file}"), None
-            check_limits(bytes=size)
+    def receive(self, piece: bytes, file: str, size: int, start: int) -> None:
+        """Collect a piece of an upload. After the last, keep the file and choose it."""
+        path = f"{FOLDER}/{file}"
+        if start == 0:
+            self.upload, self.choices, self.table = bytearray(), Choices(path), None
             self.refuse(tr("文件还没有传完。", "The upload has not finished."))
+        if self.upload is None or (path, start) != (self.choices.path, len(self.upload)):
+            return  # she has chosen something else since this upload began
         self.upload += piece
-        return keep_file(self.home, file, bytes(self.upload)) if len(self.upload) >= size else None
+        try:
+            check_limits(bytes=size)
+            if len(self.upload) >= size:
+                self.choose("path", keep_file(self.home, file, bytes(self.upload)))
+        except ValueError as error:
+            self.refuse(error)
+        except OSError as error:
+            self.refuse(tr("无法保存这个文件：", "The file cannot be stored: ") + cause(error))
 
-    def choose(self, name: str, value: Any) -> None:
-        """Record a choice. A menu's or an answer's value is its place among the options."""
-        c, names = self.choices, [column.name for column in self.columns]
-        match name:
+    def choose(self, option: str, value: Any) -> None:
+        """Set a field of her choices, or one of `read_dataset`'s options, and apply it."""
+        c, self.upload, self.warning = self.choices, None, ""
+        match option:
             case "path":
                 self.choices = Choices(value.strip().strip("\"'“”"))  # as Windows copies a path
             case "example":
-                self.choices = Choices(example=int(value))
-            case "encoding":
-                self.answer("encoding", form_html.ENCODINGS[int(value)])
+                self.choices = Choices(example=value)
+            case "encoding":  # the columns' names change with it
+                self.choices = Choices(c.path, c.example, value)
             case "label":
-                self.answer("label", names[int(value)])
-            case "missing":
-                c.missing = ["drop", "fill"][int(value)]
-            case "positive":
-                c.positive = self.classes[int(value)]
-            case "negative":
-                c.negative = [None, *self.classes][int(value)]
-            case "ticks":
-                c.ticks = {} if c.ticks else dict.fromkeys(names, False)
-            case "answer":
-                self.answer(*self.answers[int(value)])
-            case "forget":
-                self.choices = Choices(c.path, c.example, c.encoding)
+                c.label, c.positive, c.negative = value, None, None
+            case "drop" | "keep":
+                c.ticks |= dict.fromkeys(value, option == "keep")
+            case "blank":
+                c.blank += value
             case _:
-                c.ticks[names[int(name.removeprefix("column"))]] = value
-        if name in ("path", "example", "encoding", "answer", "forget"):
+                setattr(c, option, value)
+        if self.table is None or option in READ_AGAIN:
             self.read()
         else:
             self.build()
-
-    def answer(self, option: str, value: Any) -> None:
-        """Record one of `read_dataset`'s options."""
-        c = self.choices
-        if option in ("drop", "keep"):
-            c.ticks |= dict.fromkeys(value, option == "keep")
-        elif option == "blank":
-            c.blank += value
-        elif option == "label":
-            c.label, c.positive, c.negative = value, None, None
-        elif option == "encoding":  # the columns' names change with it
-            self.choices = Choices(c.path, c.example, value)
-        else:
-            setattr(c, option, value)
+        try:
+            save_choices(self.home, self.choices)
+        except OSError as error:
+            self.warning = tr(
+                f"这些选择现在有效，但下次打开时要重选：{cause(error)}。",
+                f"These choices hold for now, but are not kept for next time: {cause(error)}.",
+            )
 
     def refuse(self, problem: object) -> None:
         """Hold no data, and say why. A doubt's options become buttons, so they are not named."""
@@ -171,7 +163,7 @@ class DataForm:
 
     @property
     def path(self) -> Path:
-        return self.home / Path(self.choices.path).expanduser()
+        return self.home / os.path.expanduser(self.choices.path)
 
     def version(self) -> tuple[int, int] | None:
         if not self.choices.path or not self.path.is_file():
@@ -186,7 +178,7 @@ class DataForm:
             table = read_table(source, c.encoding, c.decimal, c.transpose)
             self.table, self.columns = table, read_columns(table, c.blank)
         except OSError as error:
-            self.refuse(tr("打不开这个文件：", "The file cannot be opened: ") + str(error.strerror))
+            self.refuse(tr("打不开这个文件：", "The file cannot be opened: ") + cause(error))
         except ValueError as error:
             self.refuse(error)
         else:

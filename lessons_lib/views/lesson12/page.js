@@ -8,7 +8,7 @@ async function upload(ask, file, mostBytes) {
   let start = 0;
   do {
     const piece = await file.slice(start, Math.min(start + PIECE, end)).arrayBuffer();
-    await ask({ name: "upload", value: { ...about, start } }, [piece]);
+    await ask({ name: "upload", value: JSON.stringify({ ...about, start }) }, [piece]);
     start += PIECE;
   } while (start < end);
 }
@@ -20,22 +20,28 @@ function download([{ download }, buffers]) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+function request({ type, name, value, checked }) {
+  if (type === "checkbox") return { name: checked ? "keep" : "drop", value };
+  return { name, value: type === "text" ? JSON.stringify(value) : value };
+}
+
 function render({ model, el }) {
   el.classList.add("hp-form");
   const ask = kernelAsker(model, model.get("gone"));
   const paint = () => {
-    const focused = el.contains(document.activeElement) && document.activeElement.name;
+    const focused = el.contains(document.activeElement) ? document.activeElement : {};
     const left = el.querySelector(".hp-scroll")?.scrollLeft ?? 0;
     el.innerHTML = model.get("html");
     el.querySelector(".hp-scroll")?.scrollTo(left, 0);
-    if (focused) el.querySelector(`[name="${focused}"]`)?.focus({ preventScroll: true });
+    const same = ({ name, value }) => name === focused.name && value === focused.value;
+    [...el.querySelectorAll("[name]")].find(same)?.focus({ preventScroll: true });
   };
-  const report = async ({ name, type, value, checked, files }) => {
-    if (type === "file" && !files.length) return;
+  const report = async (input) => {
+    if (input.files?.length === 0) return;
     el.classList.add("hp-busy");
     try {
-      if (type === "file") await upload(ask, files[0], model.get("most_bytes"));
-      else download(await ask({ name, value: type === "checkbox" ? checked : value }));
+      if (input.files) await upload(ask, input.files[0], model.get("most_bytes"));
+      else download(await ask(request(input)));
     } catch ({ message }) {
       paint(); // the inputs go back to what Python last knew
       const alert = Object.assign(document.createElement("p"), { textContent: message });
@@ -44,7 +50,7 @@ function render({ model, el }) {
     }
     el.classList.remove("hp-busy");
   };
-  el.addEventListener("change", ({ target }) => target.name && report(target));
+  el.addEventListener("change", ({ target }) => report(target));
   el.addEventListener("click", ({ target, detail }) => {
     // The second click of a double click would answer a question that she has not seen.
     const button = target.closest("button");

@@ -1,6 +1,7 @@
 """Lesson 12's tables and form: a widget that shows HTML, and the pieces that it is written from."""
 
-from collections.abc import Callable, Iterable
+import json
+from collections.abc import Callable, Iterable, Mapping
 from html import escape, unescape
 from importlib.resources import files
 from re import sub
@@ -18,9 +19,9 @@ Download = tuple[str, bytes]  # a file's name and content
 
 
 class Page(anywidget.AnyWidget):
-    """Shows `html`. When one of its named inputs changes, calls `act(name, value, *buffers)`.
+    """Shows `html`. When one of its named inputs is used, calls `act(name, value, *buffers)`.
 
-    `act` may return a file for the browser to download.
+    An input holds its value as JSON. `act` may return a file for the browser to download.
     """
 
     _esm = KERNEL_JS + files(__package__).joinpath("page.js").read_text(encoding="utf-8")
@@ -46,7 +47,7 @@ class Page(anywidget.AnyWidget):
         request, download = message["request"], None
         try:
             if self.act:
-                download = self.act(request["name"], request["value"], *buffers)
+                download = self.act(request["name"], json.loads(request["value"]), *buffers)
         except Exception as error:  # Jupyter would hide it, since the browser made this call
             self.html = alert(f"{type(error).__name__}: {error}") + self.html
         name, content = download or ("", b"")
@@ -87,14 +88,18 @@ def scrolling(table: str) -> str:
     return f'<div class="hp-scroll" style="overflow-x: auto; white-space: nowrap">{table}</div>'
 
 
-def button(name: str, words: str, value: object = "") -> str:
-    return f'<button type="button" name="{name}" value="{value}">{text(words)}</button>'
+def encoded(value: Any) -> str:
+    return escape(json.dumps(value, ensure_ascii=False)).replace("$", "&#36;")
 
 
-def menu(name: str, label: str, options: Iterable[object], chosen: int | None) -> str:
-    """A drop-down list, which reports the index of its option."""
-    items = "" if chosen is not None else "<option selected disabled>…</option>"
-    for i, option in enumerate(options):
-        selected = " selected" if i == chosen else ""
-        items += f'<option value="{i}"{selected}>{escape(short(option))}</option>'
+def button(name: str, words: str, value: Any) -> str:
+    return f'<button type="button" name="{name}" value="{encoded(value)}">{text(words)}</button>'
+
+
+def menu(name: str, label: str, options: Mapping[Any, object], chosen: Any) -> str:
+    """A drop-down list. `options` gives each value its words."""
+    items = "" if chosen in options else "<option selected disabled>…</option>"
+    for value, words in options.items():
+        selected = " selected" if value == chosen else ""
+        items += f'<option value="{encoded(value)}"{selected}>{escape(short(words))}</option>'
     return f'<label>{label} <select name="{name}">{items}</select></label>'

@@ -1,18 +1,18 @@
 """Lesson 12's tables of results, and the buttons that save them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PureWindowsPath
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from IPython.display import display
+from sklearn.metrics import confusion_matrix
 
+from lessons_lib.classroom.files import cause
 from lessons_lib.comparison import Parts, Result, Trainer, as_csv, predictions, predictions_csv
 from lessons_lib.datasets import Dataset
-from lessons_lib.experiment import save_table, summary
+from lessons_lib.experiment import summary
 from lessons_lib.language import tr
 from lessons_lib.views.lesson12.form import form_in, headed, is_public
 from lessons_lib.views.lesson12.page import (
@@ -26,12 +26,24 @@ from lessons_lib.views.lesson12.page import (
     short,
     text,
 )
-from lessons_lib.views.lesson12.storage import keep_file
+from lessons_lib.views.lesson12.storage import FOLDER, keep_file
 from lessons_lib.views.text import Table, num
 
 
 def _grid(header: Sequence[Any], rows: Sequence[Sequence[Any]]) -> str:
     return scrolling(Table(header, rows)._repr_html_())
+
+
+def _headings(columns: Iterable[str]) -> list[str]:
+    words = {
+        "method": tr("方法", "method"),
+        "accuracy": tr("准确率", "accuracy"),
+        "balanced_accuracy": tr("平衡准确率", "balanced accuracy"),
+        "recall": tr("正类的召回率", "recall of +1"),
+        "support": tr("支持向量", "support vectors"),
+        "seconds": tr("训练时间", "training time"),
+    }
+    return [words.get(column, column) for column in columns]
 
 
 def class_names(parts: Parts) -> tuple[str, str]:
@@ -74,10 +86,7 @@ def table(results: Sequence[Result]) -> Page:
         figures = [f"{r.accuracy:.1%}", f"{r.balanced_accuracy:.1%}", support]
         figures.append(f"{1000 * r.seconds:,.1f} ms")
         rows.append([r.name, *(["–"] * 4 if r.model is None else figures)])
-    header = tr(
-        "方法|准确率|平衡准确率|支持向量|训练时间",
-        "method|accuracy|balanced accuracy|support vectors|training time",
-    )
+    header = ["method", "accuracy", "balanced_accuracy", "support", "seconds"]
     n = len(parts.test)
     notes = [tr(f"{r.name}：", f"{r.name}: ") + r.remark for r in results if r.remark]
     notes.append(
@@ -87,23 +96,22 @@ def table(results: Sequence[Result]) -> Page:
             f"one more mistake costs {num(100 / n, 2)} percentage points.",
         )
     )
-    return headed(_grid(header.split("|"), rows) + bullets(notes + parts.notes), parts.data)
+    return headed(_grid(_headings(header), rows) + bullets(notes + parts.notes), parts.data)
 
 
 def confusion(results: Sequence[Result]) -> Page:
     """For each method, what the test rows of each class were taken for; and a button to save."""
     parts, content = results[0].parts, ""
     X, y = parts.points(parts.test)
+    names = [short(name) for name in parts.names.values()]
+    header = [tr("真实 ↓ 预测 →", "true ↓ predicted →"), *names]
     for result in results:
         if result.model is None:
             content += alert(result.name + tr("：", ": ") + result.remark)
             continue
         guess, score = result.model.predict(X), f"{result.balanced_accuracy:.1%}"
-        rows = [
-            [short(name), *(np.sum((y == code) & (guess == taken)) for taken in parts.names)]
-            for code, name in parts.names.items()
-        ]
-        header = [tr("真实 ↓ 预测 →", "true ↓ predicted →"), *map(short, parts.names.values())]
+        counts = confusion_matrix(y, guess, labels=list(parts.names))
+        rows = [[name, *row] for name, row in zip(names, counts, strict=True)]
         content += paragraph(result.name + tr("：平衡准确率 ", ": balanced accuracy ") + score)
         content += _grid(header, rows)
     words = tr("保存并下载这些方法的预测（CSV）", "Save and download their predictions (CSV)")
@@ -125,36 +133,35 @@ def save_button(results: Sequence[Result]) -> Page:
 
 
 def report(runs: pd.DataFrame, data: Dataset) -> Page:
-    """An experiment's scores as mean ± standard deviation, and buttons that save its summary."""
-    figures, scores = summary(runs), runs.columns[runs.columns.get_loc("accuracy") :]
-    names = {
-        "accuracy": tr("准确率", "accuracy"),
-        "balanced_accuracy": tr("平衡准确率", "balanced accuracy"),
-        "recall": tr("正类的召回率", "recall of +1"),
-    }
+    """An experiment's scores as mean ± standard deviation, and buttons that save that table."""
+    scores = runs.columns[runs.columns.get_loc("accuracy") :]
+    header = _headings(["method", *scores])
     rows = [
         [method, *(f"{row[score, 'mean']:.3f} ± {row[score, 'std']:.3f}" for score in scores)]
-        for method, row in figures.iterrows()
+        for method, row in summary(runs).iterrows()
     ]
-    header = [tr("方法", "method"), *(names.get(score, score) for score in scores)]
-    content = _grid(header, rows)
     n = runs["seed"].nunique()
-    content += paragraph(
-        tr(f"{n} 次划分的均值 ± 标准差。", f"Mean ± standard deviation over {n} splits.")
-    )
-
-    def latex() -> bytes:
-        with TemporaryDirectory() as folder:
-            path = Path(folder, "report.tex")
-            save_table(runs.drop(columns=["trained", "stored", "support"]), path)
-            return path.read_bytes()
-
-    shown = as_csv([header, *rows])
+    note = tr(f"{n} 次划分的均值 ± 标准差。", f"Mean ± standard deviation over {n} splits.")
+    name = PureWindowsPath(data.name).name
+    caption = tr(f"{name}：{note}", f"{name}: {note}") if name else note
     files = {
-        "report.csv": (tr("保存并下载 CSV", "Save and download CSV"), lambda: shown),
-        "report.tex": (tr("保存并下载 LaTeX", "Save and download LaTeX"), latex),
+        "report.csv": (
+            tr("保存并下载 CSV", "Save and download CSV"),
+            lambda: as_csv([header, *rows, [caption]]),
+        ),
+        "report.tex": (
+            tr("保存并下载 LaTeX", "Save and download LaTeX"),
+            lambda: _as_latex(header, rows, caption),
+        ),
     }
-    return _saving(content, data, files)
+    return _saving(_grid(header, rows) + paragraph(note), data, files)
+
+
+def _as_latex(header: list[str], rows: list[list[Any]], caption: str) -> bytes:
+    caption = re.sub(r"[~^&%$#_{}]", r"\\\g<0>{}", caption)
+    table = pd.DataFrame(rows, columns=header).to_latex(index=False, escape=True, caption=caption)
+    needs = "% Needs \\usepackage{booktabs}, and for Chinese \\usepackage{ctex}.\n"
+    return (needs + table.replace("±", r"$\pm$")).encode()
 
 
 def _saving(
@@ -163,13 +170,20 @@ def _saving(
     """A page with a button for each file: its name's ending, the button's words, and its maker."""
     buttons = "".join(button("save", words, ending) for ending, (words, _) in files.items())
     page, home = headed(f"{content}<p>{buttons}</p>", data), Path.cwd()
-    stem = PureWindowsPath(data.name).stem if "." in data.name else "data"
+    stem = PureWindowsPath(data.name).stem or "data"
 
     def save(_: str, ending: str) -> Download:
         name, content = f"{stem}-{ending}", files[ending][1]()
-        with suppress(OSError):  # from a full or read-only folder it is still downloaded
-            done = paragraph(tr("已保存为 ", "Saved as ") + keep_file(home, name, content))
-            page.show(page.content.replace(done, "") + done)
+        try:
+            news = paragraph(tr("已保存为 ", "Saved as ") + keep_file(home, name, content))
+        except OSError as error:
+            news = alert(
+                tr(
+                    f"{name} 只交给了浏览器下载，没有存进 {FOLDER}：{cause(error)}。",
+                    f"{name} went to your browser only, not into {FOLDER}: {cause(error)}.",
+                )
+            )
+        page.show(page.content.replace(news, "") + news)
         return name, content
 
     page.act = save

@@ -4,9 +4,10 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
-from itertools import count
 from pathlib import Path
 from typing import Any
+
+from lessons_lib.classroom.files import write_whole
 
 FOLDER, CHOICES = "my-data", ".choices.json"
 
@@ -36,33 +37,25 @@ def load_choices(home: Path) -> Choices:
 
 
 def save_choices(home: Path, choices: Choices) -> None:
-    """In a read-only folder, choices last as long as the kernel."""
-    with suppress(OSError):
-        draft = private_folder(home) / f"{CHOICES}.part"
-        draft.write_text(json.dumps({"format": 1} | asdict(choices)), encoding="utf-8")
-        draft.replace(draft.with_name(CHOICES))
+    write_whole(private_folder(home) / CHOICES, json.dumps({"format": 1} | asdict(choices)))
 
 
 def private_folder(home: Path) -> Path:
     """Make the folder, such that git does not pick a student's data up."""
     folder = home / FOLDER
-    folder.mkdir(exist_ok=True)
     if not (folder / ".gitignore").exists():
-        (folder / ".gitignore").write_text("*\n", encoding="utf-8")
+        write_whole(folder / ".gitignore", "*\n")
     return folder
 
 
 def keep_file(home: Path, name: str, content: bytes) -> str:
     """Write a file, under another name if that one holds other content. Gives its path."""
-    folder = private_folder(home)
-    wanted = Path(re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)[-70:].strip(". ") or "data")
-    for copy in count(1):
-        path = folder / (wanted.name if copy == 1 else f"{wanted.stem} ({copy}){wanted.suffix}")
-        try:
-            with path.open("xb") as file:
-                file.write(content)
-        except FileExistsError:
-            if not path.is_file() or path.read_bytes() != content:
-                continue
-        break
+    safe_name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)[-70:].strip(". ") or "data"
+    wanted = private_folder(home) / safe_name
+    path, copy = wanted, 1
+    while path.is_dir() or (path.exists() and path.read_bytes() != content):
+        copy += 1
+        path = wanted.with_stem(f"{wanted.stem} ({copy})")
+    if not path.exists():
+        write_whole(path, content)
     return f"{FOLDER}/{path.name}"
