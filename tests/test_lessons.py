@@ -1,8 +1,11 @@
 """What holds for every lesson: its build is fresh, and its cells and widgets survive any use."""
 
+import ast
 import itertools
 import re
-from functools import cache
+from collections import Counter
+from functools import cache, lru_cache
+from pathlib import Path
 
 import jupytext
 import nbformat
@@ -10,11 +13,14 @@ import numpy as np
 import pytest
 from matplotlib import font_manager
 
+from lessons_lib.classroom.pages.live.names import read_by, set_by
 from lessons_lib.exercises import exercises_of
 from lessons_lib.views.controls import Drag, Slider
 from lessons_lib.views.layout import lay_out
+from lessons_lib.views.render import film
 from lessons_lib.views.render.fonts import matplotlib_families
-from lessons_lib.views.scene import Handles, Points, Text
+from lessons_lib.views.scene import Handles
+from tests.captions import unseen
 from tests.lesson_runs import lesson_run
 from tools.build import NOTEBOOKS, SOURCES, assemble
 
@@ -63,52 +69,62 @@ def test_every_exercise_is_asked(source):
     assert len(asked) >= 3 or not "01" <= source.name[:2] <= "10"
 
 
-def assert_named_things_are_seen(panel, sheet):
-    """Each text, handle and point of the legend is in the panel, or has an arrowhead near it."""
-    (scale, shift), (low, high) = sheet["affine"], np.reshape(sheet["inside"], (2, 2))
-    layers = sheet["layers"]
-    heads = np.concatenate([np.empty((0, 2)), *(l["xy"] for l in layers if l.get("edge"))])
-    written = {text for layer in layers for text in layer.get("texts", [])}
-    for mark in panel.marks:
-        if isinstance(mark, Text | Handles) or (isinstance(mark, Points) and mark.label):
-            xy = np.reshape(mark.xy, (-1, 2)) * scale + shift
-            assert not np.isnan(xy).any() or not isinstance(mark, Text), mark
-            nearest = xy.clip(low, high)
-            for place in nearest[(abs(xy - nearest) > 1.01).any(axis=1)]:
-                assert (np.hypot(*(heads - place).T) < 25).any(), mark
-            assert not isinstance(mark, Text) or not mark.text or mark.text in written
+def test_a_reopened_lesson_says_first_how_to_run_it_and_get_its_pictures_back(source):
+    cells = assemble(source, "en").cells
+    opening = itertools.takewhile(lambda cell: cell.cell_type != "code", cells)
+    words = " ".join(cell.source for cell in opening)
+    assert "Run All" in words and "reload the page" in words
 
 
-def assert_sound(demo, every_part=True):
-    """The first, middle and last frames draw, in words that the fonts have and with no NaN."""
+def test_no_cell_takes_from_above_a_name_that_two_cells_set(source):
+    """Its value would depend on which of the two was run last."""
+    cells = [c.source for c in assemble(source, "en").cells if c.cell_type == "code"]
+    codes = [compile(cell, "", "exec") for cell in cells]
+    imports = " ".join(re.findall(r"^(?:from|import) .*", "\n".join(cells), re.MULTILINE)).split()
+    times_set = Counter(name for code in codes for name in set_by(code))
+    taken = {name for code in codes for name in read_by(code) - set_by(code)}
+    assert not {name for name in taken if times_set[name] > 1} - {n.strip(",") for n in imports}
+
+
+def assert_sound(demo, frames=3):
+    """The frame on view, and `frames` from first to last, show all that they name.
+
+    Their words have no NaN, and no sign that the fonts lack.
+    """
     if demo.error:
         raise AssertionError(f"at {demo.values}") from demo.error
     count = demo.animation.count
-    for k in {0, count // 2, count - 1} if every_part else {demo.now}:
+    for k in {demo.now, *np.linspace(0, count - 1, frames).round().astype(int).tolist()}:
         scene = demo.scene if count == 1 else demo.animation.scene(k)
-        laid = lay_out(scene)
+        laid = film.lay_out(scene)
         words = [scene.caption, *(entry["label"] for entry in laid["legend"])]
-        for panel, sheet in zip(scene.panels, laid["panels"], strict=True):
+        for sheet in laid["panels"]:
             words += [text for layer in sheet["layers"] for text in layer.get("texts", [])]
-            assert_named_things_are_seen(panel, sheet)
+        assert not unseen(scene, laid), (scene.caption, demo.values)
         assert scene.caption and scene.panels
         assert not re.search(r"\bnan\b|np\.", " ".join(words)), demo.values
         assert not set("".join(words)) - glyphs()
 
 
+def handles(demo):
+    """For each set of handles on view: its panel's box, its control, its ids and its places."""
+    return [
+        (panel.box, mark.name, range(len(xy)) if mark.ids is None else mark.ids, xy)
+        for panel in demo.scene.panels
+        for mark in panel.marks
+        if isinstance(mark, Handles) and len(xy := np.reshape(mark.xy, (-1, 2)))
+    ]
+
+
 def work_pointers(demo):
     """Click handles, and drag them to the corners and on top of one another."""
-    for panel in demo.scene.panels:
-        for mark in (m for m in panel.marks if isinstance(m, Handles) and np.size(m.xy)):
-            xy = np.reshape(mark.xy, (-1, 2))
-            ids = np.arange(len(xy)) if mark.ids is None else np.asarray(mark.ids)
-            places = [xy[0]]
-            if isinstance(demo.pointers[mark.name], Drag):
-                places += [*itertools.product(panel.box[:2], panel.box[2:]), xy[-1], (0, 0)]
-            for handle in {int(ids[0]), int(ids[-1])}:
-                for place in places:
-                    demo.move(mark.name, handle, place)
-                    assert_sound(demo)
+    for box, name, ids, xy in handles(demo):
+        places = [xy[0]]
+        if isinstance(demo.pointers[name], Drag):
+            places += [*itertools.product(box[:2], box[2:]), xy[-1], (0, 0)]
+        for handle, place in itertools.product({int(ids[0]), int(ids[-1])}, places):
+            demo.move(name, handle, place)
+            assert_sound(demo)
     demo.reset()
 
 
@@ -117,7 +133,7 @@ def work_choices(demo):
     for name, start in dict(demo.places).items():
         for place in [*range(len(demo.choices[name].options)), start]:
             demo.choose(name, place)
-            assert_sound(demo, every_part=False)
+            assert_sound(demo, frames=0)
     extremes = [
         [0, len(c.options) - 1] if isinstance(c, Slider) else range(len(c.options))
         for c in demo.choices.values()
@@ -127,18 +143,41 @@ def work_choices(demo):
         assert_sound(demo)
 
 
+def wander(demo, moves=25):
+    """Move one control after another at random, and drag to anywhere in the panel."""
+    rng = np.random.default_rng(0)
+    for _ in range(moves if len(demo.choices) > 1 or demo.pointers else 0):
+        if (grips := handles(demo)) and rng.random() < 0.6:
+            box, name, ids, _ = grips[rng.integers(len(grips))]
+            demo.move(name, int(rng.choice(ids)), rng.uniform(box[::2], box[1::2]))
+        elif demo.choices:
+            name = rng.choice(list(demo.choices))
+            demo.choose(name, int(rng.integers(len(demo.choices[name].options))))
+        assert_sound(demo, frames=0)
+
+
 @pytest.mark.slow
-def test_every_control_over_its_whole_range(source):
+def test_every_control_over_its_whole_range(source, monkeypatch):
     skip_the_teachers_notebook(source)
-    with lesson_run(source.name[:2], "zh") as run:
+    monkeypatch.setattr(film, "lay_out", lru_cache(4)(lay_out))  # once, for the demo and the test
+    with lesson_run(source.name[:2], "en") as run:
         assert run.demos
         for demo in run.demos:
             others = {other: other.film for other in run.demos if other is not demo}
-            assert_sound(demo)
+            assert_sound(demo, frames=demo.animation.count)
             work_pointers(demo)
             work_choices(demo)
             work_pointers(demo)
-            assert all(other.film == film for other, film in others.items())
+            wander(demo)
+            assert all(other.film == before for other, before in others.items())
+
+
+def test_the_fonts_have_every_sign_of_the_scenes_in_both_languages(source):
+    views, lesson = Path(film.__file__).parents[1], f"lesson{source.name[:2]}"
+    for pattern in f"{lesson}.py", f"{lesson}/*.py", "shapes/*.py":
+        for file in views.glob(pattern):
+            calls = [n for n in ast.walk(ast.parse(file.read_bytes())) if isinstance(n, ast.Call)]
+            assert not set("".join(map(ast.unparse, calls))) - glyphs(), file
 
 
 @pytest.mark.slow

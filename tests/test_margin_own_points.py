@@ -50,7 +50,7 @@ def test_any_few_points_are_drawn_in_axes_that_fit(widget, name):
         assert np.ptp(shown, axis=0).max() > (high - low).max() / 2
     for places in itertools.product(*({0, len(c.options) - 1} for c in demo.choices.values())):
         demo.answer({"type": "choose", "places": places})
-        assert_sound(demo, every_part=False)
+        assert_sound(demo, frames=0)
     if name in ("lists", "large and far"):
         work_pointers(demo)
 

@@ -96,6 +96,8 @@ def test_numbers_and_tables_read_plainly():
     assert [*map(num, values)] == ["2", "0", "0", "−0.5", "0.333", "0.00042", "1443", "∞"]
     html = Table(["<b>"], [["$x_$"]])._repr_html_()
     assert "<b>" not in html and "$x_$" not in html
+    lines = repr(Table(["k"], [[k] for k in range(10_000)])).splitlines()
+    assert len(lines) < 30 and "… (10000 rows in all)" in lines and lines[-1] == "9999"
 
 
 def test_an_error_is_a_sentence_under_the_last_picture():

@@ -24,7 +24,7 @@ from lessons_lib.views.scene import (
     Scene,
     Text,
 )
-from lessons_lib.views.shapes import classes, feet, plane, segments
+from lessons_lib.views.shapes import classes, feet, numbered, plane, segments
 from lessons_lib.views.shapes.perceptron import EIGHT, SIGNS, START
 from lessons_lib.views.text import num
 
@@ -120,6 +120,7 @@ def shift() -> Demo:
             Arrow(origin, raised[1], colour="accent", label="R"),
             segments(raised, feet(raised, best, 0), colour="good", width=3, label="γ"),
             *classes(raised, y, size=6),
+            *numbered(raised),
             Points(origin, size=3.5),
             Text(origin, tr("原点", "origin")),
         ]

@@ -51,11 +51,20 @@ def _margins(name: str, model: Model, rows: Indices) -> str:
     )
 
 
-def _step(model: Model, held: Indices, seen: int, caption: str, found: Indices = NOBODY) -> Scene:
+def _step(
+    model: Model,
+    held: Indices,
+    seen: int,
+    caption: str,
+    found: Indices = NOBODY,
+    rival: Model | None = None,
+) -> Scene:
     """One model, among the points that have arrived. Those not `held` have been discarded."""
     gone = np.setdiff1d(np.arange(seen), held)
+    w, b = _line(rival) if rival else (np.zeros(2), 0)
     marks = [
         *hyperplane(*_line(model), margins=True),
+        Line(w, b, colour="accent", dash=True, label=tr("全部重训", "full retraining")),
         Points(FIVE[found], size=15, colour="bad", alpha=0.35, label="y·f(x) < 1"),
         *classes(FIVE[gone], SIGNS[gone], ("", ""), size=6, alpha=0.5),
         *classes(FIVE[held], SIGNS[held], size=6),
@@ -104,11 +113,14 @@ def _walk(absorb: Absorb, arrivals: Sequence[Sequence[int]]) -> Iterator[Scene]:
         else:
             caption = tr("步骤 4：合并，再训练", "Step 4: merge and train")
         everyone = _train(FIVE, SIGNS, np.arange(seen))
+        rival = None
         if _weights(everyone) == _weights(M):
             verdict = tr("与全部重训的结果相同。", "Full retraining agrees.")
         else:
             verdict = tr("全部重训却得到：\n", "But full retraining gives\n") + _weights(everyone)
-        yield _step(M, M.T, seen, f"{caption}\nT₀ = {_set(M.T)}\n{_weights(M)}\n{verdict}")
+            rival = everyone
+        caption += f"\nT₀ = {_set(M.T)}\n{_weights(M)}\n{verdict}"
+        yield _step(M, M.T, seen, caption, rival=rival)
         M0 = M
 
 
@@ -131,12 +143,11 @@ def five_steps(absorb: Absorb) -> Demo:
 def new_point() -> Demo:
     """A new point matters when y·f(x) < 1, misclassified or not."""
     old = _train(FIVE, SIGNS, FIRST)
-    band, upper, lower, line = hyperplane(*_line(old), margins=True)
+    band, *margins, line = hyperplane(*_line(old), margins=True)
     before = [
         band,
         replace(line, colour="muted", label=tr("旧模型", "old model")),
-        replace(upper, label="f₀(x) = ±1"),
-        lower,
+        *(replace(margin, label="f₀(x) = ±1") for margin in margins),
     ]
 
     def draw(height: float, label: int, point: Matrix) -> Scene:

@@ -48,10 +48,11 @@ def hyperplane(w: ArrayLike, b: float, margins: bool = False) -> list[Mark]:
     if not margins:
         side = tr("正侧", "positive side")
         return [Band(w, b, colour="plus", alpha=0.1, key="side", label=side), line]
+    name = "w·x + b = ±1"
     return [
         Band(w, b, -1, 1, colour="muted", key="street"),
-        Line(w, b - 1, colour="muted", width=1.5, dash=True, key="+1", label="w·x + b = ±1"),
-        Line(w, b + 1, colour="muted", width=1.5, dash=True, key="-1"),
+        Line(w, b - 1, colour="muted", width=1.5, dash=True, key="+1", label=name),
+        Line(w, b + 1, colour="muted", width=1.5, dash=True, key="-1", label=name),
         line,
     ]
 
