@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import re
+import unicodedata
 from fractions import Fraction as F
 
 import numpy as np
@@ -82,29 +84,120 @@ def stored_least(method, X, y, **settings):
     return Question({"method": method, "X": X, "y": y, "settings": settings, "answer": {}})
 
 
-def test_mistakes_made_by_hand():
-    book = stored_least("perceptron", [["3", "3"], ["4", "3"], ["1", "1"]], [1, 1, -1], eta="1")
-    assert (
-        book.judge({"second": "2, 2, 0", "updates": "1333133", "w": "1 1", "b": "-3"}).marks == 10
-    )
-    assert book.judge({"second": "2, 2, 2"}).mistakes == ("perceptron.bias_label",)
-    assert book.judge({"second": "2, 2, 0", "w": "9, 9"}).mistakes == ()
-    five = stored_least("fisher", [(0, 0), (2, 0), (4, 0), (5, 2), (5, 4)], [-1, -1, -1, 1, 1])
-    assert five.judge({"S_w": "8/3 0 0 1", "w": "9/8, 3"}).mistakes == ("fisher.covariance",)
-    assert five.judge({"w": "24, 6"}).mistakes == ("fisher.no_inverse",)
-    exercise = stored_least("margin", [(1, 2), (2, 3), (3, 3), (2, 1), (3, 2)], [1, 1, 1, -1, -1])
-    assert exercise.judge({"w": "1, -2", "b": "2"}).mistakes == ("margin.flipped",)
-    assert exercise.judge({"w": "-1, 2", "b": "2"}).mistakes == ("b.sign",)
-    assert exercise.judge({"w": "-1, 2", "b": "-3"}).mistakes == ("b.wrong_point",)
-    assert exercise.judge({"support": "3, 5", "w": "0, 2"}).mistakes == ("margin.nearest_pair",)
-    # Step 1 gives α = (1/2, 0, 1/2) and b = -1. Then E₂ = 4, η = 4, and α₁ goes to 3/2 unclipped.
-    smo = stored_least("smo", [(1, 2), (1, 4), (1, 0)], [1, -1, -1], C="1", pairs=[[0, 2], [1, 0]])
-    assert right(smo) == {
+BOOK = [(3, 3), (4, 3), (1, 1)], [1, 1, -1]
+# Step 1 gives α = (1/2, 0, 1/2) and b = -1. Then E₂ = 4, η = 4, and α₁ goes to 3/2 unclipped.
+TWO_STEPS = [(1, 2), (1, 4), (1, 0)], [1, -1, -1], {"C": "1", "pairs": [[0, 2], [1, 0]]}
+# A method, its points, labels and settings; then what each mistake gives for a part, on paper.
+BY_HAND = [
+    ("perceptron", *BOOK, {}, {
+        "perceptron.bias_label": {"second": "2, 2, 2"},
+        "perceptron.stopped_early": {"updates": "133313", "w": "2, 2", "b": "-2"},
+        "points.from_zero": {"updates": "0222022"},
+    }),
+    ("perceptron", [(4, 3), (3, 4), (-1, 3), (0, 4)], [1, 1, -1, -1], {}, {
+        "perceptron.strict": {"updates": "1, 3", "w": "5, 0"},
+        "perceptron.no_bias": {"b": "0"},
+    }),
+    ("dual", *BOOK, {}, {
+        "dual.signed_alpha": {"alpha": "2, 0, -5"},
+        "gram.signed": {"gram": "18 21 -6 21 25 -7 -6 -7 2"},
+        "w.no_labels": {"w": "11, 11"},
+    }),
+    ("margin", *BOOK, {"form": "primal"}, {"margin.unscaled": {"w": "1, 1", "b": "-4"}}),
+    ("margin", [(1, 2), (2, 3), (3, 3), (2, 1), (3, 2)], [1, 1, 1, -1, -1], {}, {
+        "margin.flipped": {"w": "1, -2", "b": "2"},
+        "b.sign": {"w": "-1, 2", "b": "2"},
+        "b.wrong_point": {"b": "-3"},
+        "margin.nearest_pair": {"support": "3, 5", "alpha": "0 0 2 0 2", "w": "0, 2", "b": "-5"},
+        "margin.half": {"alpha": "1/4 0 1 0 5/4", "w": "-1/2, 1"},
+        "w.no_labels": {"w": "14, 12"},
+    }),
+    # α = (1, 0, 1/4, 3/4), w = (1/2, -1/2) and b = 1, so the margins are -1/2, 3/2, 1 and 1.
+    ("margin", [(0, 3), (-2, 3), (-2, 2), (0, 4)], [1, -1, -1, -1], {"C": "1"}, {
+        "b.wrong_point": {"b": "5/2", "slack": "0 1 3/2 3/2"},
+        "soft.capped_as_free": {"free": "1, 3, 4"},
+        "soft.negative_slack": {"slack": "3/2 -1/2 0 0"},
+        "soft.slack_from_line": {"slack": "1/2 0 0 0"},
+        "w.no_labels": {"w": "-1/2, 13/2"},
+    }),
+    # K is 9, 16 and 36, so α = 2/13 and b = 27/13. Both other points score -3.
+    ("margin", [(1, -1), (1, -2), (0, -3), (-2, 3)], [1, -1, -1, -1], {"kernel": "poly"}, {
+        "kernel.no_constant": {"kernel": "4, 9, 25", "alpha": "2/11 2/11 0 0", "b": "21/11"},
+        "kernel.no_power": {"kernel": "3, 4, 6", "b": "3", "scores": "-3, 9"},
+        "gram.signed": {"kernel": "9, -16, 36"},
+        "b.sign": {"b": "-27/13", "scores": "-93/13 -93/13"},
+        "score.no_bias": {"scores": "-66/13 -66/13"},
+    }),
+    ("smo", *TWO_STEPS, {
+        "smo.no_clip": {"alpha": "3/2, 1, 1/2"},
+        "smo.box": {"range": "0, 1"},
+        "smo.other_range": {"range": "0, 1/2"},
+        "smo.direction": {"unclipped": "-1/2"},
+        "smo.no_label": {"errors": "3, 1", "unclipped": "1"},
+        "score.no_bias": {"errors": "5, 1"},
+        "smo.curvature": {"unclipped": "21/26"},
+    }),
+    ("fisher", [(0, 0), (2, 0), (4, 0), (5, 2), (5, 4)], [-1, -1, -1, 1, 1], {}, {
+        "fisher.covariance": {"S_w": "8/3 0 0 1", "w": "9/8, 3"},
+        "fisher.sample_covariance": {"S_w": "4 0 0 2", "w": "3/4, 3/2"},
+        "classes.swapped": {"centres": "5 3 2 0", "w": "-3/8, -3/2"},
+        "fisher.no_determinant": {"w": "6, 24"},
+        "fisher.no_inverse": {"w": "24, 6"},
+        "fisher.centres_line": {"w": "3, 3", "threshold": "15"},
+    }),
+    # The centres are 10 and 20, and the classes' edges 13 and 16.
+    ("preselect", [(x,) for x in (6, 9, 12, 13, 16, 18, 22, 24)], [-1] * 4 + [1] * 4, {}, {
+        "preselect.midpoint": {"band": "1/4, 3/4", "kept": "4, 5"},
+        "preselect.no_lambda": {"band": "0.3, 0.6"},
+        "classes.swapped": {"centres": "20, 10", "band": "0.2, 0.85"},
+        "preselect.origin": {"positions": "0.6 0.9 1.2 1.3 1.6 1.8 2.2 2.4"},
+        "preselect.dropped": {"kept": "1, 2, 7, 8"},
+    }),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("method", "X", "y", "settings", "mistakes"), BY_HAND)
+def test_mistakes_made_by_hand(method, X, y, settings, mistakes):
+    q = stored_least(method, X, y, **settings)
+    for mistake, answers in mistakes.items():
+        assert q.judge(answers).mistakes == (mistake,)
+
+
+def test_no_mistake_lacks_an_example_by_hand(drawn):
+    assert {id for *_, mistakes in BY_HAND for id in mistakes} == set(WORDS) - {"perceptron.cyclic"}
+    misled = [
+        q for q in drawn["perceptron"] if "updates" in q.mistakes.get("perceptron.cyclic", {})
+    ]
+    for q in misled:
+        rows = solve(q.X, q.y, "perceptron", order="cyclic").answer["updates"]
+        assert q.mistakes["perceptron.cyclic"]["updates"] == tuple(row + 1 for row in rows)
+    assert misled
+
+
+def test_right_answers_made_by_hand():
+    book = stored_least("perceptron", *BOOK)
+    answers = {"second": "2, 2, 0", "updates": "1333133", "w": "1 1", "b": "-3"}
+    assert book.judge(answers).marks == 10 and book.judge(answers | {"w": "9, 9"}).mistakes == ()
+    X, y, settings = TWO_STEPS
+    assert right(stored_least("smo", X, y, **settings)) == {
         "first": "1/2, 0, 1/2, −1", "errors": "4, 0", "range": "1/2, 1", "unclipped": "3/2",
         "alpha": "1, 1/2, 1/2", "b": "−1",
     }  # fmt: skip
-    assert smo.judge({"alpha": "3/2, 1, 1/2"}).mistakes == ("smo.no_clip",)
-    assert smo.judge({"unclipped": "-1/2"}).mistakes == ("smo.direction",)
+
+
+@pytest.mark.parametrize(("language", "negative"), [("zh", "负实例点"), ("en", "Negative points")])
+def test_a_prompt_says_what_its_answer_was_worked_from(language, negative, drawn):
+    set_language(language)
+    for q in (q for qs in drawn.values() for q in qs[:8]):
+        text = unicodedata.normalize("NFKC", str(q)).replace("−", "-")
+        points = list(re.finditer(r"x(\d) = \((-?\d), (-?\d)\)", text))
+        read = {int(p[1]): ((int(p[2]), int(p[3])), negative in text[: p.start()]) for p in points}
+        assert read == {i + 1: (x, q.y[i] < 0) for i, x in enumerate(q.X)}
+        for key, name in ("C", "C"), ("lam", "λ"), ("eta", "η"):
+            assert key not in q.settings or re.search(f"{name} = {q.settings[key]}(?![/0-9])", text)
+        if q.method == "smo":
+            (a, b), (c, d) = q.settings["pairs"]
+            assert [int(k) - 1 for k in re.findall(r"α(\d)", text)][:5] == [a, b, c, d, d]
 
 
 PAIR = Part("w", "numbers", 1, value=(F(1, 3), F(-2)))

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from lessons_lib.classroom.pages.live.outputs import Outputs
-from lessons_lib.views.scene import Line
+from lessons_lib.views.scene import Line, Points
 from lessons_lib.worked import METHODS, TOPICS, question, solve
-from lessons_lib.worked.pictures import image
+from lessons_lib.worked.pictures import animation, image
 from lessons_lib.worked.saving import escape_markdown, printable, save_markdown
 from lessons_lib.worked.wrapping import PHONE
 
@@ -41,6 +41,23 @@ def test_the_last_picture_shows_the_answer(method, b):
     marks = solve(*BOOK, method).widget().scene.panels[0].marks
     (line,) = (mark for mark in marks if isinstance(mark, Line) and mark.key == "line")
     assert np.allclose(np.r_[line.w, line.b] / line.w[0], [1, 1, b])
+
+
+@pytest.mark.parametrize(
+    ("method", "frame", "marked"),
+    [
+        ("margin", 0, {"support vector": [[3, 3], [1, 1]]}),
+        ("smo", 0, {"support vector": [], "chosen": []}),
+        ("smo", 1, {"support vector": [[3, 3], [1, 1]], "chosen": [[3, 3], [1, 1]]}),
+        ("perceptron", 1, {"misclassified": [[1, 1]], "chosen": [[3, 3]]}),
+        ("dual", 4, {"misclassified": [[3, 3], [4, 3]], "chosen": [[1, 1]]}),
+        ("preselect", 2, {"kept": [[3, 3], [1, 1]]}),
+    ],
+)
+def test_a_picture_marks_the_right_points(method, frame, marked):
+    marks = animation(solve(*BOOK, method)).scene(frame).panels[0].marks
+    found = {m.label: np.reshape(m.xy, (-1, 2)).tolist() for m in marks if isinstance(m, Points)}
+    assert {label: found[label] for label in marked} == marked
 
 
 @pytest.mark.parametrize("topic", TOPICS)

@@ -337,6 +337,9 @@ def test_every_printed_relation_is_true(method, proofread):
             continue
         reader = proofread(s)
         checked += reader.checked
+        if s.answer.get("converged") is False:  # then the optimum is given, for comparison
+            best = (reader.known[name + r"^{\star}"] for name in (r"\alpha", "b"))
+            assert_optimal(reader.K, y, s.C, *best)
         for key, name in (("w", "w"), ("b", "b"), ("alpha", r"\alpha"), ("threshold", "c_0")):
             if key in s.answer and name in reader.known:
                 assert np.all(reader.known[name] == np.array(s.answer[key]))

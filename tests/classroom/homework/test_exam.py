@@ -1,10 +1,13 @@
 import zipfile
 
 import pytest
+from bs4 import BeautifulSoup
 
 from lessons_lib.classroom.cli import main
 from lessons_lib.classroom.homework.exams import exam
 from lessons_lib.classroom.homework.key import Key
+from lessons_lib.worked.mistakes import mistake_name
+from lessons_lib.worked.saving import printable
 
 
 def word_text(path):
@@ -32,6 +35,28 @@ def test_papers_have_separate_answers_and_keep_their_questions(tmp_path):
     assert (tmp_path / "paper-A.docx").read_bytes() == b"with the school's heading"
     assert (tmp_path / "paper-B.html").read_bytes() == page
     assert (tmp_path / "teacher" / "answers-C.html").exists()
+
+
+def test_each_printed_key_marks_its_own_paper(tmp_path):
+    def read(html):
+        return BeautifulSoup(html, "html.parser").main
+
+    exam(tmp_path, topics=["soft"], language="en", seed=1, word=False)
+    for letter, [q] in Key(tmp_path / "teacher" / "exam.json").questions.items():
+        paper = read((tmp_path / f"paper-{letter}.html").read_text(encoding="utf-8"))
+        answers = read((tmp_path / f"teacher/answers-{letter}.html").read_text(encoding="utf-8"))
+        assert all(read(printable(q.prompt)).p in page for page in (paper, answers))
+        keys = {part.label: part.key for part in q.parts}
+        scheme = [[cell.text for cell in row("td")] for row in answers.tbody("tr")]
+        for label, value, marks in scheme:
+            assert q.judge({keys[label]: value}).marks == int(marks)
+            assert f"{label} [{marks}]" in paper.text
+        assert len(scheme) == len(keys) and answers.ul("li")
+        for item in answers.ul("li"):
+            name, results = item.text.strip().split(": ")
+            typed = dict(result.split(" = ") for result in results.split("; "))
+            [mistake] = q.judge({keys[label]: value for label, value in typed.items()}).mistakes
+            assert mistake_name(mistake) == name
 
 
 def test_with_no_converter_the_pages_are_still_written(tmp_path, monkeypatch):

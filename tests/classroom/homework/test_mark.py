@@ -1,6 +1,8 @@
 import io
 import json
+import re
 import zipfile
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -15,6 +17,8 @@ from lessons_lib.classroom.homework.key import Key
 from lessons_lib.classroom.homework.marking import mark
 from lessons_lib.classroom.homework.senders import Students
 from lessons_lib.worked import TOPICS
+from lessons_lib.worked.saving import printable
+from lessons_lib.worked.wrapping import PHONE
 
 A, B, C, D = "0230001", "0230002", "0230003", "0230004"
 FORMAT_1 = Path(__file__).with_name("format-1")
@@ -141,6 +145,7 @@ def test_texts_that_do_not_belong_here(marks, key):
             "1.txt": write_text("ABCDEF", A, right_boxes(key, A), 0),
             "2.txt": write_text("ABCDEF", "999", ["1"], 0),
             "3.txt": text_of(key, C).replace("HP1", "HP2"),
+            "4.txt": write_text(key.fingerprint(D), D, right_boxes(key, D)[1:], 0),
         }
     )
     assert totals == [None] * 4
@@ -148,10 +153,13 @@ def test_texts_that_do_not_belong_here(marks, key):
         (None, "unknown number"),
         (A, "another homework"),
         (C, "unknown format"),
+        (D, "another homework"),
     ]
 
 
-def test_the_text_changed_last_counts_wherever_it_lies_and_whatever_it_earns(marks, key):
+def test_the_text_changed_last_counts_wherever_it_lies_and_whatever_it_earns(
+    marks, folder, key, sheets
+):
     def text(number, last_box, time):
         boxes = right_boxes(key, number)
         return write_text(
@@ -164,6 +172,9 @@ def test_the_text_changed_last_counts_wherever_it_lies_and_whatever_it_earns(mar
         [28, 30, None, None],
         [(A, "second submission", "2.txt"), (B, "second submission", "3.txt")],
     )
+    book = sheets(folder / "teacher" / "marks.xlsx")
+    assert [re.findall(r"worth (\d+)", row[3]) for row in book["To check"]] == [["30"], ["28"]]
+    assert [row[4] for row in book["Marks"]] == [93.3, 100, None, None]
 
 
 def test_namesakes_are_not_taken_for_copiers(marks, folder, key):
@@ -171,6 +182,28 @@ def test_namesakes_are_not_taken_for_copiers(marks, folder, key):
     key.save()
     table = f"姓名,答案\nStudent 01,{text_of(key, A)}\nStudent 01,{text_of(key, B)}\n"
     assert marks({"t.csv": table}) == ([30, 30, None, None], [])
+
+
+def test_a_namesakes_copy_is_told_by_her_number(marks, folder, key, sheets):
+    key.names[B] = key.names[A]
+    key.save()
+    table = f"学号,姓名,答案\n{B},Student 01,{text_of(key, A)}\n"
+    assert marks({"t.csv": table}) == ([None] * 4, [(B, "another student's text", "t.csv row 2")])
+    book = sheets(folder / "teacher" / "marks.xlsx")
+    assert f"questions of {A} Student 01, worth 30" in book["To check"][0][3]
+    assert book["Missing"][0][2] == "another student sent this one's text"
+
+
+def test_each_students_pages_hold_her_own_questions_and_working(marks, folder, key):
+    def body(page):
+        return page.partition("<main>\n")[2].partition("</main>")[0]
+
+    marks({f"{n}.txt": text_of(key, n) for n in (B, D)})
+    for number, kind in product((B, D), ("feedback", "solutions")):
+        [path] = (folder / "teacher" / kind).glob(f"{number}*")
+        for q in key.questions[number]:
+            hers = body(printable(f"{q.prompt}\n\n{q.solution.working(PHONE)}"))
+            assert hers in path.read_text(encoding="utf-8")
 
 
 def test_feedback_and_the_answers_sheet_set_what_she_typed_beside_what_is_right(
