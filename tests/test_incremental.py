@@ -319,14 +319,24 @@ def test_scale_follows_the_stream_with_few_retrainings(exact, unit, origin):
         assert model.decision_function(X) == approx(truth.decision_function(X), abs=0.01)
 
 
-def test_a_slice_of_the_history_replays_it_once(monkeypatch):
-    history = feed(IncrementalSVM(), *MOONS, 8).history_
-    whole, replays, replay = list(history), [], history._replay
-    monkeypatch.setattr(history, "_replay", lambda: replays.append(1) or replay())
-    for part in slice(1, None), slice(None, None, -3), slice(5, 5):
-        np.testing.assert_equal(history[part], whole[part])
-    np.testing.assert_equal(list(reversed(history)), whole[::-1])
-    assert len(replays) == 4
+@modes
+def test_the_history_is_read_in_either_direction_at_one_step_a_batch(exact, monkeypatch):
+    model, (X, y) = IncrementalSVM(exact=exact), MOONS
+    whole = [model.partial_fit(X[k : k + 8], y[k : k + 8]).history_[-1] for k in range(0, 240, 8)]
+    history, steps, across = model.history_, [], model.history_._across
+    for k in np.random.default_rng(0).permutation(30):
+        np.testing.assert_equal(history[k], whole[k])
+    monkeypatch.setattr(history, "_across", lambda *both: steps.append(1) or across(*both))
+    for read, part in [
+        (lambda: history[1:], slice(1, None)),
+        (lambda: history[::-3], slice(None, None, -3)),
+        (lambda: history[5:5], slice(5, 5)),
+        (lambda: list(reversed(history)), slice(None, None, -1)),
+        (lambda: [history[k] for k in range(30)], slice(None)),
+    ]:
+        steps.clear()
+        np.testing.assert_equal(read(), whole[part])
+        assert len(steps) <= 30
 
 
 @modes

@@ -1,8 +1,8 @@
 """What happened to each point in each batch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
-from itertools import accumulate, islice
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,19 +35,22 @@ class Batch(NamedTuple):
 
 Standing = tuple[Indices, Indices, Indices]  # last trained, support, and stored if rows can go
 Record = tuple[Batch, tuple[Indices, ...]]  # a batch, and its changes to the first two of those
+START: tuple[int, Standing] = -1, (NOBODY, NOBODY, NOBODY)  # before batch 0
 
 
 class History(Sequence[Batch]):
     """A sequence of `Batch` records that grows with the changes, not with batches × rows.
 
     `trained` and `support` are kept as differences from the last batch that trained, and `stored`
-    follows from `new` and `dropped`.
+    follows from `new` and `dropped`. A batch is read by going there from the nearest one known.
     """
+
+    _last_read = START
 
     def __init__(self, drops_for_good: bool):
         self._drops_for_good = drops_for_good
         self._records = Growing(np.empty(0, object))
-        self._now: Standing = (NOBODY, NOBODY, NOBODY)
+        self._now = START[1]
 
     def plus(self, batch: Batch) -> "History":
         """One batch longer. Its `stored` is not read, nor its `support` if nobody was trained."""
@@ -55,49 +58,38 @@ class History(Sequence[Batch]):
         changes = tuple(map(_toggle, self._now, learned))
         record, longer = (batch._replace(trained=NOBODY, support=NOBODY), changes), copy(self)
         longer._records = self._records.plus(np.fromiter([record], object))
-        longer._now = self._after(self._now, record)
+        longer._now = self._across(self._now, record)
         return longer
 
     def __len__(self) -> int:
         return len(self._records.values)
 
-    def __iter__(self) -> Iterator[Batch]:
-        return map(self._batch, self._records.values, self._replay())
-
     def __getitem__(self, index: Any) -> Any:
         k = range(len(self))[index]
         if isinstance(k, range):
-            standings = enumerate(islice(self._replay(), max(k, default=-1) + 1))
-            found = {i: self._batch(self._records.values[i], s) for i, s in standings if i in k}
-            return [found[i] for i in k]
-        then = self._now if k == len(self) - 1 else next(islice(self._replay(), k, None))
-        return self._batch(self._records.values[k], then)
-
-    def __reversed__(self) -> Iterator[Batch]:
-        return iter(self[::-1])
-
-    def __repr__(self) -> str:
-        return f"History({len(self)} batches)"
-
-    def _replay(self) -> Iterator[Standing]:
-        start: Standing = (NOBODY, NOBODY, NOBODY)
-        return islice(accumulate(self._records.values, self._after, initial=start), 1, None)
-
-    def _after(self, before: Standing, record: Record) -> Standing:
-        (trained, support, stored), (batch, changes) = before, record
-        if changes:
-            trained, support = map(_toggle, (trained, support), changes)
-        if self._drops_for_good:
-            stored = _toggle(np.concatenate([stored, batch.new]), batch.dropped)
-        return trained, support, stored
-
-    def _batch(self, record: Record, then: Standing) -> Batch:
-        (trained, support, stored), (batch, changes) = then, record
+            return [self[i] for i in k]
+        known = START, self._last_read, (len(self) - 1, self._now)
+        at, then = min(known, key=lambda place: abs(place[0] - k))
+        then = reduce(self._across, self._records.values[min(at, k) + 1 : max(at, k) + 1], then)
+        self._last_read = k, then
+        (trained, support, stored), (batch, changes) = then, self._records.values[k]
         if not self._drops_for_good:
             stored = np.arange(batch.new[-1] + 1)
         return batch._replace(
             trained=trained if changes else NOBODY, support=support, stored=stored
         )
+
+    def __repr__(self) -> str:
+        return f"History({len(self)} batches)"
+
+    def _across(self, standing: Standing, record: Record) -> Standing:
+        """The standing on the other side of a batch, going forwards or backwards."""
+        (trained, support, stored), (batch, changes) = standing, record
+        if changes:
+            trained, support = map(_toggle, (trained, support), changes)
+        if self._drops_for_good:
+            stored = _toggle(stored, _toggle(batch.new, batch.dropped))
+        return trained, support, stored
 
 
 def _toggle(rows: Indices, changes: Indices) -> Indices:
