@@ -94,7 +94,10 @@ def dual_steps(
 
 def tie(X: Matrix, eta: float = 1) -> Any:
     """Each point's largest score that still counts as 0: in floats, 0.1 + 0.2 - 0.3 is not 0."""
-    return 0 if is_exact(X) else eta * (abs(X) @ abs(X).max(axis=0) * 1e-12 + 1e-15)
+    if is_exact(X):
+        return 0
+    size, of_b = abs(X), 0 if eta == 1 else 1e-15  # whole steps leave b exact
+    return eta * (1e-12 * (size @ size.max(axis=0)) + of_b)
 
 
 def misclassified(X: Matrix, y: Signs, w: Vector, b: float, eta: float = 1) -> Indices:
@@ -135,7 +138,7 @@ def checked_start(
     check_number("eta", eta, "(0, 1]")
     check_number("b0", b0, "(-inf, inf)")
     check_count("max_updates", max_updates)
-    if abs(X).max() > 1e100:
+    if max(X.max(), -X.min()) > 1e100:
         raise ValueError("X has values above 1e100, whose products overflow. Scale the data.")
     w = np.zeros_like(X[0]) if w0 is None else numbers(w0)
     if w.shape != X.shape[1:] or not np.isfinite(w.astype(float)).all():

@@ -205,6 +205,12 @@ def test_decimals_tie_as_they_do_by_hand(eta):
     assert (len(hand), end.tolist()) == (7, [Fraction(11, 10), Fraction(-23, 10), 1])
 
 
+@pytest.mark.parametrize("unit", ["e-6", "e-10", "e-30"])
+def test_tiny_scores_are_not_taken_for_ties(unit):
+    points = [[float(f"{value}{unit}") for value in point] for point in [(2, 1), (-1, 1), (3, 0)]]
+    assert len(runs_agree_with_the_hand(points, [1, -1, 1], 1)) == 2
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_random_decimal_sets_tie_as_they_do_by_hand(seed):
     rng = np.random.default_rng(seed)

@@ -112,7 +112,9 @@ class Perceptron(TwoClassClassifier):
             steps: Any = perceptron.dual_steps if dual else perceptron.primal_steps
             deque(steps(X, y, 1, pocket, max_updates=limit), maxlen=0)
             counts = np.bincount(pocket.chosen, minlength=len(y))
-            mistakes = len(perceptron.misclassified(X, y, counts * y @ X, float(counts @ y)))
+            mistakes = 0
+            if len(pocket.chosen) == limit:
+                mistakes = len(perceptron.misclassified(X, y, counts * y @ X, float(counts @ y)))
             self.n_updates_, self.converged_ = len(pocket.chosen), mistakes == 0
             if pocket.lots and pocket.best[0] < mistakes:
                 mistakes, updates = pocket.best
