@@ -109,7 +109,7 @@ class Solver:
                     self._shift_errors(rows, (alpha - alpha_then) * y)
                     awake = np.sort(np.concatenate([awake, rows]), kind="stable")
                     gap, slack = self._look(awake)
-                far = slack > 0.15 + 0.2 * gap
+                far = slack > 0.03 + 0.22 * gap
                 if np.count_nonzero(far) > max(len(awake) / 5, 200):
                     asleep.append((awake[far], alpha.copy()))
                     awake = awake[~far]
@@ -118,7 +118,7 @@ class Solver:
             else:
                 gap, violators = 2.0, len(y)  # as at α = 0
             # While many points have yet to join, an exact answer for this set would be wasted.
-            rough = violators > 20 and len(working) < len(y)
+            rough = violators > 100 and len(working) < len(y)
             if not self._round(working, awake, 0.95 * max(tol, 0.05 * gap if rough else 0)):
                 break
             working = None
