@@ -2,11 +2,10 @@
 
 import csv
 import io
-import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -23,6 +22,7 @@ from lessons_lib.datasets.dataset import FileRows
 from lessons_lib.datasets.reading.cells import as_text
 from lessons_lib.estimators.settings import make_kernel
 from lessons_lib.estimators.svm import load_solver
+from lessons_lib.experiment import inert
 from lessons_lib.language import tr
 
 Trainer = Callable[[Matrix, Signs], Any]  # returns a model that can `predict`
@@ -253,13 +253,6 @@ def predictions_csv(results: Sequence[Result]) -> bytes:
 
 def as_csv(table: Sequence[Sequence[Any]]) -> bytes:
     """The byte-order mark tells Excel that the text is UTF-8."""
-
-    @cache
-    def inert(cell: str) -> str:
-        """An apostrophe keeps a spreadsheet from running text as a formula."""
-        return "'" + cell if re.match(r"\s*(?![+-][\d.]*\Z)[=+\-@＝＋－＠]", cell) else cell
-
     text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([inert(c) if isinstance(c, str) else c for c in row] for row in table)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(inert, row) for row in table)
     return text.getvalue().encode("utf-8-sig")

@@ -1,5 +1,6 @@
 """The experiment behind the paper's Tables 1 and 2: every method learns one stream of batches."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
@@ -23,6 +24,7 @@ from lessons_lib.estimators.svm import SVM, load_solver
 
 NDC_BATCHES = (4800, 3600, 2160, 1440)  # and 2,400 rows to test on
 MUSK_BATCHES = (2375, 1782, 1069, 713)  # and 659
+FORMULA = re.compile(r"\s*(?![+-][\d.]*\Z)[=+\-@＝＋－＠]")  # but not a signed number
 
 
 class AtRandom(NamedTuple):
@@ -162,7 +164,7 @@ def save_table(table: pd.DataFrame, path: str | Path) -> None:
     path, figures = Path(path), summary(table).dropna(axis="columns", how="all")
     if check_option("The file's ending", path.suffix.lower(), (".csv", ".tex")) == ".csv":
         figures.columns = figures.columns.map(" ".join)
-        text = figures.rename(index=_no_formula, columns=_no_formula).to_csv()
+        text = figures.rename(index=inert, columns=inert).to_csv()
         path.write_text(text, encoding="utf-8-sig", newline="")  # the mark tells Excel the encoding
         return
     names = figures.columns.unique(level=0)
@@ -172,9 +174,9 @@ def save_table(table: pd.DataFrame, path: str | Path) -> None:
     path.write_text("% Needs \\usepackage{booktabs}.\n" + text, encoding="utf-8")
 
 
-def _no_formula(name: Any) -> str:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{name}" if str(name).lstrip().startswith(tuple("=+-@")) else str(name)
+def inert(cell: Any) -> Any:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    return "'" + cell if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
 def _plus_minus(figure: pd.Series) -> str:
