@@ -2,7 +2,6 @@
 
 The modules beside this file, and `svm`, are the book's algorithms, and need NumPy alone. Read
 perceptron, separability, svm, kernels, fisher, boundary and fp_isvm, in that order.
-
 The names below load on first use, so a lesson pays only for the libraries that it needs.
 """
 

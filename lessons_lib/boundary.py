@@ -61,10 +61,7 @@ def triangle(d1: Vector, d2: Vector, D: float) -> Projection:
 def project_on_centres(
     X: Matrix, y: Signs, kernel: Kernel, max_centre_samples: int | None = None
 ) -> Projection:
-    """Project on the line through the class centres in feature space: the paper's Figure 1.
-
-    Exact centres cost n² kernel values. `max_centre_samples` estimates them from that many points.
-    """
+    """The paper's Figure 1: project on the line through the centres of all rows, or of a sample."""
     if kernel.name == "linear":
         X = X - X.mean(axis=0)  # far from the origin, inner products drown the distances
     sample = np.isin(np.arange(len(y)), drawn(y, max_centre_samples or len(y)))
@@ -72,7 +69,7 @@ def project_on_centres(
         d1, d2, D = centre_distances(X, y, kernel, sample)
     if not np.isfinite(d1 + d2 + D).all():
         raise ValueError("The kernel's values overflow. Standardise the features.")
-    if 1e-14 * abs(kernel.diagonal(X[sample])).mean() >= D**2:  # no more than rounding
+    if 1e-14 * abs(kernel.diagonal(X)[sample]).mean() >= D**2:  # no more than rounding
         return Projection(np.zeros(len(y)), d1, 0.0)
     return triangle(d1, d2, D)
 
@@ -97,9 +94,8 @@ def kernel_fisher_positions(F: Matrix, y: Signs) -> tuple[Vector, Vector]:
     """
     F = F - F.mean(axis=0)
     S = F.T @ F
-    c = np.linalg.solve(
-        S + 1e-5 * (S.diagonal().mean() or 1) * np.eye(len(S)), y.astype(F.dtype) @ F
-    )
+    ridge = 1e-5 * (S.diagonal().mean() or 1)
+    c = np.linalg.solve(S + ridge * np.eye(len(S)), y.astype(F.dtype) @ F)
     m1, m2 = class_centres(z := F @ c.astype(F.dtype), y)
     return ((z - m1) / (m2 - m1), c / (m2 - m1)) if m2 - m1 > 1e-12 else (0 * z, 0 * c)
 
@@ -109,7 +105,8 @@ def project_on_kernel_fisher(X: Matrix, y: Signs, kernel: Kernel) -> Projection:
 
     Lengths are in units of D. Heights are above the line through the mean of class 1's landmarks.
     """
-    X, L = X - X.mean(axis=0) if kernel.name == "linear" else X, landmarks(y)
+    X = X - X.mean(axis=0) if kernel.name == "linear" else X
+    L = landmarks(y)
     F, one = kernel(X, X[L]), y[L] < 0
     d, c = kernel_fisher_positions(F, y)
     if not np.isfinite(d).all():

@@ -28,7 +28,7 @@ def numbers(values: ArrayLike) -> NDArray[Any]:
     return np.asarray(array, dtype=np.float64)
 
 
-def check_points(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Signs]:
+def check_points(X: ArrayLike, y: ArrayLike, two_classes: bool = False) -> tuple[Matrix, Signs]:
     """Return points and their ±1 labels, both as `numbers` of the same kind."""
     if hasattr(X, "toarray") or np.iscomplexobj(X):
         raise ValueError("X must hold real numbers, densely. For a sparse X, pass X.toarray().")
@@ -42,18 +42,17 @@ def check_points(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Signs]:
     if y.dtype.kind not in "iufO" or not ((y == 1) | (y == -1)).all():
         found = list(dict.fromkeys(y.tolist()))[:5]
         raise ValueError(f"Every label must be +1 or -1; y holds {found}.")
+    if two_classes and (y == y[0]).all():
+        raise ValueError("y holds one class; both +1 and -1 are needed.")
     return X, np.where(y == 1, 1, -1).astype(X.dtype)
 
 
-def check_float_points(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Signs]:
+def check_float_points(
+    X: ArrayLike, y: ArrayLike, two_classes: bool = False
+) -> tuple[Matrix, Signs]:
     """The same as floats, for a method that is not exact on fractions."""
-    X, y = check_points(X, y)
+    X, y = check_points(X, y, two_classes)
     return X.astype(float), y.astype(float)
-
-
-def check_both_classes(y: Signs) -> None:
-    if len(set(y.tolist())) == 1:
-        raise ValueError("y holds one class; both +1 and -1 are needed.")
 
 
 def check_number(name: str, value: Any, interval: str) -> float:

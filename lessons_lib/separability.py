@@ -47,4 +47,6 @@ def nearest_pair(P: Matrix, Q: Matrix) -> tuple[Vector, Vector]:
     """The closest points of the convex hulls of P's rows and of Q's: one point if they meet."""
     X, y = np.r_[P, Q] - P[0], np.repeat([1.0, -1.0], [len(P), len(Q)])
     u = hull_weights(X @ X.T, y)
-    return u[y > 0] @ P, u[y < 0] @ Q if is_separable(X, y) else u[y > 0] @ P
+    p, q = u[y > 0] @ P, u[y < 0] @ Q
+    apart = np.linalg.norm(p - q) > 1e-4 * abs(X).max() or is_separable(X, y)
+    return p, q if apart else p

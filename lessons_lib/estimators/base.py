@@ -112,7 +112,7 @@ def labelled_data(
 ) -> tuple[Matrix, NDArray[Any]]:
     """Validate points and labels. Record the columns, or without `reset` compare them."""
     _check_label_types(y)
-    ready = _is_ready(X, 2) and _is_ready(y, 1, "?bilqd") and len(X) == len(y)
+    ready = _is_ready(X, 2) and _is_ready(y, 1, "?bilqd") and np.shape(X)[:1] == np.shape(y)
     return validate_data(model, X, y, reset, skip_check_array=ready, dtype=np.float64, order="C")
 
 

@@ -4,19 +4,12 @@
 `primal_qp` and `dual_qp` check their input, pose it in sensible units and check the answer.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib.checks import (
-    Matrix,
-    Signs,
-    Vector,
-    check_both_classes,
-    check_float_points,
-    check_number,
-)
+from lessons_lib.checks import Matrix, Signs, Vector, check_float_points, check_number
 from lessons_lib.separability import NotSeparableError, hull_weights, is_separable
 from lessons_lib.svm.kkt import kkt_gap
 from lessons_lib.svm.optimiser import minimise
@@ -75,8 +68,9 @@ def check_qp_size(n: int) -> None:
 
 def primal_qp(X: ArrayLike, y: ArrayLike, C: float = np.inf) -> Primal:
     """Solve the primal problem. C = inf is the hard margin."""
-    X, y = check_float_points(X, y)
-    C = _check_problem(y, C)
+    X, y = check_float_points(X, y, two_classes=True)
+    C = check_number("C", C, "(0, inf]")
+    check_qp_size(len(y))
     separable = is_separable(X, y)
     if np.isinf(C) and not separable:
         raise NotSeparableError("The classes are not separable: no hard margin. Use a finite C.")
@@ -97,14 +91,12 @@ def primal_qp(X: ArrayLike, y: ArrayLike, C: float = np.inf) -> Primal:
 
 
 def dual_qp(K: ArrayLike, y: ArrayLike, C: float | Vector = np.inf) -> Vector:
-    """Solve the dual problem for the Gram matrix K. An α at a bound is exactly 0 or C.
-
-    C is one bound for all points, or one for each.
-    """
-    most = _check_problem(np.ravel(y), np.max(C) if np.ndim(C) else C)
+    """Solve the dual, with one C for all points or one for each. α meets its bounds exactly."""
+    check_qp_size(np.size(y))
+    most = check_number("C", np.max(C) if np.ndim(C) else C, "(0, inf]")
     if np.ndim(C) and not (np.shape(C := np.asarray(C)) == np.shape(y) and np.min(C) > 0):
         raise ValueError("C must be one number above 0, or one such number for each point.")
-    K, y = check_float_points(K, y)
+    K, y = check_float_points(K, y, two_classes=True)
     if K.shape[0] != K.shape[1] or abs(K - K.T).max() > 1e-5 * abs(K).max():
         raise ValueError(f"K must be a square, symmetric Gram matrix; its shape is {K.shape}.")
     K = K - K.mean(axis=0)  # Σαy = 0, so the origin of the feature space is ours to move
@@ -130,12 +122,6 @@ def dual_qp(K: ArrayLike, y: ArrayLike, C: float | Vector = np.inf) -> Vector:
     if np.isinf(most):
         raise NotSeparableError("The classes are not separable at this precision. Use a finite C.")
     raise ValueError(OUT_OF_REACH)
-
-
-def _check_problem(y: Signs, C: Any) -> float:
-    check_qp_size(len(y))
-    check_both_classes(y)
-    return check_number("C", C, "(0, inf]")
 
 
 def _hard_margin_units(K: Matrix, y: Signs) -> list[float]:

@@ -15,15 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib.checks import (
-    Matrix,
-    Signs,
-    Vector,
-    check_both_classes,
-    check_number,
-    check_points,
-    is_exact,
-)
+from lessons_lib.checks import Matrix, Signs, Vector, check_number, check_points, is_exact
 from lessons_lib.svm.kkt import kkt_gap, movable, offset
 
 FLOOR = 1e-15  # under a pair's curvature, as a share of the largest K(x, x)
@@ -112,8 +104,7 @@ def smo_steps(
     With C = inf and inseparable classes there is no last step: take what you need with `islice`.
     Given fractions, the steps are exact, and tol may be 0.
     """
-    K, y = check_points(K, y)
-    check_both_classes(y)
+    K, y = check_points(K, y, two_classes=True)
     check_number("C", C, "(0, inf]")
     check_number("tol", tol, "[0, inf)" if is_exact(K) else "(0, inf)")
     if K.shape != (len(y), len(y)):
