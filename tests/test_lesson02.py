@@ -59,7 +59,7 @@ def test_the_proofs_chain_holds_on_every_run_shown():
 
 
 def test_narrowing_the_gap():
-    assert [round(novikoff(*strips(gap)).bound) for gap in (1, 0.1)] == [93, 7521]
+    assert [round(novikoff(*strips(gap)).bound, 1) for gap in (1, 0.1)] == [92.7, 7520.8]
     assert [count(*strips(gap)) for gap in (0.15, 0.2)] == [27, 97]
     for gap in GAPS:
         points, y = strips(gap)

@@ -48,6 +48,7 @@ def test_the_opening_table():
 
 def test_slack_depends_on_scale_and_the_drawn_segment_is_slack_over_the_norm():
     demo = show.slack()
+    assert demo.values["norm"] == 1
     assert "= 0.6\n" in caption(demo)
     assert "= 0.2\n" in caption(demo, norm=2)
     (drawn,) = (mark.xy for mark in demo.scene.panels[0].marks if mark.label == "ξ / ‖w‖")
@@ -250,6 +251,8 @@ def test_the_loops_agree_with_the_hand():
     assert [*rows[0][1], rows[0][2]] == approx([0.6, 0.5, 0.1])
     assert [*rows[1][1], rows[1][2]] == approx([0.44, 0.35, 0])
     X, y = datasets.example_2_1()
+    assert (-X[0] - X[1] + X[2]).tolist() == [-6, -5]
+    assert rows[0][1] + X[2] == approx([1.6, 1.5])
     assert y * (X @ rows[0][1] + rows[0][2]) == approx([3.4, 4, -1.2])
     assert (X @ (5, 0)).tolist() == [15, 20, 5]
     assert SVC(kernel="linear").fit(X, y).decision_function([(5, 0)]) == approx(0.5, abs=1e-3)
