@@ -45,7 +45,7 @@ def one_of(name: str, value: Any, options: Collection[str]) -> str:
 
 def in_ascii(text: str) -> str:
     """The text with ASCII for the digits and marks of a Chinese keyboard, and −1 / 2 closed up."""
-    text = text.replace("——", "-")  # a Chinese keyboard's dash
+    text = re.sub("——|[负一](?= ?[0-9０-９])", "-", text)  # what a Chinese keyboard gives for minus
     text = re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞²³])", "?", text)  # or 1½ would become 11/2, and 3² 32
     text = unicodedata.normalize("NFKC", text).translate(PLAIN).replace("⁄", "/")
     text = " ".join(text.split())

@@ -48,13 +48,15 @@ def page_data(key: Key) -> dict[str, Any]:
 
 
 def pattern(part: Part) -> str:
-    """The right count of numbers, unless they have names; or points, not by their coordinates."""
+    """The form that `Part.read` takes, so that the page can warn of another. It gives no answer."""
+    marks, digits = r"\s,，、;；\|\(\)（）\[\]\{\}和→", "0-9０-９"
     if part.holds_points:
-        return r"(?!.*([0-9].*(\(|（).*[,，]|[,，].*(\)|）).*[0-9])).*"
-    digits, slash = "0-9０-９.．。", r"\/／"
-    number, between = f"[{digits}]+( ?[{slash}] ?[{digits}]+)?", f"[^{digits}{slash}]"
-    counted = f"{between}*({number}({between}+|$)){{{len(part.value)}}}"
-    return f".*[=＝:：].*|{counted}"
+        coordinates = rf".*([{digits}].*(\(|（).*[,，]|[,，].*(\)|）).*[{digits}])"
+        return f"(?!{coordinates})([{marks}{digits}₀-₉①-⑨xX点_]|->|and)*[.。]?"
+    decimal = rf"[{digits}.．。]+"
+    number = rf"[{marks}+＋\-−－–—负一≈]*({decimal}( ?[\/／] ?-?{decimal})?|[¼-¾⅐-⅞])"
+    counted = rf"{number}([{marks}]{number}){{{len(part.value) - 1}}}[{marks}\^Tt'.。]*"
+    return f".*[=＝:：].*|{counted}"  # numbers that have names are not counted
 
 
 def homework_page(key: Key) -> str:

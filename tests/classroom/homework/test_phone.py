@@ -94,19 +94,26 @@ def test_the_pages_hash_is_pythons_at_every_length(phone, folder):
     assert found == [hashlib.sha256(text.encode()).hexdigest().upper() for text in texts]
 
 
-def test_a_wrong_count_of_numbers_is_pointed_out(phone, folder):
+POINTS = ["1, 3", "(1, 3)", "x1、x₃。", "1 -> 3", "①③", "1 / 3", "-1, 3", "1.3", "没有"]
+COORDINATES = ["(3, 3), (1, 1)", "（4，2）（0，3）", "x1=(1,3)"]
+THREE = ["1, -2, 3", "（１，－２）；0。5。", "1 / 3 -2 .5", "w1=1, w2=2, b=3", "(1, 2, ⅓)^T"]
+NOT_THREE = ["1, 2", "1/3, 2", "1, 2, 3, 4", "123", "1-2-3", "1, 2, 3个"]
+
+
+@pytest.mark.parametrize(
+    ("k", "name", "texts"),
+    [
+        (1, "second", ["", *THREE, *NOT_THREE]),
+        (1, "b", ["负3", "一3", "——3", "-(3)", "1/-3", "√2", "不会", "3²", "1½"]),
+        (3, "support", [*POINTS, *COORDINATES]),
+    ],
+)
+def test_the_page_warns_of_what_marking_could_not_read(phone, folder, key, k, name, texts):
     page = phone(folder, A)
-    box, warning = page.locator("#work input").first, page.locator("label .warning").first
-    right = ["", "1, -2, 3", "（１，－２）；0。5。", "1 / 3 -2 .5", "w1=1, w2=2, b=3"]
-    for typed in [*right, "1, 2", "1/3, 2", "1, 2, 3, 4", "123"]:
+    [part] = (part for part in key.sample[k - 1].parts if part.key == name)
+    box, warning = (page.locator(f"[name='{k}.{name}']{more}") for more in ("", " + .warning"))
+    for typed in texts:
         box.fill(typed)
         box.blur()
-        assert warning.is_visible() == page.is_visible("#miscounted") == (typed not in right), typed
-
-
-def test_coordinates_for_points_numbers_are_pointed_out(phone, folder, key):
-    page, part = phone(folder, A), key.sample[2].parts[0]
-    box = page.locator("[name='3.support']")
-    for typed in ["1, 3", "(1, 3)", "x1、x3", "(3, 3), (1, 1)", "（4，2）（0，3）", "x1=(1,3)"]:
-        box.fill(typed)
-        assert page.is_visible("#miscounted") == (part.judge(typed) == "unreadable"), typed
+        unreadable = part.judge(typed) == "unreadable"
+        assert warning.is_visible() == page.is_visible("#miscounted") == unreadable, typed
