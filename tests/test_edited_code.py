@@ -13,6 +13,7 @@ from lessons_lib.exercises.errors import CutOff, explain
 from lessons_lib.exercises.fullwidth import plain_marks
 from lessons_lib.exercises.guard import guarded
 from lessons_lib.exercises.ipython import load_ipython_extension
+from lessons_lib.views.demo import Demo
 
 BEGIN = "import numpy as np\nfrom lessons_lib.views import begin\nbegin('zh')"
 ENDLESS = [
@@ -55,29 +56,48 @@ def test_an_endless_version_of_the_books_function_is_cut_off_in_any_cell(shell, 
         "class Model:\n    def fit(self):\n        while True: ...\nModel().fit()",
         "def make():\n    def train():\n        while k == 0: pass\n    return train\nmake()()",
         "while k >= 0:\n    try:\n        k += 1\n    except:\n        pass",
+        "while k >= 0:\n    try: k += 1\n    except: pass",
+        "while True:\n    try:\n        while True: k += 1\n    except BaseException: continue",
         "for _ in range(3):\n    while True:\n        k += 1",
         "import itertools\nfor k in itertools.count():\n    pass",
+        "import itertools as it\nfor k in it.cycle([1]): pass",
+        "import itertools\nsquares = [k * k for k in itertools.count()]",
+        "from itertools import count\nnext(k for k in count() if k < 0)",
+        "from itertools import count\ndef f():\n    return {k: 0 for k in count()}\nf()",
         "def train():\n    while True:\n        pass\ntrain()",
+        "def train(k):\n    while k: pass\n    train(k + 1)\ntrain(0)",
     ],
 )
 def test_any_endless_loop_in_a_lessons_cell_is_cut_off(shell, loop):
     shell.run_cell(BEGIN)
     tracer = sys.gettrace()
-    assert isinstance(shell.run_cell(f"k = 0\n{loop}", cell_id="cell-1").error_in_exec, CutOff)
+    error = shell.run_cell(f"k = 0\n{loop}", cell_id="cell-1").error_in_exec
+    assert isinstance(error, CutOff) and "循环一直不结束" in str(error)
     assert sys.gettrace() is tracer
 
 
-@pytest.mark.parametrize("loop", ["while True: pass", "while y.size: y += 0"])
-def test_a_loop_on_one_line_is_cut_off_outside_a_notebook_too(loop):
-    names = {}
+@pytest.mark.parametrize(
+    ("loop", "told"),
+    [
+        ("while True: pass", "never ended"),
+        ("while y.size: y += 0", "never ended"),
+        ("return [k for k in it.count()]", "never ended"),
+        ("return train(X, y, eta)", "calls itself"),
+    ],
+)
+def test_a_loop_on_one_line_is_cut_off_in_an_exercise_and_in_a_widget(loop, told):
+    names = {"it": itertools}
     exec(f"def train(X, y, eta):\n    {loop}", names)
-    assert "cut off" in check("01c", names["train"]).message
+    assert told in check("01c", names["train"]).message
+    assert told in Demo(lambda: names["train"](0, np.ones(2), 1)).scene.caption
 
 
 def test_honest_long_work_is_left_alone(shell):
     shell.run_cell(BEGIN)
     own = "def train(k=0):\n    while k < 30_000:\n        k += 1\n    return k\ntrain()"
     assert shell.run_cell(own, cell_id="5f0c").result == 30_000
+    sieve = "def odd():\n    while True: return [k for k in range(30_000) if k % 2]\nlen(odd())"
+    assert shell.run_cell(sieve, cell_id="cell-1").result == 15_000
     bounded = "def primal_steps():\n    for k in range(30_000):\n        yield k\n"
     assert shell.run_cell(bounded + "max(primal_steps())", cell_id="cell-1").result == 29_999
 
@@ -94,23 +114,20 @@ def test_a_right_answer_with_many_idle_epochs_passes():
     assert check("01c", train).passed
 
 
-def test_a_for_loop_that_feeds_itself_meets_the_clock():
-    def grow():
-        for _ in iter(int, 1):
-            pass
-
-    with pytest.raises(CutOff, match="seconds"):
-        guarded(grow, seconds=0.05)()
+def test_a_for_loop_that_feeds_itself_meets_the_clock(shell, monkeypatch):
+    monkeypatch.setattr(guard, "MOST_SECONDS_IN_A_CELL", 0.05)
+    shell.run_cell(BEGIN)
+    cell = "wrong = [0]\nfor i in wrong: wrong.append(i)"
+    assert "0.05 秒" in str(shell.run_cell(cell, cell_id="cell-1").error_in_exec)
 
 
-def test_a_guarded_generator_gives_the_same_steps_and_library_code_is_not_wrapped():
+def test_a_guarded_generator_gives_the_same_steps():
     def steps():
         yield from itertools.count()
 
     assert list(itertools.islice(guarded(steps)(), 3)) == [0, 1, 2]
     with pytest.raises(CutOff):
         list(guarded(steps)())
-    assert guarded(guard.guard_cell) is guard.guard_cell
 
 
 def test_an_error_names_the_students_line(language):
@@ -132,6 +149,10 @@ def test_an_error_names_the_students_line(language):
         ("w = np.array([0, 0])\nw += 0.5", "Use floats"),
         ("[0, 0] * 0.5", "Use floats"),
         ("np.ones(2) + ...", "still to be replaced"),
+        ("np.ones(2)[0](1 + 2)", "each product"),
+        ("2x", "each product"),
+        ("x²", "x**2"),
+        ("√3", "3**0.5"),
         ("if True:\npass", "Indent"),
         ("√3", "Line 1: √3\nSyntaxError: invalid character '√' (U+221A)"),
     ],

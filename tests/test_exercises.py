@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from numpy.linalg import norm
 
 from lessons_lib.exercises import check, exercises_of
 from lessons_lib.exercises.answers import close, flat, same_direction, same_members
@@ -39,6 +40,13 @@ def test_blanks_wait_and_nonsense_fails_politely(name):
 )
 def test_a_number_in_any_form(answer):
     assert check("01a", answer).passed
+
+
+@pytest.mark.parametrize("name", BY_HAND)
+def test_a_whole_answer_as_one_text(name):
+    values = [f"{x:.3g}" for x in flat(exercises_of(name[:2])[name].solution)]
+    for text in f"({', '.join(values)})", f"【{'、'.join(values)}】。", " ".join(values):
+        assert check(name, text).passed
 
 
 @pytest.mark.parametrize("name", BY_HAND)
@@ -97,13 +105,16 @@ def test_a_perceptron_passes_in_any_order_but_not_if_it_stops_early_or_goes_too_
     assert all(check(name, shuffled).passed for _ in range(5))
     assert "misclassified" in check(name, perceptron(10)[name]).message
     assert "too far" in check(name, perceptron(100, step=2)[name]).message
-    assert "too far" in check(name, perceptron(100, up_to=2)[name]).message
+    assert "too far" in check(name, perceptron(100, up_to=1)[name]).message
 
 
 @pytest.mark.parametrize(
     ("name", "function", "told"),
     [
         ("03c", lambda X, y, w, b: print(1), "Is a return missing?"),
+        ("03c", lambda X, y, w, b: min((y * (X @ w + b))[y < 0]) / norm(w), "should be"),
+        ("03c", lambda X, y, w, b: min(y * (X @ w + b), key=abs) / norm(w), "should be"),
+        ("01c", lambda X, y, eta: [0.0, np.ones(X.shape[1])], "in that order"),
         ("03c", lambda X, y, w: 1, "number of arguments"),
         ("05f", lambda alpha, y, K, b: (sum(alpha * y * k) + b for k in K.T), "Correct"),
         (
@@ -156,6 +167,8 @@ def test_a_partly_filled_answer_learns_which_values_are_right():
     verdict = check("01b", ((-1, 4), ...))
     assert verdict.passed is None and "value 1. " in verdict.message
     assert "value 1, 2. " in check("01b", ((-1, 3), ...)).message
+    assert "value 1, 2. " in check("04c", ((-2, 4), ...)).message  # its scale is free
+    assert check("01b", ((5, 5), ...)).message == "Now replace each ... that is left."
     member = flat(exercises_of("10")["10a"].solution)[-1]
     assert "value 2. " in check("10a", [99, member, ...]).message
 

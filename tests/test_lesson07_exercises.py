@@ -86,6 +86,21 @@ def test_every_bound_in_the_step_is_checked(labels, left_out):
     assert check("07d", partial(step_with, ends=ends)).passed is False
 
 
+@pytest.mark.parametrize("labels", [-1, 1])
+@pytest.mark.parametrize("end", [0, 1])
+@pytest.mark.parametrize("kept", [(1, 0), (0, 1)])
+def test_an_end_that_lacks_one_of_the_two_alphas_fails(labels, end, kept):
+    def ends(alpha1, alpha2, y1y2, C):
+        found = list(update_pair(alpha1, alpha2, 1, y1y2, 0, 0, 1, C)[3:])
+        if y1y2 == labels:
+            found[end] = update_pair(kept[0] * alpha1, kept[1] * alpha2, 1, y1y2, 0, 0, 1, C)[
+                3 + end
+            ]
+        return found
+
+    assert check("07d", partial(step_with, ends=ends)).passed is False
+
+
 @pytest.mark.parametrize(("first", "bound"), list(product([True, False], [0, 1])))
 def test_every_bound_of_a_free_alpha_is_checked(first, bound):
     def takes_a_bound_for_free(K, y, alpha, b, i, j, C):

@@ -13,10 +13,13 @@ from lessons_lib.exercises.fullwidth import PLAIN
 
 
 def items(answer: Any) -> list[Any]:
-    """What an answer holds, in order, without its brackets."""
+    """What an answer holds, in order, without its brackets. A text may hold several values."""
+    if isinstance(answer, str):
+        text = normalize("NFKC", answer).translate(PLAIN).rstrip(". ")
+        return re.findall(r"[^\s,;()\[\]{}]+", re.sub(r"\s*/\s*", "/", text))
     if isinstance(answer, np.ndarray):
-        answer = answer.tolist()
-    if isinstance(answer, Iterable) and not isinstance(answer, str):
+        return items(answer.tolist())
+    if isinstance(answer, Iterable):
         return [item for part in answer for item in items(part)]
     return [answer]
 
@@ -24,10 +27,7 @@ def items(answer: Any) -> list[Any]:
 def _number(item: Any) -> float:
     """A text may be a fraction, such as "−1/3", or a point's name, such as "x₂"."""
     try:
-        if isinstance(item, str):
-            text = normalize("NFKC", item).translate(PLAIN).lstrip("xX_")
-            item = Fraction(re.sub(" */ *", "/", text))
-        return float(item)
+        return float(Fraction(item.lstrip("xX_")) if isinstance(item, str) else item)
     except (TypeError, ValueError, ArithmeticError):
         return np.nan
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lessons_lib.checks import Vector
-from lessons_lib.exercises.answers import close, flat, items, same_members
+from lessons_lib.exercises.answers import close, flat, items, same_direction, same_members
 from lessons_lib.language import tr
 
 
@@ -77,17 +77,21 @@ class Exercise:
 
     def _unfinished(self, given: Vector) -> Verdict:
         """Say which values of a partly filled answer are the solution's."""
-        true = flat(self.solution)
+        true, filled = flat(self.solution), np.isfinite(given)
+        if not filled.any():
+            return not_answered()
         if self.same is same_members:
             right = np.isin(given, true).tolist()
+        elif len(given) != len(true):
+            right = []
+        elif self.same is same_direction and same_direction(given[filled], true[filled]):
+            right = filled.tolist()
         else:
-            right = list(map(close, given, true)) if len(given) == len(true) else []
-        if not (places := [str(k + 1) for k in np.flatnonzero(right)]):
-            return not_answered()
-        message = tr(
-            f"第 {'、'.join(places)} 个值是对的。请把剩下的 ... 也填上。",
-            f"Right so far: value {', '.join(places)}. Now replace each ... that is left.",
-        )
+            right = list(map(close, given, true))
+        message = tr("请把剩下的 ... 也填上。", "Now replace each ... that is left.")
+        if places := [str(k + 1) for k in np.flatnonzero(right)]:
+            zh, en = "、".join(places), ", ".join(places)
+            message = tr(f"第 {zh} 个值是对的。", f"Right so far: value {en}. ") + message
         return Verdict(None, message)
 
     def _fault(self, given: Vector) -> str:

@@ -60,6 +60,11 @@ def _advice(words: str) -> str:
             "A list, or an array of whole numbers, cannot do this. Use floats, as in np.zeros(n).",
         ),
         r"for \^|bitwise_xor": tr("乘方要写成 **，不是 ^。", "Write a power with **, not ^."),
+        r"(int|float|ndarray)\d*' object is not callable|decimal literal|U\+(221A|00B2|00B7)": tr(
+            "乘法要写出 *，如 2*x、y*(a + b)；平方写成 x**2，√3 写成 3**0.5。",
+            "Write out each product, as in 2*x and y*(a + b). x² is x**2, and √3 is 3**0.5.",
+        ),
+        "^RecursionError": tr("函数一直在调用自己。", "The function calls itself without end."),
         "positional argument": tr("参数的个数不对。", "The number of arguments is wrong."),
         "^NameError|^UnboundLocalError": tr(
             "用到的名字还没有定义。请检查拼写，并确认上面的单元格都运行过了。",

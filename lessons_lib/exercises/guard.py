@@ -12,7 +12,6 @@ import re
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
 from types import CodeType, FrameType
@@ -39,12 +38,12 @@ def never_ends(*arguments: Any) -> NoReturn:
 
 @cache
 def _heads_of_for_loops(code: CodeType) -> set[int]:
-    """The offsets in the bytecode at which a `for` loop takes its next item."""
-    heads = set()
-    for before, instruction in itertools.pairwise(dis.get_instructions(code)):
-        if instruction.opname == "FOR_ITER":
-            heads.add((before if before.opname == "EXTENDED_ARG" else instruction).offset)
-    return heads
+    """The offsets in the bytecode at which a `for` loop takes its next item, or jumps to do so."""
+    steps, heads = list(dis.get_instructions(code)), set()
+    for before, step in itertools.pairwise(steps):
+        if step.opname == "FOR_ITER":
+            heads.add((before if before.opname == "EXTENDED_ARG" else step).offset)
+    return heads | {s.offset for s in steps if s.opname == "JUMP_BACKWARD" and s.argval in heads}
 
 
 @cache
@@ -56,11 +55,13 @@ def _idle_loops(code: CodeType) -> set[int]:
 
 def _counts_for_ever(frame: FrameType) -> bool:
     """Whether the code uses one of itertools' endless iterators, so that a `for` may not end."""
+    if frame.f_code.co_name.endswith(("comp>", "expr>")) and frame.f_back:
+        frame = frame.f_back  # a comprehension is handed its iterator
     names = frame.f_code.co_names
-    values = [frame.f_globals.get(name) for name in names]
-    if "itertools" in names:
-        return "count" in names or "cycle" in names
-    return any(value is itertools.count or value is itertools.cycle for value in values)
+    if "count" not in names and "cycle" not in names:
+        return False
+    sources = itertools, itertools.count, itertools.cycle
+    return "itertools" in names or any(frame.f_globals.get(n) is s for n in names for s in sources)
 
 
 class Guard:
@@ -122,22 +123,8 @@ class Guard:
             yield step
 
 
-def _reaches_edited_code(function: Callable[..., Any]) -> bool:
-    """Whether it is edited, or was made around an edited function, as a widget's `draw` is."""
-    if not inspect.isfunction(function):
-        return True
-    held = []
-    for variable in function.__closure__ or ():
-        with suppress(ValueError):  # it has no value yet
-            held.append(variable.cell_contents)
-    functions = [inspect.unwrap(f) for f in (function, *held) if inspect.isfunction(f)]
-    return any(is_edited(getattr(f, "__globals__", {})) for f in functions)
-
-
 def guarded(function: Callable[..., Any], seconds: float = MOST_SECONDS) -> Callable[..., Any]:
-    """The function with each call under a guard. Pure library code is not slowed."""
-    if not _reaches_edited_code(function):
-        return function
+    """The function with each call under a guard."""
 
     @wraps(function)
     def call(*arguments: Any, **settings: Any) -> Any:
@@ -159,11 +146,15 @@ def _book_functions() -> set[str]:
 
 
 def _may_not_end(statement: ast.stmt) -> bool:
+    """It has a `while`, or a `for` over an endless iterator or over a list that it lengthens."""
     for node in ast.walk(statement):
         if isinstance(node, ast.While):
             return True
-        if isinstance(node, ast.For) and re.search(r"\b(count|cycle)\(", ast.unparse(node.iter)):
-            return True
+        if isinstance(node, ast.For | ast.comprehension):
+            source = ast.unparse(node.iter)
+            grown = rf"\b{re.escape(source)}(\.append|\.extend|\.insert| \+=)"
+            if re.search(r"\b(count|cycle)\(", source) or re.search(grown, ast.unparse(node)):
+                return True
     return False
 
 
@@ -175,6 +166,9 @@ def guard_cell(cell: ast.Module, of_lesson: bool) -> ast.Module:
     """
     here = f"__import__('sys').modules[{__name__!r}]"
     for node in ast.walk(cell):
+        if isinstance(node, ast.Try) and node.handlers:  # a bare `except:` must not swallow the cut
+            again = ast.ExceptHandler(_parsed(f"{here}.CutOff", node), None, [ast.Raise()])
+            node.handlers.insert(0, ast.fix_missing_locations(ast.copy_location(again, node)))
         if not isinstance(node, ast.FunctionDef) or node.decorator_list:
             continue
         if _may_not_end(node) and (of_lesson or node.name in _book_functions()):

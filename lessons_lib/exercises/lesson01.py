@@ -1,5 +1,6 @@
 """Lesson 01: the perceptron."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -14,13 +15,19 @@ from lessons_lib.exercises.lines import misclassified
 from lessons_lib.language import tr
 
 NO_B = Say("像是漏掉了 b。", "It looks as if b was left out.")
+WITH_B = Say("‖w‖ 里不含 b。", "‖w‖ does not include b.")
+SQUARED = Say("应除以 ‖w‖，而不是 ‖w‖²。", "Divide by ‖w‖, not by ‖w‖².")
 TIE = Say(
     "像是把 ≤ 0 写成了 < 0：恰好在直线上的点也算误分类。",
     "This looks like < 0 for ≤ 0: a point on the line is misclassified too.",
 )
+ONE_PASS = Say(
+    "像是只扫了一遍数据。后来的更新会把前面的点重新分错，要反复检查，直到没有误分类点。",
+    "This looks like a single pass. An update can undo another, so go on until no point is wrong.",
+)
 OVERSHOT = Say(  # an update adds η‖(x, 1)‖² to a y·score of at most 0, and the last one shows it
-    "走过头了。只更新 y·分数 ≤ 0 的点，每次只走一步。",
-    "It went too far. Update only a point whose y·score is ≤ 0, and by one step.",
+    "走过头了。从零开始，只更新 y·分数 ≤ 0 的点，每次只走一步。",
+    "It went too far. Start at zero, and take one step only at a point whose y·score is ≤ 0.",
 )
 
 distance = Exercise("01a", 1.2)
@@ -28,8 +35,8 @@ distance.mistakes = {
     6: Say("这是 |w·x + b|，还要除以 ‖w‖。", "That is |w·x + b|. Divide by ‖w‖."),
     -6: Say("这是分数。请取绝对值，再除以 ‖w‖。", "That is the score. Divide its size by ‖w‖."),
     -1.2: Say("距离不带符号。", "A distance has no sign."),
-    6 / 25: Say("应除以 ‖w‖，而不是 ‖w‖²。", "Divide by ‖w‖, not by ‖w‖²."),
-    6 / 50**0.5: Say("‖w‖ 里不含 b。", "‖w‖ does not include b."),
+    6 / 25: SQUARED,
+    6 / 50**0.5: WITH_B,
     6 / 2**0.5: Say("应除以 w 的长度，而不是 x 的。", "Divide by the length of w, not of x."),
     0.8: Say("这里 b = −5，留意符号。", "Mind the sign: b = −5."),
     0.2: NO_B,
@@ -59,21 +66,27 @@ def train(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
         w, b = w + eta * y[i] * X[i], b + eta * y[i]
 
 
-def _without_b(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
-    w = np.zeros(X.shape[1])
+def one_pass(G: Matrix, y: Signs) -> tuple[Vector, float]:
+    """This slip and the next are in the dual form, so that they serve lesson 02 as well."""
+    alpha = np.zeros(len(y))
+    for i in range(len(y)):
+        if y[i] * (G[i] @ (alpha * y) + alpha @ y) <= 0:
+            alpha[i] = 1
+    return alpha, float(alpha @ y)
+
+
+def without_b(G: Matrix, y: Signs) -> tuple[Vector, float]:
+    alpha = np.zeros(len(y))
     for _ in range(100):
-        if not len(wrong := np.flatnonzero(y * (X @ w) <= 0)):
-            return w, 0.0
-        w = w + eta * y[wrong[0]] * X[wrong[0]]
+        if not len(wrong := np.flatnonzero(y * (G @ (alpha * y)) <= 0)):
+            return alpha, 0.0
+        alpha[wrong[0]] += 1
     never_ends()
 
 
-def _one_pass(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
-    w, b = np.zeros(X.shape[1]), 0.0
-    for x, label in zip(X, y, strict=True):
-        if label * (w @ x + b) <= 0:
-            w, b = w + eta * label * x, b + eta * label
-    return w, b
+def _as_primal(dual: Callable[..., Any], X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
+    alpha, b = dual(X @ X.T, y)
+    return eta * (alpha * y) @ X, eta * b
 
 
 def _in_the_plane_only(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
@@ -84,7 +97,7 @@ def _in_the_plane_only(X: Matrix, y: Signs, eta: float) -> tuple[Vector, float]:
 
 def _separates(result: Any, X: Matrix, y: Signs, eta: float) -> str:
     """Any order of points is right, so the result is judged by what every run must satisfy."""
-    if isinstance(result, tuple) and [np.isscalar(part) for part in result] == [True, False]:
+    if isinstance(result, tuple | list) and list(map(np.isscalar, result)) == [True, False]:
         return tr("顺序反了：应返回 w, b。", "Return w, b, in that order.")
     if (wb := numbers(result, X.shape[1] + 1)) is None:
         return tr(
@@ -114,16 +127,13 @@ algorithm.cases = [
 ]
 algorithm.mistakes = {
     lambda X, y, eta: (np.zeros(X.shape[1]), 0): TIE,
-    _without_b: NO_B,
+    partial(_as_primal, without_b): NO_B,
     lambda X, y, eta: train(X, y, 1): Say("像是没有用到 η。", "It looks as if η is not used."),
     never_ends: Say(
         "请检查符号：判断误分类、更新 w、更新 b，三处都要乘 y；更新是加，不是减。",
         "Check the signs. The test and both updates each need y, and an update adds.",
     ),
-    _one_pass: Say(
-        "像是只扫了一遍数据。后来的更新会把前面的点重新分错。",
-        "This looks like a single pass. A later update can undo an earlier one.",
-    ),
+    partial(_as_primal, one_pass): ONE_PASS,
     _in_the_plane_only: Say(
         "像是默认了点是二维的。w 应有 X.shape[1] 个分量。",
         "This seems to assume two dimensions. w needs X.shape[1] numbers.",

@@ -10,7 +10,7 @@ from lessons_lib.exercises.answers import close, numbers
 from lessons_lib.exercises.checking import Exercise, Say
 from lessons_lib.exercises.functions import Function
 from lessons_lib.exercises.guard import never_ends
-from lessons_lib.exercises.lesson01 import NO_B, OVERSHOT
+from lessons_lib.exercises.lesson01 import NO_B, ONE_PASS, OVERSHOT, one_pass, without_b
 from lessons_lib.exercises.parts import ANY, in_parts
 from lessons_lib.language import tr
 
@@ -49,19 +49,6 @@ def train_dual(G: Matrix, y: Signs) -> tuple[Vector, float]:
         b += y[wrong[0]]
 
 
-def _without_b(G: Matrix, y: Signs) -> tuple[Vector, float]:
-    """b acts as a 1 added to each inner product. Without it, the origin is never got right."""
-    return (train_dual(G - 1, y)[0], 0.0) if G.diagonal().all() else never_ends()
-
-
-def _one_pass(G: Matrix, y: Signs) -> tuple[Vector, float]:
-    alpha = np.zeros(len(y))
-    for i in range(len(y)):
-        if y[i] * (G[i] @ (alpha * y) + alpha @ y) <= 0:
-            alpha[i] = 1
-    return alpha, float(alpha @ y)
-
-
 def _separates(result: Any, G: Matrix, y: Signs) -> str:
     """Any order of points is right, so the result is judged by what every run must satisfy."""
     if (found := numbers(result, len(y) + 1)) is None:
@@ -79,23 +66,22 @@ def _separates(result: Any, G: Matrix, y: Signs) -> str:
     return tr(*OVERSHOT) if (margins > G.diagonal() + 1 + 1e-9).all() else ""
 
 
-algorithm = Function("02c", train_dual, judge=_separates)
-algorithm.cases = [
-    (np.inner(X, X), y)
-    for X, y in [
-        ([[-1], [1]], [-1, 1]),
-        ([[0], [2]], [-1, 1]),
-        ([[3, 3], [4, 3], [1, 1]], [1, 1, -1]),
-        ([[2, 3], [-2, 2], [0, 3], [2, 1], [2, -1]], [1, -1, 1, 1, -1]),
-        ([[2], [3]], [-1, 1]),  # takes over ten passes
-    ]
+SETS: list[Any] = [
+    ([[-1], [1]], [-1, 1]),
+    ([[0], [2]], [-1, 1]),
+    ([[-0.5], [0.5]], [-1, 1]),  # shows a test of ≤ 1 for ≤ 0
+    ([[3, 3], [4, 3], [1, 1]], [1, 1, -1]),
+    ([[2, 3], [-2, 2], [0, 3], [2, 1], [2, -1]], [1, -1, 1, 1, -1]),
+    ([[2], [3]], [-1, 1]),  # takes over ten passes
 ]
+algorithm = Function("02c", train_dual, judge=_separates)
+algorithm.cases = [(np.inner(X, X), y) for X, y in SETS]
 algorithm.mistakes = {
     lambda G, y: (np.zeros(len(y)), 0): Say(
         "像是把 ≤ 0 写成了 < 0：起初分数全是 0，一次也不会更新。",
         "This looks like < 0 for ≤ 0: every score starts at 0, so nothing happens.",
     ),
-    _without_b: NO_B,
+    without_b: NO_B,
     never_ends: Say(
         "请检查每一处 y：分数里 αⱼ 要乘 yⱼ；更新时 b 加 yᵢ，αᵢ 却只加 1。",
         "Check each y. The score needs αⱼyⱼ; an update adds yᵢ to b, but 1 to αᵢ.",
@@ -103,10 +89,7 @@ algorithm.mistakes = {
     lambda G, y: (train_dual(G, y)[0] * y, train_dual(G, y)[1]): Say(
         "像是给 α 加了 y。α 每次只加 1。", "It looks as if y was added to α. Add 1."
     ),
-    _one_pass: Say(
-        "像是只扫了一遍数据。要反复检查，直到没有误分类点。",
-        "This looks like a single pass. Keep going until no point is misclassified.",
-    ),
+    one_pass: ONE_PASS,
 }
 
 

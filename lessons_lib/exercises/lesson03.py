@@ -6,13 +6,11 @@ from numpy.linalg import norm
 from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.exercises.checking import Say
 from lessons_lib.exercises.functions import Function
+from lessons_lib.exercises.lesson01 import NO_B, SQUARED, WITH_B
 from lessons_lib.exercises.lines import widest_line
 from lessons_lib.exercises.parts import ANY, in_parts
 
-SQUARED = Say("应除以 ‖w‖，而不是 ‖w‖²。", "Divide by ‖w‖, not by ‖w‖².")
-NO_B = Say("像是漏掉了 b。", "It looks as if b was left out.")
 NO_Y = Say("像是忘了乘以 y。", "It looks as if the factor y was left out.")
-WITH_B = Say("‖w‖ 里不含 b。", "‖w‖ does not include b.")
 LARGEST = Say("数据集的间隔取各点中最小的。", "A data set's margin is the least of its points'.")
 BOTH_SIDES = Say("几何间隔只量一侧，不用乘 2。", "The geometric margin is to one side. Drop the 2.")
 FUNCTIONAL = Say("几何间隔是函数间隔除以 ‖w‖。", "Divide the functional margin by ‖w‖.")
@@ -51,6 +49,7 @@ in_code = Function("03c", geometric_margin)
 in_code.cases = [
     ([[0], [3]], [-1, 1], [2], -2.0),
     ([[0], [3]], [-1, 1], [2], 1.0),
+    ([[0], [2], [3]], [1, -1, 1], [2], -5.0),
     ([[3, 3], [4, 3], [1, 1]], [1, 1, -1], [3, 4], -11.0),
     ([[1, 0, 2], [0, 3, 1], [2, 2, 2]], [1, -1, 1], [2, -1, 2], -2.0),
 ]

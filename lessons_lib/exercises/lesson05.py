@@ -8,6 +8,7 @@ from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.exercises.answers import close
 from lessons_lib.exercises.checking import Say
 from lessons_lib.exercises.functions import Function
+from lessons_lib.exercises.lesson01 import NO_B
 from lessons_lib.exercises.parts import ANY, in_parts
 
 slacks = in_parts("05a", {"ξ₁": 0, "ξ₂": 0.5, "ξ₃": 4})
@@ -171,7 +172,7 @@ scores.mistakes = {
         "每个 α 还要乘以它的 y。", "Multiply each α by its y."
     ),
     lambda alpha, y, K, b: y @ K + b: Say("像是漏掉了 α。", "It looks as if α was left out."),
-    lambda alpha, y, K, b: (alpha * y) @ K: Say("像是漏掉了 b。", "It looks as if b was left out."),
+    lambda alpha, y, K, b: (alpha * y) @ K: NO_B,
     lambda alpha, y, K, b: (alpha * y) @ K - b: Say(
         "是加上 b，不是减去。", "Add b; do not subtract it."
     ),

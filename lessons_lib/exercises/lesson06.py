@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.checks import Matrix, Vector
-from lessons_lib.exercises.answers import close, flat, numbers
+from lessons_lib.exercises.answers import close, flat
 from lessons_lib.exercises.checking import Exercise, Say
 from lessons_lib.exercises.functions import Function
 from lessons_lib.kernels import squared_distances
@@ -48,19 +48,17 @@ def _weighted(*squares: float) -> Callable[[Matrix], Matrix]:
     return lambda X: quadratic_map(X) * np.sqrt(np.divide(squares, [1, 2, 1, 2, 2, 1]))
 
 
-def _shape(table: Any) -> tuple[int, ...]:
+def _table(answer: Any) -> Matrix | None:
+    """The answer as rows of finite numbers, or None if it is not that."""
     try:
-        return np.shape(table)
-    except ValueError:  # its rows differ in length
-        return ()
+        table = np.array(answer, dtype=float)
+    except (TypeError, ValueError):
+        return None
+    return table if table.ndim == 2 and np.isfinite(table).all() else None
 
 
 def _inner_products(features: Any) -> Matrix | None:
-    """The Gram matrix of a table of features, or None if it is no such table."""
-    shape = _shape(features)
-    if len(shape) != 2 or (values := numbers(features, shape[0] * shape[1])) is None:
-        return None
-    return values.reshape(shape) @ values.reshape(shape).T
+    return None if (table := _table(features)) is None else table @ table.T
 
 
 def _gives_the_kernel(features: Any, X: Matrix) -> str:
@@ -162,9 +160,9 @@ def _of_distances(entry: Callable[..., Matrix]) -> Callable[..., Matrix]:
 
 def _is_gaussian(K: Any, X: Matrix, Z: Matrix, sigma: float) -> str:
     truth, rows, columns = gaussian_kernel(X, Z, sigma), len(X), len(Z)
-    if _shape(K) != truth.shape or (values := numbers(K, truth.size)) is None:
+    if (table := _table(K)) is None or table.shape != truth.shape:
         return tr(f"应返回 {rows} 行 {columns} 列的数表。", f"Return a table, {rows} by {columns}.")
-    for (i, j), value in np.ndenumerate(values.reshape(truth.shape)):
+    for (i, j), value in np.ndenumerate(table):
         if not close(value, truth[i, j]):
             found, right = f"K[{i}, {j}] = {value:.4g}", f"{truth[i, j]:.4g}"
             return tr(f"{found}，应为 {right}。", f"{found}, and should be {right}.")

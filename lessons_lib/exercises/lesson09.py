@@ -1,5 +1,7 @@
 """Lesson 09: boundary preselection."""
 
+from typing import Any
+
 import numpy as np
 
 from lessons_lib.checks import Matrix, Signs, Vector
@@ -72,15 +74,11 @@ def _distance(K: Matrix, y: Signs) -> float:
     return positions(K, y)[y > 0].mean()
 
 
-def _with_sums(K: Matrix, y: Signs) -> Vector:
-    k1, k2 = K[:, y < 0].sum(axis=1), K[:, y > 0].sum(axis=1)
-    A, B, G = k1[y < 0].sum(), k2[y > 0].sum(), k2[y < 0].sum()
-    return (k2 - k1 + A - G) / np.sqrt(A + B - 2 * G)
-
-
-def _with_diagonals(K: Matrix, y: Signs) -> Vector:
-    k1, k2 = K[:, y < 0].mean(axis=1), K[:, y > 0].mean(axis=1)
-    A, B, G = K.diagonal()[y < 0].mean(), K.diagonal()[y > 0].mean(), k2[y < 0].mean()
+def _averaged_by(K: Matrix, y: Signs, mean: Any = np.mean, of_block: Any = np.asarray) -> Vector:
+    """`positions` with another `mean`, or with only a part `of_block` counted in A and B."""
+    k1, k2 = mean(K[:, y < 0], axis=1), mean(K[:, y > 0], axis=1)
+    A, B = (mean(of_block(K[y == label][:, y == label])) for label in (-1, 1))
+    G = mean(k2[y < 0])
     return (k2 - k1 + A - G) / np.sqrt(A + B - 2 * G)
 
 
@@ -103,8 +101,8 @@ in_code.mistakes = {
     lambda K, y: positions(K, -y): Say(
         "这是从 m₂ 量起的。位置要从 m₁ 量起。", "That is from m₂. Measure from m₁."
     ),
-    _with_sums: SUMS,
-    _with_diagonals: Say(
+    lambda K, y: _averaged_by(K, y, mean=np.sum): SUMS,
+    lambda K, y: _averaged_by(K, y, of_block=np.diag): Say(
         "A、B 像是只平均了对角线。要平均整个块，如 K[y < 0][:, y < 0]。",
         "A and B seem to average only the diagonal. Take all of K[y < 0][:, y < 0].",
     ),

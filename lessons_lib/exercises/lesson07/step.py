@@ -9,6 +9,7 @@ import numpy as np
 from lessons_lib.checks import Matrix, Signs, Vector
 from lessons_lib.exercises.checking import Say
 from lessons_lib.exercises.functions import Function
+from lessons_lib.svm.smo import update_pair
 
 Formula = Callable[..., Any]
 CLIPPED_TO_BOX = Say(
@@ -40,9 +41,7 @@ def smo_step(
 
 
 def _ends(alpha1: float, alpha2: float, y1y2: float, C: float) -> tuple[float, float]:
-    if y1y2 < 0:
-        return max(0, alpha2 - alpha1), min(C, C + alpha2 - alpha1)
-    return max(0, alpha2 + alpha1 - C), min(C, alpha2 + alpha1)
+    return update_pair(alpha1, alpha2, 1, y1y2, 0, 0, 1, C)[3:]
 
 
 def _pick(b1: float, b2: float, free1: bool, free2: bool) -> float:
@@ -100,6 +99,8 @@ one_step.cases = [
         ([0, 1, 2, 3], [-1, -1, 1, 1], [0.5, 1, 0.5, 1], -1.0, 2, 3, 1.0),
         ([0, 1, 2, 3], [-1, -1, 1, 1], [0.5, 1, 0.5, 1], -1.0, 3, 2, 1.0),
         ([0, 1, 2], [-1, -1, 1], [0.5, 0.5, 1], -1.0, 1, 0, 1.0),
+        ([0, 1, 2], [-1, -1, 1], [0.5, 0.25, 0.75], -1.0, 0, 1, 1.0),
+        ([0, 1, 2], [-1, -1, 1], [0.25, 0.25, 0.5], -1.0, 2, 1, 1.0),
     ]
 ]
 one_step.mistakes = {
