@@ -150,6 +150,7 @@ def test_an_error_names_the_students_line(language):
         ("[0, 0] * 0.5", "Use floats"),
         ("np.ones(2) + ...", "still to be replaced"),
         ("np.ones(2)[0](1 + 2)", "each product"),
+        ("raise OSError(29, 'I/O error')", "input() cannot"),  # as in a page
         ("2x", "each product"),
         ("x²", "x**2"),
         ("√3", "3**0.5"),
@@ -158,7 +159,7 @@ def test_an_error_names_the_students_line(language):
     ],
 )
 def test_a_common_slip_is_put_in_plain_words(code, told):
-    with pytest.raises((TypeError, SyntaxError)) as caught:
+    with pytest.raises((TypeError, SyntaxError, OSError)) as caught:
         exec(code, {"np": np})
     assert told in explain(caught.value) and "<string>" not in explain(caught.value)
 

@@ -73,7 +73,7 @@ def test_a_reopened_lesson_says_first_how_to_run_it_and_get_its_pictures_back(so
     cells = assemble(source, "en").cells
     opening = itertools.takewhile(lambda cell: cell.cell_type != "code", cells)
     words = " ".join(cell.source for cell in opening)
-    assert "Run All" in words and "reload the page" in words
+    assert "Run All" in words and "If the pictures have gone" in words
 
 
 def test_no_cell_takes_from_above_a_name_that_two_cells_set(source):

@@ -64,6 +64,7 @@ def _advice(words: str) -> str:
             "乘法要写出 *，如 2*x、y*(a + b)；平方写成 x**2，√3 写成 3**0.5。",
             "Write out each product, as in 2*x and y*(a + b). x² is x**2, and √3 is 3**0.5.",
         ),
+        r"^EOFError|Errno 29\] I/O": tr("这里不能用 input()。", "input() cannot be used here."),
         "^RecursionError": tr("函数一直在调用自己。", "The function calls itself without end."),
         "positional argument": tr("参数的个数不对。", "The number of arguments is wrong."),
         "^NameError|^UnboundLocalError": tr(

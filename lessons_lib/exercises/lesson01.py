@@ -130,8 +130,8 @@ algorithm.mistakes = {
     partial(_as_primal, without_b): NO_B,
     lambda X, y, eta: train(X, y, 1): Say("像是没有用到 η。", "It looks as if η is not used."),
     never_ends: Say(
-        "请检查符号：判断误分类、更新 w、更新 b，三处都要乘 y；更新是加，不是减。",
-        "Check the signs. The test and both updates each need y, and an update adds.",
+        "停不下来。没有误分类点时 return 了吗？判断、更新 w、更新 b，都乘了 y 吗？更新是加吗？",
+        "It never stops. Return once no point is wrong. Test with y; add ηyx to w and ηy to b.",
     ),
     partial(_as_primal, one_pass): ONE_PASS,
     _in_the_plane_only: Say(

@@ -83,8 +83,8 @@ algorithm.mistakes = {
     ),
     without_b: NO_B,
     never_ends: Say(
-        "请检查每一处 y：分数里 αⱼ 要乘 yⱼ；更新时 b 加 yᵢ，αᵢ 却只加 1。",
-        "Check each y. The score needs αⱼyⱼ; an update adds yᵢ to b, but 1 to αᵢ.",
+        "停不下来。没有误分类点时要 return。分数里 αⱼ 要乘 yⱼ；更新时 b 加 yᵢ，αᵢ 却只加 1。",
+        "It never stops. Return once no point is wrong. Score with αⱼyⱼ; add yᵢ to b, but 1 to αᵢ.",
     ),
     lambda G, y: (train_dual(G, y)[0] * y, train_dual(G, y)[1]): Say(
         "像是给 α 加了 y。α 每次只加 1。", "It looks as if y was added to α. Add 1."
