@@ -23,11 +23,11 @@ from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.timing import print_table
-from benchmarks.widgets import CLOUDS, TWINS, point, slide
+from benchmarks.widgets import CLOUDS, COLD, TWINS, grab, point, slide
 from lessons_lib.classroom.pages import assets
 from lessons_lib.classroom.pages.export import export
 from lessons_lib.classroom.pages.live import runtime
-from tools.browser import PATIENCE, chromium, handle, jupyterlab, run_notebook
+from tools.browser import PATIENCE, chromium, jupyterlab, run_notebook
 from tools.build import METADATA, SOURCES, assemble
 from tools.pages import settle
 
@@ -140,27 +140,33 @@ def starts(browser: Browser, pages: dict[str, Path]) -> Iterator[list[object]]:
 
 def lag_after_a_long_drag(widget: Locator) -> float:
     """Milliseconds from the last of a hundred quick moves to the last picture: a queue's sign."""
-    panels = range(widget.locator(".hp-panels canvas").count())
-    page, (x, y) = widget.page, next(filter(None, (handle(widget, p) for p in panels)))
+    page, (x, y, way) = widget.page, grab(widget)
     widget.evaluate(WATCH)
-    page.mouse.move(x, y), page.mouse.down(), page.mouse.move(x + 40, y - 40, steps=100)
+    page.mouse.move(x, y), page.mouse.down(), page.mouse.move(x + 40 * way, y - 40, steps=100)
     page.wait_for_timeout(3000)  # the button stays down, or the player's other frames would come
     lag = page.evaluate("painted - moved")
     page.mouse.up()
     return max(lag, 0)
 
 
-def drags(browser: Browser, path: Path, slowing: int) -> dict[int, tuple[float, float]]:
-    """Each widget that takes drags, by its number: its latency, and its lag."""
+def drags(browser: Browser, path: Path, slowing: int) -> dict[int, list[float]]:
+    """Each widget that takes drags, by its number: its latency, its lag, and its latency cold."""
     with tab(browser, path.parent.as_uri(), slowing) as page:
         page.goto(path.as_uri())
         settle(page)
-        found = {}
-        for number, widget in enumerate(page.locator(".hp").all()):
-            if widget.locator(".hp-hint:has-text('Drag')").count():
+        widgets = enumerate(page.locator(".hp").all())
+        dragged = {k: w for k, w in widgets if w.locator(".hp-hint:has-text('Drag')").count()}
+
+        def each(measure: Callable[[Locator], float]) -> Iterator[float]:
+            for widget in dragged.values():
                 widget.evaluate("hp => hp.scrollIntoView({block: 'center', behavior: 'instant'})")
-                found[number] = point(widget), lag_after_a_long_drag(widget)
-        return found
+                yield measure(widget)
+                widget.locator(".hp-bar > button").click()
+                page.wait_for_timeout(500 * slowing)
+
+        columns = [list(each(point)), list(each(lag_after_a_long_drag))]
+        page.evaluate(COLD)
+        return {k: row for k, *row in zip(dragged, *columns, each(point), strict=True)}
 
 
 def drag_rows(browser: Browser, folder: Path, pages: dict[str, Path]) -> Iterator[list[object]]:
@@ -169,10 +175,11 @@ def drag_rows(browser: Browser, folder: Path, pages: dict[str, Path]) -> Iterato
             usual, slowed = (drags(browser, path, slowing) for slowing in SLOWINGS)
             lab = run_notebook(browser, address.format(f"{key}-interact.ipynb"))
             lab.wait_for_selector(".widget-interact img", state="attached")
-            for number, (ours, lag) in usual.items():
+            for number, (ours, lag, cold) in usual.items():
                 theirs = slide(lab.locator(".widget-interact").nth(number))
-                times = [f"{ms:.0f}" for ms in (ours, lag, *slowed[number], theirs)]
-                yield [f"{key}, widget {number + 1}", *times, f"{theirs / ours:.1f}x"]
+                times = [f"{ms:.0f}" for ms in (ours, lag, cold, *slowed[number], theirs)]
+                sooner = [f"{theirs / ms:.1f}x" for ms in (ours, cold)]
+                yield [f"{key}, widget {number + 1}", *times, *sooner]
             lab.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
             lab.close()
 
@@ -199,9 +206,10 @@ def main(lessons: list[str]) -> None:
             ["Lesson", "Slowed", "Seconds", "Bare Pyodide", "Ratio", "Tab, MB", "Bare, MB"],
             starts(browser, {key: pages[key] for key in lessons}),
         )
+        columns = [name + more for more in ("", ", slowed") for name in ("Drag", "Lag", "Cold")]
         print_table(
             "A drag in a page, ms",
-            ["Widget", "Drag", "Lag", "Drag, slowed", "Lag, slowed", "`interact`", "Sooner"],
+            ["Widget", *columns, "`interact`", "Sooner", "Sooner, cold"],
             drag_rows(browser, folder, pages),
         )
 

@@ -8,6 +8,7 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Callable, Collection, Iterator
+from math import sin, tau
 from pathlib import Path
 from typing import Any
 
@@ -69,13 +70,11 @@ for shown in list(Out.values()):
     if isinstance(shown, Demo):
         twin(shown)
 """
-# A move is cold when it comes before its picture has been drawn ahead. This makes every move so,
-# once a step of the player has made the browser forget the pictures that it has.
-COLD = """
-Demo._look_ahead = lambda *arguments: {"films": {}, "layers": [], "more": False}
-"""
-EXECUTE = """async code => { await jupyterapp.shell.currentWidget.sessionContext.session.kernel
-    .requestExecute({code, silent: true}).done; }"""
+# A move is cold when it comes before its picture has been drawn ahead. This makes every move so.
+COLD = """() => document.querySelectorAll(".hp").forEach(({view: {ahead}}) => {
+    ahead.ask = async () => ({});
+    ahead.forget();
+})"""
 STOPWATCH = """widget => { window.lap = new Promise(done => {
     let start;
     const stop = new AbortController(), options = {capture: true, signal: stop.signal};
@@ -130,14 +129,27 @@ def switch(widget: Locator) -> float:
     return latency(widget, lambda k: widget.page.keyboard.press(keys[(k + top) % 2]))
 
 
+def grab(widget: Locator) -> tuple[float, float, float]:
+    """Where the widget's first handle is, and which way across its panel has more room: ±1."""
+    for number, canvas in enumerate(widget.locator(".hp-panels canvas").all()):
+        if (place := handle(widget, number)) and (box := canvas.bounding_box()):
+            return *place, 1 if place[0] < box["x"] + box["width"] / 2 else -1
+    raise LookupError("The widget shows no handle.")
+
+
 def point(widget: Locator) -> float:
-    panels = range(widget.locator(".hp-panels canvas").count())
-    x, y = next(filter(None, (handle(widget, panel) for panel in panels)))
-    mouse, reset = widget.page.mouse, widget.locator(".hp-bar > button")
+    """A click; or a drag round a loop, over 25 pixels a move, that comes to no place twice."""
+    (x, y, way), mouse = grab(widget), widget.page.mouse
     if widget.locator(".hp-hint:has-text('Click')").count():
-        return latency(widget, lambda k: mouse.click(x, y, delay=80), lambda k: reset.click())
+        reset = widget.locator(".hp-bar > button")
+        return latency(
+            widget,
+            lambda k: mouse.click(x, y, delay=80),
+            lambda k: (reset.click(), mouse.move(x, y)),
+        )
     mouse.move(x, y), mouse.down()
-    taken = latency(widget, lambda k: mouse.move(x + 25 * (1 - k % 2), y))
+    loop = [(x + way * 25 * min(k, 10 - k), y - 30 * sin(tau * k / 11)) for k in range(1, 11)]
+    taken = latency(widget, lambda k: mouse.move(*loop[k]))
     mouse.up()
     return taken
 
@@ -156,12 +168,12 @@ def play(widget: Locator) -> float:
 
 
 # Each way of working a widget, and how to tell that the widget offers it.
-CONTROLS = {"Slider": (".hp-control input", slide), "Choice": ("[aria-pressed], select", switch)}
-WAYS = {
+CONTROLS = {
     "Point": (".hp-hint:has-text('keys')", point),
-    **CONTROLS,
-    "Step": (".hp-play:visible", play),
+    "Slider": (".hp-control input", slide),
+    "Choice": ("[aria-pressed], select", switch),
 }
+WAYS = CONTROLS | {"Step": (".hp-play:visible", play)}
 TIMES = [*WAYS, *(f"{way}, cold" for way in CONTROLS), "`interact`"]
 HEADER = [*TIMES, "Sooner", "Sooner, cold", "Frames/s"]
 Row = dict[str, float]
@@ -182,8 +194,7 @@ def measure(page: Page) -> dict[int, Row]:
                 widget.locator(".hp-player button").first.click(force=True)
             theirs = slide(twins.nth(number))
             rows[number] = row | {"`interact`": theirs, "Sooner": theirs / slowest}
-    page.evaluate(EXECUTE, COLD)
-    page.evaluate("document.querySelectorAll('.hp').forEach(hp => hp.player.step(hp.player.now))")
+    page.evaluate(COLD)
     for number, row in rows.items():
         if cold := work(demo(page, number), CONTROLS):
             row |= {f"{way}, cold": taken for way, taken in cold.items()}

@@ -22,7 +22,7 @@ const ask = async (request) => {
   return JSON.parse(await answer(request));
 };
 const main = document.querySelector("main");
-ask({ type: "open" }).then((opening) => mountDemo(main, { ...opening, ask }));
+ask({ type: "open" }).then((opening) => (window.view = mountDemo(main, { ...opening, ask })));
 """
 MIDDLE_OF_INK = """canvas => {
   const { width, height } = canvas, box = canvas.getBoundingClientRect(), columns = [];
@@ -99,6 +99,30 @@ def test_a_ring_follows_the_hand_at_once_and_moves_do_not_queue(browser):
         says(page, "x = 4")
         assert page.evaluate("asked.filter(({type}) => type === 'gesture').length") == 2
         expect(page.locator(".hp-notice")).to_be_empty()
+
+
+def test_a_resting_hand_has_its_next_move_drawn_ahead_and_never_an_outdated_one(browser):
+    def without_python(move, words, place):
+        page.wait_for_function(f"'{place}' in view.ahead.films && !view.requests.busy")
+        page.evaluate("void (window.pause = new Promise(done => window.resume = done))")
+        move()
+        says(page, words)
+        page.evaluate("resume()")
+
+    with shown(browser) as page:
+        (x, y), clicked, mouse = origin(page, 0), origin(page, 1), page.mouse
+        mouse.move(x, y), mouse.down()
+        without_python(lambda: mouse.move(x + 25, y), "k = 0, x = 1, clicks = 0", "1,0")
+        mouse.up()
+        for count in 1, 2:
+            mouse.move(clicked[0] + count, clicked[1])
+            without_python(lambda: (mouse.down(), mouse.up()), f"x = 1, clicks = {count}", "0,0")
+        mouse.move(x + 25, y)
+        page.wait_for_function("'2,0' in view.ahead.films")
+        page.get_by_role("slider", name="k").press("ArrowRight")
+        says(page, "k = 1, x = 1, clicks = 2")
+        mouse.down()
+        without_python(lambda: mouse.move(x + 50, y), "k = 1, x = 2, clicks = 2", "2,0")
 
 
 def test_the_picture_follows_the_pages_theme(browser):

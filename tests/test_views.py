@@ -151,7 +151,7 @@ def test_a_picture_drawn_ahead_is_the_one_that_the_move_gives(control, places, m
 
     demo = dragged()
     before = demo.film, demo.scene, demo.values["X"].tolist()
-    ahead = ask(demo, "ahead", control=control, known=[0, 3])
+    ahead = ask(demo, "ahead", control=control, known=["0", "3"])
     assert (demo.film, demo.scene, demo.values["X"].tolist()) == before and not demo.error
     assert (list(ahead["films"]), ahead["more"]) == (places, False)
     for place, film in ahead["films"].items():
@@ -160,6 +160,23 @@ def test_a_picture_drawn_ahead_is_the_one_that_the_move_gives(control, places, m
         assert film.get("failed", False) == real["failed"] == (control == 1 and place == "2")
         if not real["failed"]:
             assert pictures(film, ahead["layers"]) == pictures(real, real["layers"])
+
+
+def test_a_handles_pictures_are_drawn_ahead_of_it_and_are_those_that_the_drag_gives(monkeypatch):
+    monkeypatch.setattr("lessons_lib.views.demo.BURST", np.inf)
+
+    def demo():
+        draw = lambda X: Scene([Panel([Points(X)], BOX)], str(X.tolist()))  # noqa: E731
+        return Demo(draw, X=Drag([[1, 1], [0, 0]], step=0.1))
+
+    held, hand = demo(), {"name": "X", "handle": 1}
+    ahead = ask(held, "ahead", **hand, cell=[3, 0], before=[0, 0], known=["4,0"])
+    assert held.values["X"].tolist() == [[1, 1], [0, 0]] and not ahead["more"]
+    assert list(ahead["films"])[:3] == ["3,0", "5,0", "6,0"]
+    assert "8,0" in ahead["films"] and "-2,0" not in ahead["films"]
+    film, real = ahead["films"]["6,-1"], ask(demo(), "gesture", **hand, xy=[0.6, -0.1])
+    assert film["frames"]["0"]["caption"] == "[[1.0, 1.0], [0.6, -0.1]]"
+    assert pictures(film, ahead["layers"]) == pictures(real, real["layers"])
 
 
 @pytest.mark.parametrize(("seconds", "more"), [(0.02, True), (0.5, False)])

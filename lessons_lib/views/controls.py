@@ -2,11 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
+from math import dist
 from typing import Any
 
 import numpy as np
 
 from lessons_lib.views.text import num
+
+Cell = Sequence[int]  # of a drag's grid, counted from the origin
+NEARBY = 48  # cells
 
 
 def steps(low: float, high: float, step: float) -> list[float]:
@@ -62,6 +67,10 @@ class Pointer:
         """The value after `handle` was clicked or was dragged to `xy`."""
         raise NotImplementedError
 
+    def next_places(self, cell: Cell, before: Cell) -> dict[str, Sequence[float]]:
+        """Where a handle that came from one cell to another may be put next, likeliest first."""
+        return {"0,0": (0, 0)}  # a click has no place
+
 
 @dataclass(frozen=True, eq=False)
 class Drag(Pointer):
@@ -76,6 +85,13 @@ class Drag(Pointer):
         moved = value.copy()
         moved[handle] = (np.round(np.divide(xy, self.step)) * self.step).round(10) + 0.0
         return moved
+
+    def next_places(self, cell: Cell, before: Cell) -> dict[str, Sequence[float]]:
+        """The hand may stay, or go on as it came: cells fill an ellipse with those two as foci."""
+        onward = [2 * now - then for now, then in zip(cell, before, strict=True)]
+        cells = product(*(range(k - 7, k + 8) for k in cell))
+        likely = sorted(cells, key=lambda c: dist(c, cell) + dist(c, onward))[:NEARBY]
+        return {f"{i},{j}": (i * self.step, j * self.step) for i, j in likely}
 
 
 class Pick(Pointer):

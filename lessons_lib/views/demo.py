@@ -97,7 +97,7 @@ class Demo:
 
     def move(self, name: str, handle: int, xy: Sequence[float] = (0, 0)) -> None:
         """Click one of a pointer control's handles, or drag it to `xy`."""
-        self._redraw(self.values | {name: self.pointers[name].after(self.values[name], handle, xy)})
+        self._redraw(self._values_after(name, handle, xy))
 
     def reset(self) -> None:
         """Undo every drag and click."""
@@ -130,6 +130,7 @@ class Demo:
         | wanted  |                   | the film with all its frames                           |
         | step    |                   | {}                                                     |
         | ahead   | control, known    | {films, layers, more}, for more of a control's places  |
+        | ahead   | name, handle, cell, before, known | the same, for a handle's next cells    |
         | save    | kind              | {name, data} with the file in base64, or {error}       |
         """
         self._follow(request)
@@ -146,7 +147,7 @@ class Demo:
             case "step":
                 return "{}"
             case "ahead":
-                return to_json(self._look_ahead(request["control"], request["known"]))
+                return to_json(self._look_ahead(request))
             case "save":
                 return to_json(self._download(request["kind"]))
         return to_json(self.film)
@@ -179,6 +180,9 @@ class Demo:
         return values | {
             n: p.first(values) for n, p in pointers if n in reset or p.follows in places
         }
+
+    def _values_after(self, name: str, handle: int, xy: Sequence[float]) -> Values:
+        return self.values | {name: self.pointers[name].after(self.values[name], handle, xy)}
 
     def film_at(self, values: Values, table: LayerTable, whole: bool) -> Json:
         """The film for these values, which leaves the demo as it is."""
@@ -228,14 +232,25 @@ class Demo:
             self._redraw(self.values_with(moved))
             self.places |= moved
 
-    def _look_ahead(self, control: int, known: Container[int]) -> Json:
-        """Pictures for more of a control's places, nearest first, before it moves there."""
-        name, table, films, begun = list(self.choices)[control], LayerTable(), {}, perf_counter()
-        places = [k for k in range(len(self.choices[name].options)) if k not in known]
-        more = False
+    def _next_moves(self, request: Mapping[str, Any]) -> dict[str, Callable[[], Values]]:
+        """Where the control or handle under the hand may go, likeliest first, and to what end."""
+        if "handle" in request:
+            after = partial(self._values_after, request["name"], request["handle"])
+            places = self.pointers[request["name"]].next_places(request["cell"], request["before"])
+            return {cell: partial(after, xy) for cell, xy in places.items()}
+        name = list(self.choices)[request["control"]]
+        options, now = range(len(self.choices[name].options)), self.places[name]
         # The present place is wanted only on the way back, so it follows its two neighbours.
-        for k in sorted(places, key=lambda k: abs(k - self.places[name]) or 1.5):
-            films[k] = self.film_at(self.values_with({name: k}), table, whole=False)
+        nearest = sorted(options, key=lambda k: abs(k - now) or 1.5)
+        return {str(k): partial(self.values_with, {name: k}) for k in nearest}
+
+    def _look_ahead(self, request: Mapping[str, Any]) -> Json:
+        """Pictures for more of the next moves, before the hand makes them."""
+        moves, known = self._next_moves(request), set(request["known"])
+        places = [place for place in moves if place not in known]
+        table, films, more, begun = LayerTable(), {}, False, perf_counter()
+        for place in places:
+            films[place] = self.film_at(moves[place](), table, whole=False)
             if (seconds := perf_counter() - begun) > BURST:
                 more = len(films) < len(places) and seconds * len(places) / len(films) < PATIENCE
                 break

@@ -1,32 +1,41 @@
-// The control under the hand has its pictures drawn ahead, until anything else changes.
+// The control or handle under the hand has its next pictures drawn ahead, until anything else changes.
+
+const LINGER = 40; // milliseconds; a hand that moves on sooner has Python to itself
 
 class Ahead {
   // `ask(request)` gives a promise of the reply, or nothing while other requests wait.
   constructor(ask) {
-    Object.assign(this, { ask, control: -1, films: {} });
+    this.ask = ask;
+    this.forget();
   }
 
   forget() {
+    Object.assign(this, { timer: clearTimeout(this.timer), subject: "", request: null, films: {} });
+  }
+
+  // `subject` is {control}, or {name, handle} with the `cell` of its grid that the handle is in.
+  approach(subject, cell) {
+    if (JSON.stringify(subject) !== this.subject) this.forget();
+    else if (`${cell}` === `${this.request.cell}`) return;
+    this.subject = JSON.stringify(subject);
+    this.request = { type: "ahead", ...subject, cell, before: this.request?.cell ?? cell };
+    this.later(cell in this.films ? 0 : LINGER);
+  }
+
+  later(delay) {
     clearTimeout(this.timer);
-    Object.assign(this, { control: -1, films: {} });
+    this.timer = setTimeout(() => this.fetch(), delay);
   }
-
-  approach(control) {
-    if (control === this.control) return;
-    this.forget();
-    this.control = control;
-    this.later();
-  }
-
-  later() { this.timer = setTimeout(() => this.fetch(), 40); }
 
   async fetch() {
-    const { control, films } = this;
-    const asked = this.ask({ type: "ahead", control, known: Object.keys(films).map(Number) });
-    if (!asked) return this.later();
-    const reply = await asked.catch(() => ({})); // the move itself will report what is wrong
-    if (films !== this.films) return;
+    const { request, films } = this;
+    this.timer = null;
+    if (this.asked || !request) return;
+    this.asked = this.ask({ ...request, known: Object.keys(films) });
+    if (!this.asked) return this.later(LINGER);
+    const reply = await this.asked.catch(() => ({})); // the move itself will report what is wrong
+    this.asked = null;
     for (const place in reply.films) films[place] = { ...reply.films[place], layers: reply.layers };
-    if (reply.more) this.fetch();
+    if (!this.timer && (reply.more || request !== this.request)) this.fetch();
   }
 }

@@ -5,8 +5,9 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowD
 
 class Pointer {
   // `grids` has each pointer control's grid step, or 0 if it takes clicks.
-  constructor(picture, grids, gesture) {
-    Object.assign(this, { picture, grids, gesture, held: null, selected: null });
+  // `gesture({name, handle}, cell)` is told of each click, and of each move to another cell.
+  constructor(picture, grids, gesture, ahead) {
+    Object.assign(this, { picture, grids, gesture, ahead, held: null, selected: null });
     // A ring follows the hand at once, while Python draws the picture. It has a canvas of its own,
     // over the panel, since to move an element would have the browser compose the whole page anew.
     this.grip = Object.assign(part(picture.root, "grip", "canvas"), { hidden: true });
@@ -33,15 +34,22 @@ class Pointer {
     }, { distance: reach * Math.max(zoom, 1) }).handle;
   }
 
+  cellAt({ p, name }, at) {
+    const [scale, shift] = this.picture.panels[p].sheet.affine, grid = this.grids[name];
+    return at.map((x, i) => grid && Math.round((x - shift[i]) / scale[i] / grid) + 0); // never −0
+  }
+
+  approach(handle) {
+    this.ahead.approach({ name: handle.name, handle: handle.id }, this.cellAt(handle, handle.at));
+  }
+
   act(handle, wanted) {
-    const { p, name, id } = handle, { inside, affine: [scale, shift] } = this.picture.panels[p].sheet;
-    const at = wanted.map((x, i) => clamp(x, inside[i] + 6, inside[i + 2] - 6));
-    const xy = at.map((x, i) => (x - shift[i]) / scale[i]);
-    // Within one cell of the grid the picture is the same, and Python stays free for the next.
-    const cell = handle === this.held && xy.map((x) => Math.round(x / this.grids[name])).join();
-    if (!cell || cell !== handle.cell) this.gesture({ name, handle: id, xy });
-    handle.cell = cell;
+    const { p, name, id } = handle, { inside } = this.picture.panels[p].sheet;
+    const at = wanted.map((x, i) => clamp(x, inside[i] + 6, inside[i + 2] - 6)), cell = this.cellAt(handle, at);
     if (this.held || this.selected) this.showGrip(p, at);
+    if (handle === this.held && handle.cell === `${cell}`) return;
+    handle.cell = `${cell}`;
+    this.gesture({ name, handle: id }, cell);
   }
 
   drag(p, event) {
@@ -69,8 +77,10 @@ class Pointer {
   follow() {
     const { p, name, id } = this.selected ?? {};
     const handle = this.picture.panels[p] && this.handles(p).find((h) => h.id === id && h.name === name);
-    if (handle) this.showGrip(p, (this.selected = handle).at);
-    else if (!this.held) this.grip.hidden = true;
+    if (!this.held) this.grip.hidden = !handle;
+    if (!handle) return;
+    this.showGrip(p, (this.selected = handle).at);
+    this.approach(handle);
   }
 
   attach(canvas, p) {
@@ -88,6 +98,7 @@ class Pointer {
         this.held = { ...handle, pointerId: event.pointerId };
         canvas.setPointerCapture(event.pointerId);
         this.showGrip(p, handle.at);
+        this.approach(handle);
       } else if (event.pointerType !== "touch") this.act(handle, handle.at);
     };
     canvas.onpointerup = (event) => { // a finger that scrolled gets no such event
@@ -100,6 +111,7 @@ class Pointer {
       if (this.held) return;
       const handle = this.nearest(p, event);
       canvas.style.cursor = !handle ? "" : draggable(handle) ? "grab" : "pointer";
+      if (handle) this.approach(handle);
     };
     canvas.onlostpointercapture = ({ pointerId }) => { if (this.held?.pointerId === pointerId) this.release(); };
     canvas.onblur = () => { if (!this.held) this.release(); };

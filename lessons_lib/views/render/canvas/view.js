@@ -5,7 +5,7 @@
 //   ask(request)   a promise of its reply to any other request, parsed. If Python cannot answer, it
 //                  rejects with an Error whose message is a sentence for the reader.
 // A front may use the view's `state`, `player`, `send({type: "choose"})` to redraw, and `close()`.
-// The player is also on the element of class "hp".
+// The view and its player are also on the element of class "hp".
 
 const REST = 400; // milliseconds without a move, after which an animation's other frames are fetched
 
@@ -14,6 +14,7 @@ class View {
     const { colours, words, controls, places, position, pointers, saves } = model.setup;
     const root = element(part(el, "demo"), "div", { className: "hp" });
     const row = part(root, "controls"), bar = part(root, "bar");
+    root.view = this;
     this.stopped = new AbortController();
     const { signal } = this.stopped, notice = part(root, "notice");
     notice.setAttribute("role", "status");
@@ -22,11 +23,11 @@ class View {
     this.ahead = new Ahead((request) =>
       this.requests.queue.length ? null : model.ask({ ...request, ...this.state }));
     this.picture = new Picture(root, colours, (canvas, p) => this.pointer.attach(canvas, p), signal);
-    this.pointer = new Pointer(this.picture, pointers, (gesture) => this.gesture(gesture, pointers));
+    this.pointer = new Pointer(this.picture, pointers, (...move) => this.gesture(...move), this.ahead);
     this.player = root.player = new Player(bar, words, position, (glide) => this.stepped(glide));
     this.player.takeKeys(root, () => !this.pointer.selected, signal);
     controls.forEach((control, c) =>
-      addControl(row, control, places[c], (place) => this.choose(c, place), () => this.ahead.approach(c)));
+      addControl(row, control, places[c], (place) => this.choose(c, place), () => this.ahead.approach({ control: c })));
     this.addTools(bar, words, Object.values(pointers), saves);
     this.load(model.film);
   }
@@ -53,24 +54,31 @@ class View {
   // Ask for a film, and show it unless a later one is on view by then.
   send(request, options) {
     const serial = ++this.sent;
-    const arrived = (film) => { if (serial > this.shown) this.load(film); };
+    const arrived = (film) => { if (serial >= this.shown) this.load(film); };
     clearTimeout(this.resting);
     this.requests.send({ ...request, ...this.state }, arrived, options);
   }
 
-  choose(control, place) {
-    this.places[control] = place;
-    this.ahead.approach(control);
-    const ready = this.ahead.films[place];
-    this.send({ type: "choose", control }, { key: `choose ${control}`, quiet: !!ready });
+  // A move whose picture is `ready` is shown at once. Python follows, and has the last word.
+  move(request, key, ready) {
+    this.send(request, { key, quiet: !!ready });
     if (!ready) return;
     this.shown = this.sent;
     this.load(ready);
   }
 
-  gesture({ name, handle, xy }, grids) {
-    this.ahead.forget();
-    this.send({ type: "gesture", name, handle, xy }, { key: grids[name] && `drag ${name} ${handle}` });
+  choose(control, place) {
+    this.places[control] = place;
+    this.ahead.approach({ control });
+    this.move({ type: "choose", control }, `choose ${control}`, this.ahead.films[place]);
+  }
+
+  gesture(subject, cell) {
+    const grid = this.pointer.grids[subject.name];
+    this.ahead.approach(subject, cell);
+    const ready = this.ahead.films[cell], xy = cell.map((k) => k * grid);
+    if (!grid) this.ahead.forget(); // a click builds on the clicks before it
+    this.move({ type: "gesture", ...subject, xy }, grid && JSON.stringify(subject), ready);
   }
 
   stepped(glide) {
@@ -85,7 +93,7 @@ class View {
     this.showFrame(false);
     this.player.refresh();
     this.root.classList.toggle("hp-animated", !this.player.row.hidden);
-    if (!this.requests.busy) this.pointer.follow();
+    if (!this.requests.busy || this.shown === this.sent) this.pointer.follow();
     if (Object.keys(film.frames).length < film.count) this.fetchFramesAtRest();
   }
 
