@@ -140,9 +140,11 @@ def starts(browser: Browser, pages: dict[str, Path]) -> Iterator[list[object]]:
 
 def lag_after_a_long_drag(widget: Locator) -> float:
     """Milliseconds from the last of a hundred quick moves to the last picture: a queue's sign."""
-    page, (x, y, way) = widget.page, grab(widget)
+    page, (start, stride) = widget.page, grab(widget)
+    end = start + 3 * stride
     widget.evaluate(WATCH)
-    page.mouse.move(x, y), page.mouse.down(), page.mouse.move(x + 40 * way, y - 40, steps=100)
+    page.mouse.move(start.real, start.imag), page.mouse.down()
+    page.mouse.move(end.real, end.imag, steps=100)
     page.wait_for_timeout(3000)  # the button stays down, or the player's other frames would come
     lag = page.evaluate("painted - moved")
     page.mouse.up()

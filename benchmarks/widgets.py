@@ -8,11 +8,11 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Callable, Collection, Iterator
-from math import sin, tau
 from pathlib import Path
 from typing import Any
 
 import nbformat
+import numpy as np
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import Browser, Locator, Page
 
@@ -75,6 +75,8 @@ COLD = """() => document.querySelectorAll(".hp").forEach(({view: {ahead}}) => {
     ahead.ask = async () => ({});
     ahead.forget();
 })"""
+CELL = """({view: {pointer, picture}}, panel) =>
+    Math.max(...Object.values(pointer.grids)) * picture.panels[panel].sheet.affine[0][0]"""
 STOPWATCH = """widget => { window.lap = new Promise(done => {
     let start;
     const stop = new AbortController(), options = {capture: true, signal: stop.signal};
@@ -89,7 +91,7 @@ STOPWATCH = """widget => { window.lap = new Promise(done => {
         requestAnimationFrame(() => done(performance.now() - start));
     });
     watch.observe(widget, {subtree: true, childList: true, attributeFilter: ["aria-label"]});
-    setTimeout(() => done(NaN), 20000);
+    setTimeout(() => done(Infinity), 20000);
 })}"""
 FRAME_RATE = """widget => new Promise(done => {
     const times = [], tick = time => times.push(time) <= 120 ? requestAnimationFrame(tick)
@@ -129,17 +131,23 @@ def switch(widget: Locator) -> float:
     return latency(widget, lambda k: widget.page.keyboard.press(keys[(k + top) % 2]))
 
 
-def grab(widget: Locator) -> tuple[float, float, float]:
-    """Where the widget's first handle is, and which way across its panel has more room: ±1."""
+def grab(widget: Locator) -> tuple[complex, complex]:
+    """Where the widget's first handle is, and a stride from there towards its panel's middle.
+
+    A stride is 25 pixels, or enough to reach another cell of a coarser grid.
+    """
     for number, canvas in enumerate(widget.locator(".hp-panels canvas").all()):
         if (place := handle(widget, number)) and (box := canvas.bounding_box()):
-            return *place, 1 if place[0] < box["x"] + box["width"] / 2 else -1
+            start = complex(*place)
+            way = complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) - start
+            return start, way / abs(way) * max(25, 1.42 * widget.evaluate(CELL, number))
     raise LookupError("The widget shows no handle.")
 
 
 def point(widget: Locator) -> float:
-    """A click; or a drag round a loop, over 25 pixels a move, that comes to no place twice."""
-    (x, y, way), mouse = grab(widget), widget.page.mouse
+    """A click; or a drag round a ring of ten strides, which comes to no place twice."""
+    (start, stride), mouse = grab(widget), widget.page.mouse
+    x, y = start.real, start.imag
     if widget.locator(".hp-hint:has-text('Click')").count():
         reset = widget.locator(".hp-bar > button")
         return latency(
@@ -148,8 +156,8 @@ def point(widget: Locator) -> float:
             lambda k: (reset.click(), mouse.move(x, y)),
         )
     mouse.move(x, y), mouse.down()
-    loop = [(x + way * 25 * min(k, 10 - k), y - 30 * sin(tau * k / 11)) for k in range(1, 11)]
-    taken = latency(widget, lambda k: mouse.move(*loop[k]))
+    ring = start + np.cumsum(stride * np.exp(2j * np.pi * (np.arange(10) - 2) / 10))
+    taken = latency(widget, lambda k: mouse.move(ring[k].real, ring[k].imag))
     mouse.up()
     return taken
 
@@ -220,7 +228,8 @@ def main(lessons: list[str]) -> None:
         for n in SIZES
     }
     notebooks = {f"{key}-points": [*map(new_code_cell, code)] for key, code in runs.items()}
-    notebooks |= {s.name[:2]: [*assemble(s, "en").cells, new_code_cell(TWINS)] for s in SOURCES}
+    for source in (source for source in SOURCES if source.name < "14"):  # 14 has no widget
+        notebooks[source.name[:2]] = [*assemble(source, "en").cells, new_code_cell(TWINS)]
     measured: dict[str, dict[int, Row]] = {}
 
     def each_widget(browser: Browser, folder: Path, address: str) -> Iterator[list[str]]:
