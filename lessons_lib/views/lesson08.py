@@ -14,15 +14,11 @@ from lessons_lib.svm.qp import primal_qp
 from lessons_lib.views.controls import Choice, Slider, steps
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.scene import Arrow, Box, Curve, Line, Mark, Panel, Points, Scene, Text
-from lessons_lib.views.shapes import bars, classes, feet, plane, segments
+from lessons_lib.views.shapes import bars, circle, classes, direction, feet, plane, segments
 from lessons_lib.views.shapes.projection import CENTRES, centres, paper_classes, projection_line
 from lessons_lib.views.text import num, vec
 
 Scatter = Callable[[Matrix, Signs], tuple[Matrix, Matrix]]
-
-
-def _unit(degrees: Any) -> Vector:
-    return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
 
 
 def _degrees(w: Vector) -> str:
@@ -112,14 +108,14 @@ def turn(data: Dataset, scatter: Scatter) -> Demo:
     """Turn the line by hand, with the shadows counted and J plotted against the angle."""
     X, y = data
     (S_w, S_B), middle = scatter(X, y), X.mean(axis=0)
-    curve = np.array([(a, fisher_criterion(_unit(a), S_w, S_B)) for a in range(181)])
+    curve = np.array([(a, fisher_criterion(direction(a), S_w, S_B)) for a in range(181)])
     best = float(curve[curve[:, 1].argmax(), 0])
     angles = sorted({*steps(0, 180, 5), best})  # few enough for a mouse to stop at each
     reach = 1.05 * np.linalg.norm(X - middle, axis=1).max()
-    box = Box.around([middle - 0.9 * reach, middle + 0.9 * reach], pad=0)
+    box = Box.around([*X, middle - 0.85 * reach, middle + 0.85 * reach], pad=0.03)
     bins = np.linspace(-reach, reach, 25)
     tallest = max(
-        np.histogram((X[y == g] - middle) @ _unit(a), bins)[0].max()
+        np.histogram((X[y == g] - middle) @ direction(a), bins)[0].max()
         for a in angles
         for g in (-1, 1)
     )
@@ -127,7 +123,7 @@ def turn(data: Dataset, scatter: Scatter) -> Demo:
     xlabel, ylabel = data.feature_names
 
     def draw(theta: float) -> Scene:
-        w = _unit(theta)
+        w = direction(theta)
         between, within, J = w @ S_B @ w, w @ S_w @ w, fisher_criterion(w, S_w, S_B)
         marks = [
             *_shadows(X, y, w, middle, 3),
@@ -168,13 +164,12 @@ def rounding(data: Dataset) -> Demo:
     X, y = data.X - data.X.mean(axis=0), data.y
     spreads, axes = np.linalg.eigh(scatter_matrices(X, y)[0])
     spreads = spreads / np.sqrt(spreads.prod())  # keeps areas as they are
-    circle = _unit(np.linspace(0, 360, 61)).T
 
     def draw(percent: float) -> Scene:
         Z = X @ (axes * spreads ** (-percent / 200)) @ axes.T
         (m1, m2), (S_w, S_B) = class_centres(Z, y), scatter_matrices(Z, y)
         values, vectors = np.linalg.eigh(S_w / len(y))
-        ellipse, w = 2 * (circle * np.sqrt(values)) @ vectors.T, m2 - m1
+        ellipse, w = 2 * (circle(60) * np.sqrt(values)) @ vectors.T, m2 - m1
         marks = [
             *paper_classes(Z, y, size=3.5, alpha=0.7),
             Curve(m1 + ellipse, colour="muted", label=tr("类内散布的形状", "within-class shape")),

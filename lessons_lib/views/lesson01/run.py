@@ -13,7 +13,7 @@ from lessons_lib.language import tr
 from lessons_lib.perceptron import Update, misclassified, perceptron_loss
 from lessons_lib.separability import is_separable
 from lessons_lib.views.scene import Arrow, Box, Line, Mark, Panel, Points, Scene, Text
-from lessons_lib.views.shapes import classes, hyperplane, numbered, plane
+from lessons_lib.views.shapes import classes, halo, hyperplane, numbered, plane
 from lessons_lib.views.shapes.perceptron import (
     MOST_FRAMES,
     bearing,
@@ -57,7 +57,7 @@ class Run:
         return [
             Line(old.w if k else (0, 0), old.b, colour="muted", dash=True, label=before),
             *hyperplane(w, b),
-            Points(chosen, size=15, colour="accent", alpha=0.3, label=tr("本次选中", "chosen")),
+            halo(chosen, tr("本次选中", "chosen")),
             *classes(X, self.y, size=5.5 if few else 3.5),
             mistake_rings(X[self.wrong(k)], 9.5 if few else 6.5),
             *(numbered(X) if few else []),

@@ -24,7 +24,7 @@ from lessons_lib.views.scene import (
     Scene,
     Text,
 )
-from lessons_lib.views.shapes import classes, feet, numbered, plane, segments
+from lessons_lib.views.shapes import classes, feet, numbered, plane, segments, traced
 from lessons_lib.views.shapes.perceptron import EIGHT, SIGNS, START
 from lessons_lib.views.text import num
 
@@ -160,10 +160,8 @@ def narrow() -> Demo:
         found = Line(w, b, label=tr("感知机找到的直线", "the perceptron's line"))
         marks = [street, found, *classes(*strips(gap), size=4)]
         curves = [
-            Curve(bounds, colour="bad", dash=True, label=tr("上界", "bound")),
-            Curve(counts, colour="accent", label=tr("实际次数", "real count")),
-            Points(bounds[k], colour="bad"),
-            Points(counts[k], "diamond", colour="accent"),
+            *traced(bounds, k, colour="bad", dash=True, label=tr("上界", "bound")),
+            *traced(counts, k, "diamond", colour="accent", label=tr("实际次数", "real count")),
         ]
         graph = Panel(
             curves,

@@ -5,13 +5,13 @@ from numpy.typing import ArrayLike
 
 from lessons_lib import datasets
 from lessons_lib.checks import Matrix
+from lessons_lib.fisher import class_centres
 from lessons_lib.language import tr
 from lessons_lib.perceptron import primal_steps
 from lessons_lib.views.controls import Choice, Drag, Slider, steps
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.example import Example, example
 from lessons_lib.views.lesson03.margins import (
-    CIRCLE,
     EXAMPLE_7_1,
     by_hand,
     clearance,
@@ -31,7 +31,7 @@ from lessons_lib.views.scene import (
     Scene,
     Text,
 )
-from lessons_lib.views.shapes import classes, fitted_box, plane, point_names
+from lessons_lib.views.shapes import circle, classes, fitted_box, halo, plane, point_names
 from lessons_lib.views.shapes.margin import EIGHT, SIGNS, Margin, widest
 from lessons_lib.views.text import num, sub, vec
 
@@ -81,20 +81,20 @@ def shortest_w(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     best, _ = widest(points.X, points.y)
     shortest, normals = float(np.linalg.norm(best)), np.array(list(differences.values()))
     region = [*_feasible_region(differences, 5 * shortest), Points((0, 0), size=2.5)]
-    box = fitted_box(shortest * CIRCLE, 2 * best) if points.own else Box(-0.8, 1.6, -0.5, 1.4)
+    box = fitted_box(shortest * circle(360), 2 * best) if points.own else Box(-0.8, 1.6, -0.5, 1.4)
     least = shortest**2 / 2
     costs = [float(f"{least * k / 5:.9g}") for k in range(1, 17)]
     # The first direction is best's, so that a thin region is not missed.
-    directions = CIRCLE @ np.array([best, (-best[1], best[0])]) / shortest
+    directions = circle(360) @ np.array([best, (-best[1], best[0])]) / shortest
 
     def draw(cost: float) -> Scene:
         r = np.sqrt(2 * cost)
-        circle = r * directions
-        inside = (circle @ normals.T >= 2).all(axis=1)
+        rim = r * directions
+        inside = (rim @ normals.T >= 2).all(axis=1)
         marks = [
             *region,
-            Curve(circle, colour="accent", label=tr("½‖w‖² 的等值线", "contour of ½‖w‖²")),
-            Curve(np.where(inside[:, None], circle, np.nan), colour="accent", width=6),
+            Curve(rim, colour="accent", label=tr("½‖w‖² 的等值线", "contour of ½‖w‖²")),
+            Curve(np.where(inside[:, None], rim, np.nan), colour="accent", width=6),
         ]
         if cost == costs[4]:
             marks += [Arrow((0, 0), best, width=3), Text(best, f"w = {vec(best)}")]
@@ -190,17 +190,15 @@ def support(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
 
 def intruder(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """One stray point narrows the street, and then closes it."""
-    points, title = (
-        example(X, y, EIGHT_POINTS),
-        tr("特异点与硬间隔", "An outlier and the hard margin"),
-    )
+    points = example(X, y, EIGHT_POINTS)
+    title = tr("特异点与硬间隔", "An outlier and the hard margin")
     if points.inseparable:
         return points.without_a_line(title)
     labels, name = np.r_[points.y, 1], f"x{sub(len(points.X) + 1)}"
     without = tr(f"没有 {name} 时", f"without {name}")
     old = Line(*widest(points.X, points.y), colour="accent", dash=True, label=without)
     if points.own:  # it walks from the negative class's centre, at 0, to the positive's, at 1
-        start, end = (points.X[points.y == sign].mean(axis=0) for sign in (-1, 1))
+        start, end = class_centres(points.X, points.y)
         slider = Slider(tr(f"{name} 的位置", f"place of {name}"), steps(0, 1, 0.05), 1)
     else:
         start, end = np.array([1.5, 0]), np.array([1.5, 1])
@@ -210,7 +208,6 @@ def intruder(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         X = np.r_[points.X, [start + height * (end - start)]]
         margin = Margin.of(widest, X, labels)
         caption = f"{name} = {vec(X[-1])}\n{margin.summary()}"
-        halo = Points(X[-1], size=15, colour="accent", alpha=0.3)
-        return Scene([plane([old, halo, *margin.marks(X, labels)], points.box)], caption)
+        return Scene([plane([old, halo(X[-1]), *margin.marks(X, labels)], points.box)], caption)
 
     return Demo(draw, title, height=slider)

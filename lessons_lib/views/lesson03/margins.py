@@ -11,10 +11,12 @@ from lessons_lib.views.demo import Demo
 from lessons_lib.views.example import Example, example
 from lessons_lib.views.scene import Area, Band, Box, Line, Points, Scene
 from lessons_lib.views.shapes import (
-    GAP,
+    circle,
     classes,
+    direction,
     feet,
     hyperplane,
+    joined,
     numbered,
     plane,
     point_names,
@@ -26,18 +28,11 @@ from lessons_lib.views.text import num, vec
 
 EXAMPLE_7_1 = Example.of(datasets.example_2_1(), Box(-0.5, 5.5, -0.3, 4.3))
 ENDS = {"A": (1, 1, -3), "B": (2, 1, -5), "C": (3, 1, -5), "D": (1, 0, -2)}  # of Example 2.1
-TURN = np.linspace(0, 2 * np.pi, 361)
-CIRCLE = np.c_[np.cos(TURN), np.sin(TURN)]
-
-
-def _direction(degrees: float) -> Vector:
-    return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
-
 
 # Laid out across and along their best line, so that the sliders of `by_hand` can reach it.
 ACROSS = [1, 1, 1.7, 2.6, 2.2, -1, -1.5, -2.3, -2.6, -1.8]
 ALONG = [-1.3, 1.6, 2.3, 0.9, -0.1, -0.4, -1.7, -0.8, 0.7, 1.6]
-TEN = np.outer(np.add(ACROSS, 0.4), _direction(35)) + np.outer(ALONG, _direction(125))
+TEN = np.outer(np.add(ACROSS, 0.4), direction(35)) + np.outer(ALONG, direction(125))
 
 
 def distances(X: Matrix, y: Signs, w: Vector, b: float) -> Vector:
@@ -73,7 +68,7 @@ def clearance(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         X, y, w, b = points.X, points.y, np.array(line[:2]), line[2]
         margins = distances(X, y, w, b)
         room = margins.min()
-        discs = np.concatenate([part for x in X for part in (x + room * CIRCLE, GAP)])
+        discs = joined(X[:, None] + room * circle(120))
         marks = [
             hyperplane(w, b)[-1],
             Area(discs, colour="good", alpha=0.2, label=tr("安全范围", "safe to stray")),
@@ -127,7 +122,7 @@ def by_hand(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     arrow_near = pivot if points.own else (2.3, -1.6)
 
     def draw(angle: float, b: float, reveal: bool) -> Scene:
-        X, y, w = points.X, points.y, _direction(angle)
+        X, y, w = points.X, points.y, direction(angle)
         b -= float(w @ pivot)
         margins = distances(X, y, w, b).round(7)
         gamma = margins.min()

@@ -203,7 +203,7 @@ def duality_gap() -> Demo:
         caption += "\n" + tr("θᴅ 的峰顶", "The top of θᴅ is") + f" d* = {num(d)},  "
         return Scene(panels, caption + f"p* − d* = {num(p - d)}")
 
-    shapes = {tr("凸", "convex"): 0.0, tr("带鼓包", "with a bump"): 2.0}
+    shapes = {tr("原来的碗", "plain bowl"): 0.0, tr("带鼓包", "with a bump"): 2.0}
     return Demo(
         draw,
         tr("对偶间隙", "The duality gap"),
@@ -224,7 +224,8 @@ def switch() -> Demo:
     def draw(a: float) -> Scene:
         x = alpha = max(a, 0)
         room = x - a
-        push = Arrow((a, _f(a)), (a + alpha / 2.5, _f(a)), colour="accent", width=3)
+        name = tr("墙的推力", "the wall's push")
+        push = Arrow((a, _f(a)), (a + alpha / 2.5, _f(a)), colour="accent", width=3, label=name)
         left = _wall_at(a, segments((a, 0), (x, 0), colour="good", width=4), push)
         now = [
             Line((1, 0), -a, colour="muted", width=1, dash=True),

@@ -12,7 +12,7 @@ from lessons_lib.views.controls import Choice, Drag
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.example import Example, example
 from lessons_lib.views.scene import Area, Box, Curve, Handles, Mark, Panel, Points, Scene, Text
-from lessons_lib.views.shapes import GAP, fitted_box, plane, point_names
+from lessons_lib.views.shapes import circle, fitted_box, joined, plane, point_names
 from lessons_lib.views.shapes.margin import Margin, widest
 from lessons_lib.views.text import num, sub, vec
 
@@ -51,10 +51,8 @@ def _deciding_three(X: Matrix, y: Signs) -> list[int]:
 
 def _ellipses(hessian: Matrix, levels: ArrayLike) -> Matrix:
     """The contours of a quadratic with its bottom at 0, at these heights above the bottom."""
-    turn = np.linspace(0, 2 * np.pi, 241)
-    unit = np.c_[np.cos(turn), np.sin(turn)] @ np.linalg.inv(np.linalg.cholesky(hessian))
-    radii = np.sqrt(2 * np.asarray(levels))
-    return np.concatenate([part for radius in radii for part in (radius * unit, GAP)])
+    unit = circle(240) @ np.linalg.inv(np.linalg.cholesky(hessian))
+    return joined(radius * unit for radius in np.sqrt(2 * np.asarray(levels)))
 
 
 def _verdict(alpha: Matrix, scores: Matrix) -> str:

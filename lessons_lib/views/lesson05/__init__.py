@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from lessons_lib import datasets
 from lessons_lib.checks import Matrix, Signs, Vector
+from lessons_lib.fisher import class_centres
 from lessons_lib.language import tr
 from lessons_lib.separability import NotSeparableError
 from lessons_lib.svm.hinge import hinge_loss
@@ -22,7 +23,6 @@ from lessons_lib.views.lesson05.fit import (
     TIGHT,
     SoftMargin,
     chosen,
-    class_means,
     price_slider,
     solve,
 )
@@ -116,7 +116,7 @@ def penalty(
 def outlier(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """One stray point, whose α can never pass C."""
     points = example(X, y, ROOMY)
-    minus, plus = class_means(points)
+    minus, plus = class_centres(points.X, points.y)
     start = 0.7 * minus + 0.3 * plus if points.own else (-1.7, -0.2)
 
     def fitted(X: Matrix, y: Signs, C: float) -> SoftMargin:

@@ -81,10 +81,5 @@ def price_slider(points: Example, values: Sequence[float], start: float) -> Slid
     return Slider("C", scaled, scaled[values.index(start)])
 
 
-def class_means(points: Example) -> tuple[Vector, Vector]:
-    """The centres of the negative and of the positive points."""
-    return points.X[points.y < 0].mean(axis=0), points.X[points.y > 0].mean(axis=0)
-
-
 def chosen(xy: Vector) -> Mark:
     return Points(xy, size=15, alpha=0.18, label=tr("选中的点", "chosen"))

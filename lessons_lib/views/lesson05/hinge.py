@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lessons_lib.fisher import class_centres
 from lessons_lib.language import tr
 from lessons_lib.svm.hinge import hinge_loss, hinge_objective, subgradient_steps, zero_one_loss
 from lessons_lib.views.controls import Pick, Slider, steps
@@ -18,7 +19,6 @@ from lessons_lib.views.lesson05.fit import (
     ROOMY,
     TIGHT,
     chosen,
-    class_means,
     price_slider,
     solve,
 )
@@ -29,7 +29,6 @@ from lessons_lib.views.scene import (
     Handles,
     Line,
     Panel,
-    Points,
     Scene,
     Text,
 )
@@ -37,6 +36,7 @@ from lessons_lib.views.shapes import (
     classes,
     hyperplane,
     plane,
+    traced,
 )
 from lessons_lib.views.text import num, vec
 
@@ -46,7 +46,7 @@ def losses(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     points, m = example(X, y, ROOMY), np.array([-9, 0, 1e-9, 1, 9])
     middle, stride, name = np.zeros(2), np.array([1, 0.5]), tr("特异点 x⁽¹⁾", "outlier x⁽¹⁾")
     if points.own:  # it passes the classes' centres at −3 and 3
-        minus, plus = class_means(points)
+        minus, plus = class_centres(points.X, points.y)
         middle, stride, name = (minus + plus) / 2, (plus - minus) / 6, tr("特异点", "outlier")
     labels = np.r_[points.y, 1]
     fine = np.linspace(-4, 5, 91)
@@ -128,10 +128,7 @@ def descent(
                 label=tr("二次规划", "QP"),
             )
             graph = Panel(
-                [
-                    Curve(path[: k + 1], colour="accent", width=1.5),
-                    Points(path[k], colour="accent"),
-                ],
+                traced(path[: k + 1], k, colour="accent", width=1.5),
                 Box(-10, count + 10, -4.2, top + 0.2),
                 xlabel=tr("步数", "step"),
                 title=tr("目标函数比最小值高多少", "objective above its minimum"),
@@ -141,6 +138,8 @@ def descent(
             state = tr("w = {},  b = {}，目标函数 {}", "w = {},  b = {},  objective {}")
             caption = tr(f"第 {k} 步：", f"Step {k}: ")
             caption += state.format(vec(w, 2), num(b, 2), num(objectives[k]))
+            if k > 20:
+                caption += tr("（每帧走 10 步）", "  (10 steps a frame)")
             caption += tr("\n二次规划（λ = {}）：", "\nThe QP (λ = {}): ").format(num(lam))
             caption += state.format(vec(best.w, 2), num(best.b, 2), num(least))
             if points.own and k == count and excess[k] > -1:

@@ -15,13 +15,11 @@ from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Slider, steps
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.scene import Area, Arrow, Box, Curve, Mark, Panel, Scene, Text
-from lessons_lib.views.shapes import Field, classes, fitted_box, plane
+from lessons_lib.views.shapes import Field, circle, classes, fitted_box, plane
 from lessons_lib.views.shapes.own import own_points
 from lessons_lib.views.text import num, vec
 
 RINGS, SIGNS = datasets.circles(80, noise=0.06)
-ANGLES = np.linspace(0, 2 * np.pi, 49)
-CIRCLE = np.c_[np.cos(ANGLES), np.sin(ANGLES)]
 FLAT, SPACE = 0.36, 0.64  # the two panels' shares of the width
 
 
@@ -71,7 +69,7 @@ def _window(points: Matrix, tilt: float) -> Box:
 def _compass(view: Matrix, box: Box) -> list[Mark]:
     """The directions of the three axes, in a corner."""
     unit, marks = 0.11 * (box.top - box.bottom), list[Mark]()
-    origin = np.array([box.left + 2 * unit, box.bottom + 0.5 * unit + 1.2 * unit * view[2, 2]])
+    origin = np.array([box.left + 2.5 * unit, box.bottom + 0.5 * unit + 1.2 * unit * view[2, 2]])
     labels: list[Text] = []
     for axis, name in zip(view[:, :2], ("φ⁽¹⁾", "φ⁽²⁾", "φ⁽³⁾"), strict=True):
         if (length := np.hypot(*axis)) < 0.45:  # it points at the viewer
@@ -123,7 +121,7 @@ def lift(phi: Callable[[Matrix], Matrix], turn: float = -30, X: Any = None, y: A
         X, y = own_points(X, y)
         box, centre = fitted_box(X), (X.min(axis=0) + X.max(axis=0)) / 2
         radius = 1.15 * np.linalg.norm(X - centre, axis=1).max() or 1.0
-    disc = centre + np.linspace(0, radius * CIRCLE, 7)  # circles from the centre out to the rim
+    disc = centre + np.linspace(0, radius * circle(48), 7)  # circles from the centre out to the rim
     Z = np.asarray(phi(X), dtype=float)
     if Z.shape != (len(X), 3):
         raise ValueError(

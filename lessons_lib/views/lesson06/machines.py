@@ -15,7 +15,7 @@ from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Slider, powers
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.scene import Area, Box, Curve, Line, Mark, Panel, Points, Scene
-from lessons_lib.views.shapes import Field, classes, fitted_box, plane
+from lessons_lib.views.shapes import Field, circle, classes, fitted_box, joined, plane, traced
 from lessons_lib.views.shapes.own import own_points
 from lessons_lib.views.text import num
 
@@ -103,8 +103,7 @@ def _on_own_points(
 
     With `circles`, each support vector has one, whose radius is the setting.
     """
-    box, angles = fitted_box(X), np.append(np.linspace(0, 2 * np.pi, 49), np.nan)
-    circle = np.c_[np.cos(angles), np.sin(angles)]
+    box = fitted_box(X)
 
     @cache
     def draw(value: float, C: float) -> Scene:
@@ -120,7 +119,8 @@ def _on_own_points(
             return Scene([plane(classes(X, y), box)], caption)
         marks = _boundary(f, visible(box), 5)
         if circles:
-            rims, name = X[f.support, None] + value * circle, tr("鼓包，半径 σ", "bump, radius σ")
+            rims = joined(X[f.support, None] + value * circle(48))
+            name = tr("鼓包，半径 σ", "bump, radius σ")
             marks.append(Curve(rims, colour="muted", width=1, label=name))
         caption += tr("支持向量 {} 个，b = {}。\n", "Support vectors: {}.  b = {}\n").format(
             len(f.support), num(f.b, 2)
@@ -154,10 +154,8 @@ def _on_moons(kernel: KernelOf, setting: Slider, ticks: Sequence[float], title: 
         training = np.array([(j, errors[v, C][0]) for j, v in enumerate(values)])
         test = np.array([(j, errors[v, C][1]) for j, v in enumerate(values)])
         curves = [
-            Curve(training, colour="muted", dash=True, label=tr("训练误差", "training error")),
-            Curve(test, colour="bad", label=tr("测试误差", "test error")),
-            Points(training[k], colour="muted"),
-            Points(test[k], "diamond", colour="bad"),
+            *traced(training, k, colour="muted", dash=True, label=tr("训练误差", "training error")),
+            *traced(test, k, "diamond", colour="bad", label=tr("测试误差", "test error")),
         ]
         graph = Panel(
             curves,

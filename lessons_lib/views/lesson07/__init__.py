@@ -23,10 +23,12 @@ from lessons_lib.views.shapes import (
     bars,
     classes,
     fitted_box,
+    halo,
     hyperplane,
     numbered,
     plane,
     segments,
+    traced,
 )
 from lessons_lib.views.shapes.own import own_points
 from lessons_lib.views.text import num, signed, sub, vec
@@ -74,7 +76,7 @@ def _inseparable() -> str:
 
 
 def _pair(xy: Matrix) -> Mark:
-    return Points(xy, size=15, colour="accent", alpha=0.3, label=tr("选中的一对", "the pair"))
+    return halo(xy, tr("选中的一对", "the pair"))
 
 
 def replay(X: Any, y: Any, C: float = 1, steps: Iterable[Step] | None = None) -> Demo:
@@ -227,7 +229,7 @@ def whole_run(choose: Chooser, update: PairUpdate, X: Any = None, y: Any = None)
                 *classes(X, y),
                 Points(X[alpha > 0], "ring", 9, colour="good", label="α > 0"),
             ]
-            gaps = [Curve(path[: k + 1], colour="accent"), Points(path[k], colour="accent")]
+            gaps = traced(path[: k + 1], k, colour="accent")
             caption = tr(f"第 {k} 步：", f"Step {k}: ") + f"W = {num(W[k], 4)}"
             if k:
                 caption += f" (ΔW = {W[k] - W[k - 1]:.6f})".replace("-", "−")

@@ -3,19 +3,24 @@
 from lessons_lib.views.shapes.basic import (
     GAP,
     bars,
+    circle,
     classes,
+    direction,
     feet,
     fitted_box,
+    halo,
     hyperplane,
+    joined,
     matrix,
     numbered,
     plane,
     point_names,
     segments,
+    traced,
 )
 from lessons_lib.views.shapes.field import Field
 
 __all__ = [
-    "GAP", "Field", "bars", "classes", "feet", "fitted_box", "hyperplane", "matrix", "numbered",
-    "plane", "point_names", "segments",
+    "GAP", "Field", "bars", "circle", "classes", "direction", "feet", "fitted_box", "halo",
+    "hyperplane", "joined", "matrix", "numbered", "plane", "point_names", "segments", "traced",
 ]  # fmt: skip

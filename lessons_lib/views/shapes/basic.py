@@ -1,6 +1,6 @@
 """Marks that many lessons need, built from the plain ones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,31 @@ def numbered(X: Matrix) -> list[Mark]:
 def point_names(chosen: ArrayLike) -> str:
     """The points of a mask, as x₁, x₃."""
     return ", ".join(f"x{sub(i + 1)}" for i in np.flatnonzero(chosen))
+
+
+def halo(xy: ArrayLike, label: str = "") -> Points:
+    """A glow under the points that have been chosen."""
+    return Points(xy, size=15, colour="accent", alpha=0.3, label=label)
+
+
+def traced(xy: Matrix, k: int, shape: str = "circle", *, colour: str, **style: Any) -> list[Mark]:
+    """A curve, with a marker on its point k: where a slider or the player now stands."""
+    return [Curve(xy, colour=colour, **style), Points(xy[k], shape, colour=colour)]
+
+
+def direction(degrees: ArrayLike) -> Any:
+    """The unit vector at this angle, or a row for each of several."""
+    return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]).T
+
+
+def circle(sides: int) -> Matrix:
+    """The unit circle, from (1, 0) round to there again."""
+    return direction(np.linspace(0, 360, sides + 1))
+
+
+def joined(pieces: Iterable[Any]) -> Matrix:
+    """Several runs of points as those of one curve or area."""
+    return np.concatenate([GAP[:0], *(part for piece in pieces for part in (piece, GAP))])
 
 
 def hyperplane(w: ArrayLike, b: float, margins: bool = False) -> list[Mark]:

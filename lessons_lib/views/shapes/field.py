@@ -1,17 +1,13 @@
 """Contours and regions of a function of the plane."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from lessons_lib.checks import Matrix, Vector
 from lessons_lib.views.scene import Area, Box, Curve
-from lessons_lib.views.shapes.basic import GAP
-
-
-def _joined(pieces: Iterable[Any]) -> Matrix:
-    return np.concatenate([GAP, *(part for piece in pieces for part in (piece, GAP))])
+from lessons_lib.views.shapes.basic import joined
 
 
 class Field:
@@ -28,9 +24,9 @@ class Field:
 
     def contour(self, *levels: float, **style: Any) -> Curve:
         """The curves f = level."""
-        return Curve(_joined(c for level in levels for c in self._tracer.lines(level)), **style)
+        return Curve(joined(c for level in levels for c in self._tracer.lines(level)), **style)
 
     def region(self, low: float = 0.0, high: float = 1e300, **style: Any) -> Area:
         """The region low < f ≤ high."""
         polygons = zip(*self._tracer.filled(low, high), strict=True)
-        return Area(_joined(r for xy, cuts in polygons for r in np.split(xy, cuts[1:-1])), **style)
+        return Area(joined(r for xy, cuts in polygons for r in np.split(xy, cuts[1:-1])), **style)
