@@ -4,6 +4,7 @@ import io
 from collections.abc import Container
 from datetime import datetime
 from functools import cache
+from math import ceil
 from typing import Any, NamedTuple
 
 from xlsxwriter import Workbook
@@ -16,6 +17,7 @@ from lessons_lib.worked.mistakes import mistake_name, mistake_sentence
 
 Rows = list[list[Any]]
 WIDEST = 56  # characters; longer text wraps
+LINE = 18  # points
 HEADER = {"bold": True, "bg_color": "#DDE8F5"}
 ATTENTION = {"bg_color": "#FFF0D9"}
 TEXT = {"quote_prefix": True, "text_wrap": True}  # =1+1 is text, even once edited
@@ -108,9 +110,15 @@ def width(value: Any) -> int:
 def add_sheet(book: Workbook, name: str, rows: Rows, attention: Container[int] = ()) -> None:
     sheet = book.add_worksheet(name)
     style = cache(lambda **properties: book.add_format({"valign": "vcenter", **properties}))
-    for j, (heading, *column) in enumerate(zip(*rows, strict=True)):
-        sheet.set_column(j, j, 4 + min(max([min(width(heading), 12), *map(width, column)]), WIDEST))
+    rooms = [
+        min(max([min(width(heading), 12), *map(width, column)]), WIDEST)
+        for heading, *column in zip(*rows, strict=True)
+    ]
+    for j, room in enumerate(rooms):
+        sheet.set_column(j, j, room + 4)
     for i, row in enumerate(rows):
+        lines = max(ceil(width(value) / room) for value, room in zip(row, rooms, strict=True))
+        sheet.set_row(i, LINE * lines)  # LibreOffice would print wrapped text over the next row
         fill: dict[str, Any] = HEADER if i == 0 else ATTENTION if i in attention else {}
         for j, value in enumerate(row):
             if isinstance(value, Formula):

@@ -288,6 +288,13 @@ def test_totals_have_values_and_names_stay_text(folder, key, tmp_path):
     assert sheet["E3"].value == '=IF(ISNUMBER(D3),ROUND(100*D3/30,1),"")'
 
 
+def test_a_row_is_as_high_as_its_wrapped_text(marks, folder, key):
+    marks({f"{B}.txt": text_of(key, A), f"{C}.txt": text_of(key, C)[:40]})
+    sheet = load_workbook(folder / "teacher" / "marks.xlsx")["To check"]
+    assert [len(sheet.cell(row, 4).value) // 56 for row in (2, 3)] == [2, 0]
+    assert [sheet.row_dimensions[row].height for row in (2, 3)] == [54, 18]
+
+
 def test_a_student_with_no_marks_is_told_the_latest_reason(marks, folder, key):
     page = folder / "teacher" / "feedback" / f"{B}_Student_02.html"
     marks({"a.txt": text_of(key, A)})
