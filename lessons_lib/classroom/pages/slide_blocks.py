@@ -11,6 +11,7 @@ from lessons_lib.classroom.pages.prose import parse
 
 INLINE = {"a", "b", "br", "code", "em", "i", "kbd", "span", "strong", "sub", "sup", "u"}
 SENTENCE_END = re.compile(r"(?<=[。？！])(?![”）])|(?<=[.?!] )(?<!\b[a-z]\.[a-z]\. )")
+PREAMBLE = re.compile(r"(from lessons_lib\.[\w.]+ import [\w, ]+)?\s*")
 FEW_BYTES = 30  # a shorter sentence, like "So", needs the one before it
 MOST_LINES, MOST_COLUMNS = 40, 10  # of one output; the page has the rest
 
@@ -106,6 +107,14 @@ def shown_whole(node: Tag) -> str:
         lines = (text.code or text).decode_contents().rstrip("\n").split("\n")
         spans = "".join(f'<span class="line">{line} </span>' for line in lines)
         text.replace_with(parse(f"<pre>{spans}</pre>"))
+    return str(html)
+
+
+def code_of(cell: Tag) -> str:
+    """A cell's code, less the library's helpers that it starts by importing."""
+    html = parse(shown_whole(cell.select(".code")[0]))
+    for line in takewhile(lambda line: PREAMBLE.fullmatch(line.get_text()), html.select(".line")):
+        line.extract()
     return str(html)
 
 

@@ -18,6 +18,7 @@ from lessons_lib.classroom.pages.page import linked
 from lessons_lib.classroom.pages.slide_blocks import (
     block,
     blocks_of,
+    code_of,
     is_display,
     key_sentences,
     last_sentence,
@@ -232,7 +233,7 @@ class Storyboard:
             if self.lead and outputs:
                 self.show(block(self.lead))
             if to_read or "slide" in cell.tags:
-                self.show(block(shown_whole(whole.select(".code")[0])))
+                self.show(block(code_of(whole)))
             if outputs:
                 self.show(*outputs)
                 self.give_answers()

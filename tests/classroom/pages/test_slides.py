@@ -120,6 +120,7 @@ def decks(tmp_path_factory, save):
         WIDGET,
         tagged("point", "THE POINT"),
         "run(16)",
+        "from lessons_lib.perceptron import tie\n\nkept = tie",
         new_markdown_cell("Now work THE TASK yourself."),
         tagged("answer", "<details><summary>Open</summary>\n\nITS ANSWER\n\n</details>"),
     )
@@ -142,7 +143,7 @@ def test_questions_come_first_and_derivations_line_by_line(browser, offline, dec
     with offline(browser, decks / "marked.slides.html", python=False) as page:
         order = ["work gives:", "FIRST", "SECOND", "Sideways", "frame 0", "frame 1", "frame 2"]
         order += ["WRONG REASON", "RIGHT REASON", "THE POINT", "frame 15"]
-        order += ["THE TASK", "ITS ANSWER"]
+        order += ["kept = tie", "THE TASK", "ITS ANSWER"]
         page.wait_for_selector(READY, state="attached")
         # A formula's MathML, which only a screen reader meets, holds all of its lines.
         page.evaluate("document.querySelectorAll('.katex-mathml').forEach((node) => node.remove())")
@@ -152,7 +153,8 @@ def test_questions_come_first_and_derivations_line_by_line(browser, offline, dec
         ]
         assert firsts == sorted(set(firsts))
         assert len([view for view in seen if view["frame"] and view["frame"][1] == 16]) == 3
-        assert not [view for view in seen if re.search(r"ONLY SPOKEN|TEACHER|B\. ", view["text"])]
+        unseen = re.compile(r"ONLY SPOKEN|TEACHER|B\. |import tie")
+        assert not [view for view in seen if unseen.search(view["text"])]
         assert not page.locator(".tex.unset").count()
 
 
