@@ -53,7 +53,7 @@ ROOM = (np.where(SIDES.all(axis=1), 7, 12) + np.repeat([0, 12], 8))[:, None]
 PREFERENCE = 0.15 * np.arange(len(SIDES))
 CELL = 3  # pixels
 # A term has no Chinese, and spaces only within brackets. An equation is terms joined by operators.
-TERM = r"(?:\([^()\n⺀-\uffff]{,40}\)|[^\s⺀-\uffff])+"
+TERM = r"(?:\([^()\n⺀-\uffff]{,40}\)|\[[^][\n⺀-\uffff]{,40}\]|[^\s⺀-\uffff])+"
 TERMS = re.compile(rf"{TERM}(?: [=+−×/·<>≤≥≈≠→∈] {TERM})*")
 
 

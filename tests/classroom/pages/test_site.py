@@ -33,6 +33,12 @@ def draw(C, sign, at):
 print(open("data.txt", encoding="utf-8").read())
 signs = Choice("sign", {"<b>": 1, "minus": -1})
 Demo(draw, C=Slider("C", [0, 1, 2, 3], 2), sign=signs, at=Drag([0, 0]))"""
+TALL = """\
+from lessons_lib.views.demo import Demo
+from lessons_lib.views.scene import *
+panels = [Panel([Points([[0, 0]])], Box(-1, 1, -1, 1))] * 3
+caption = "d = (4.465² − 3.536² + 5.946²) / (2 × 5.946) ≈ 3.599, so [L, H] = [0, 1]"
+Demo(lambda: Animation(3, lambda k: Scene(panels, caption)))"""
 SIDEWAYS = """() => [...document.querySelectorAll("html, main *:not(.katex *, textarea)")]
     .filter((node) => node.scrollWidth > node.clientWidth + 1 && !node.matches(".tex")
         && (node.matches("html") || /auto|scroll/.test(getComputedStyle(node).overflowX)))
@@ -99,6 +105,18 @@ def test_a_teachers_prose_formulas_pictures_folds_and_links(browser, offline, he
         assert page.inner_text(":target") == "End"
         page.click("[rel=next]")
         assert page.inner_text("h1") == "我的 <课> & 1" and page.locator("[rel=prev]").count()
+
+
+def test_on_a_phone_the_player_and_whole_equations_are_on_view(browser, offline, tmp_path, save):
+    assert export(tmp_path / "site", [save(tmp_path / "tall.ipynb", "# Tall", TALL)])
+    with offline(browser, tmp_path / "site/en/tall.html", 390, 600, python=False) as page:
+        caption = page.locator(".hp-caption")
+        caption.evaluate("caption => caption.scrollIntoView({block: 'end'})")
+        assert page.locator(".hp").bounding_box()["y"] < -100
+        assert page.locator(".hp-play").bounding_box()["y"] > 50  # below the page's bar
+        equations = caption.locator("span").all()
+        assert [span.inner_text()[:6] for span in equations] == ["d = (4", "[L, H]"]
+        assert all(span.bounding_box()["height"] < 25 for span in equations)
 
 
 def test_the_front_page_has_a_widget_the_questions_and_her_progress(browser, offline, site):

@@ -50,7 +50,7 @@ class Picture {
   writeCaption(phrases) {
     this.caption.replaceChildren();
     phrases.forEach((text, k) =>
-      (k % 2 ? element(this.caption, "span", { textContent: text }) : this.caption.append(text)));
+      (k % 2 ? element(this.caption, "span", { textContent: text, style: `--length: ${text.length}` }) : this.caption.append(text)));
   }
 
   addCanvas(p) {
