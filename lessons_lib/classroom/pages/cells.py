@@ -117,9 +117,8 @@ def cells_of(notebook: Any, folder: Path) -> Iterator[Cell]:
             continue
         if cell.cell_type == "markdown":
             source = LETTER.sub("", cell.source) if "predict" in tags else cell.source
-            yield Cell(
-                "prose", tags, slide_type, prose(source, folder, cell.get("attachments", {}))
-            )
+            html = prose(source, folder, cell.get("attachments", {}))
+            yield Cell("prose", tags, slide_type, html)
         elif cell.cell_type == "code":
             kind = code_kind(cell)
             yield Cell(kind, tags, slide_type, _code(cell, kind, folder))

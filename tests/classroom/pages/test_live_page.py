@@ -155,6 +155,12 @@ def test_a_thumb_can_fill_in_a_blank_and_a_double_tap_counts_once(page, mine):
     assert area.input_value().startswith("distance = 0。6*2\n")
     assert "✓" in run(page, "exercise")
     assert run(page, "exercise", "1.2") == "1.2" and "is not checked" in box.inner_text()
+    area.fill('f(a="")')
+    area.tap()  # at the line's end
+    area.press("ArrowLeft")
+    area.dispatch_event("click")
+    page.keyboard.insert_text("1，2")
+    assert area.input_value() == 'f(a="1，2")'
     box.locator(".reset").dblclick()
     assert area.input_value() == CELLS["exercise"]
     run(page, "rule")
@@ -249,7 +255,19 @@ def works_without_python(page, reason):
 
 def test_a_page_sent_alone_says_so(page, mine, tmp_path):
     opened(page, tmp_path / shutil.copy(mine, tmp_path), "off")
-    works_without_python(page, "runtime folder")
+    works_without_python(page, "not beside this page")
+    page.goto("about:blank")  # an address that is neither a file's nor a site's, as on Android
+    page.set_content(mine.read_text(encoding="utf-8"))
+    settle(page, "off")
+    works_without_python(page, "not beside this page")
+
+
+def test_a_preview_that_runs_no_script_asks_for_a_browser(browser, mine):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        for path in (mine, mine.parents[1] / "index.html"):
+            page.goto(path.as_uri())
+            assert "recent browser" in page.locator("#live-status").inner_text()
 
 
 def test_an_old_browser_is_told_so(page, mine):

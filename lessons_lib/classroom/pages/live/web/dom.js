@@ -5,9 +5,11 @@ const lesson = JSON.parse(document.getElementById("live-data").textContent), { w
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const add = (parent, tag, properties) => parent.appendChild(element(tag, properties));
 
-// The second tap of a double tap does nothing: it would undo a reset, or download twice.
-const addButton = (parent, textContent, act, className = "") =>
-  add(parent, "button", { type: "button", textContent, className, onclick: (event) => event.detail < 2 && act() });
+const addButton = (parent, textContent, onclick, className = "") =>
+  add(parent, "button", { type: "button", textContent, onclick, className });
+
+// The second tap of a double tap would undo a reset, or download twice.
+const firstTapOnly = (act) => (event) => event.detail < 2 && act();
 
 const statusLine = document.getElementById("live-status");
 

@@ -2,6 +2,7 @@
 
 // What a phone's keyboard lacks, or keeps on its third page.
 const TOUCH_KEYS = ["    ", "(", ")", "[", "]", "=", "*", "@", "_"];
+const BLANKS = [["...", 0, 3], ['=""', 2, 2]]; // each with the part that her answer replaces
 
 class Editor {
   // `actions` has type(text), run(), stop() and reset().
@@ -19,7 +20,7 @@ class Editor {
     textarea.addEventListener("focus", () => this.offerKeys(), { once: true });
     const bar = add(box, "div", { className: "cell-bar" });
     this.run = addButton(bar, words.run, actions.run, "run");
-    this.reset = addButton(bar, words.reset, actions.reset, "reset");
+    this.reset = addButton(bar, words.reset, firstTapOnly(actions.reset), "reset");
     this.stop = addButton(bar, words.stop, actions.stop, "stop");
     this.note = add(bar, "span", { className: "note", role: "status" });
     this.run.title = "Shift+Enter";
@@ -33,19 +34,18 @@ class Editor {
     }, true);
   }
 
-  // A tap on `...` selects it, so that her answer takes its place.
+  // A tap on `...` selects it, so that her answer takes its place. One on `=""` goes between the quotes.
   selectBlank() {
     const { textarea } = this.editor, { value, selectionStart: caret, selectionEnd } = textarea;
-    const start = value.indexOf("...", caret - 3);
-    if (caret === selectionEnd && start >= 0 && start <= caret) textarea.setSelectionRange(start, start + 3);
+    for (const [blank, from, to] of caret === selectionEnd ? BLANKS : []) {
+      const start = value.indexOf(blank, caret - blank.length);
+      if (start >= 0 && start <= caret) textarea.setSelectionRange(start + from, start + to);
+    }
   }
 
   offerKeys() {
     const row = element("div", { className: "touch-keys", onmousedown: (event) => event.preventDefault() });
-    for (const key of TOUCH_KEYS) {
-      const onclick = () => codeEditor.insertText(this.editor, key);
-      add(row, "button", { type: "button", textContent: key.trim() || words.indent, onclick });
-    }
+    for (const key of TOUCH_KEYS) addButton(row, key.trim() || words.indent, () => codeEditor.insertText(this.editor, key));
     this.editor.container.after(row);
   }
 

@@ -31,7 +31,7 @@ function offerEditing(tools) {
     if (cell.live) cell.makeEditable(actions);
     else if (lesson.live) cell.sayNotLive();
   }
-  addButton(tools, words.download, () => downloadNotebook(cells, leftovers), "download");
+  addButton(tools, words.download, firstTapOnly(() => downloadNotebook(cells, leftovers)), "download");
   watchStored(EDITS, followOtherTab);
   window.addEventListener("beforeunload", (event) => {
     if (cells.some((cell) => cell.unkept && cell.edited)) event.preventDefault();

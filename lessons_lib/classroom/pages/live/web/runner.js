@@ -16,7 +16,8 @@ class Runner {
     try {
       this.files = await loadRuntime((share) => { bar.value = share; });
     } catch {
-      return location.protocol === "file:" ? this.giveUp(words.alone) : this.giveUp(words.offline, () => this.load());
+      // Android opens a file as content:, not file:.
+      return /^http/.test(location.protocol) ? this.giveUp(words.offline, () => this.load()) : this.giveUp(words.alone);
     }
     this.start();
   }
