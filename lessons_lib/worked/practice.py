@@ -14,8 +14,9 @@ def as_typed(answer: Any) -> str:
     """An answer given as Python's numbers, as the text that she might have typed."""
     if isinstance(answer, str):
         return answer
-    items: Any = [] if answer is None or answer is ... else flat(answer)
-    return " ".join(item if isinstance(item, str) else f"{item:.12g}" for item in items)
+    if answer is None or answer is ...:
+        return ""
+    return " ".join(f"{number:.12g}" for number in flat(answer))
 
 
 def _line(entry: Entry) -> str:
