@@ -109,7 +109,7 @@ class Solver:
                     self._shift_errors(rows, (alpha - alpha_then) * y)
                     awake = np.sort(np.concatenate([awake, rows]), kind="stable")
                     gap, slack = self._look(awake)
-                far = slack > 0.03 + 0.22 * gap
+                far = slack > 0.08 + 0.22 * gap
                 if np.count_nonzero(far) > max(len(awake) / 5, 200):
                     asleep.append((awake[far], alpha.copy()))
                     awake = awake[~far]
