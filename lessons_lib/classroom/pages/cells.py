@@ -78,10 +78,9 @@ def code_kind(cell: Any) -> str:
     except SyntaxError:  # IPython's own syntax
         return "code"
     lines = [ast.unparse(statement) for statement in statements]
-    if lines and all(line.startswith(("import ", "from ", "begin(")) for line in lines):
-        return "setup"
-    if lines and all(line.startswith(("import ", "from ", "show.")) for line in lines):
-        return "show"
+    for kind, call in (("setup", "begin("), ("show", "show.")):
+        if lines and all(line.startswith(("import ", "from ", call)) for line in lines):
+            return kind
     return "code"
 
 

@@ -65,8 +65,10 @@ def sentences(paragraph: Tag) -> list[list[PageElement]]:
     """The paragraph's children, sentence by sentence. Its text is cut where a sentence ends."""
     groups: list[list[PageElement]] = [[]]
     for child in paragraph.children:
-        texts = [] if isinstance(child, Tag) else filter(None, SENTENCE_END.split(str(child)))
-        for piece in [*map(NavigableString, texts)] or [child]:
+        pieces = [child]
+        if not isinstance(child, Tag):
+            pieces = [NavigableString(text) for text in SENTENCE_END.split(str(child)) if text]
+        for piece in pieces:
             groups[-1].append(piece)
             if piece.get_text().rstrip().endswith(tuple("。？！.?!")):
                 groups.append([])

@@ -86,9 +86,9 @@ class Cell {
     for (const box of [...this.outputs.children]) if (!boxes.includes(box)) box.remove();
     boxes.forEach((box, k) => {
       if (this.outputs.children[k] !== box) this.outputs.insertBefore(box, this.outputs.children[k] ?? null);
-      if (box.querySelector(".tex")) window.typeset?.(box);
+      typeset(box);
     });
-    window.fitWide?.();
+    window.fitWide?.(); // a deck has its own way
     this.refresh();
     return Promise.all(drawn);
   }
