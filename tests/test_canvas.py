@@ -1,8 +1,11 @@
 """A demo in a bare page, with this process as its Python: on a phone, in the dark, on a slide."""
 
+import io
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from lessons_lib.views.controls import Clicks, Drag, Slider
@@ -39,7 +42,7 @@ def draw(k, point, clicks):
 
 
 @contextmanager
-def shown(browser, css="", **options):
+def shown(browser, css="", draw=draw, **options):
     demo = Demo(draw, k=Slider("k", range(9), 0), point=Drag([0, 0], step=1), clicks=Clicks())
     with browser.new_page(**options) as page:
         page.expose_function("answer", demo.answer)
@@ -123,6 +126,27 @@ def test_a_resting_hand_has_its_next_move_drawn_ahead_and_never_an_outdated_one(
         says(page, "k = 1, x = 1, clicks = 2")
         mouse.down()
         without_python(lambda: mouse.move(x + 50, y), "k = 1, x = 2, clicks = 2", "2,0")
+
+
+def test_a_crowd_that_stays_is_copied_as_it_was_painted_in_either_theme(browser):
+    crowd = Points(np.random.default_rng(0).uniform(-9, 9, (900, 2)), size=3)
+
+    def still(k, point, clicks):
+        return Scene([plane([crowd], BOX)] * 2, f"k = {k}, x = 0")
+
+    def pixels():
+        return np.asarray(Image.open(io.BytesIO(page.locator(".hp-panels").screenshot())), int)
+
+    css = ".night body { color: #eee; background: #111 }"
+    with shown(browser, css, still) as page:
+        painted = {}
+        for k in 0, 1:
+            for theme in "night", "day":
+                page.evaluate("theme => document.documentElement.className = theme", theme)
+                assert abs(pixels() - painted.setdefault(theme, pixels())).max() < 8
+            page.get_by_role("slider", name="k").press("ArrowRight")
+            says(page, f"k = {k + 1}")
+        assert page.evaluate("view.picture.panels[0].layers.some(layer => layer.copy)")
 
 
 def test_the_picture_follows_the_pages_theme(browser):

@@ -31,7 +31,6 @@ from lessons_lib.views.scene import (
     Panel,
     Points,
     Scene,
-    Shade,
     Stroke,
     Text,
 )
@@ -171,7 +170,7 @@ def _marks(marks: Sequence[Mark], viewport: Viewport) -> list[Layer]:
     """The marks' layers, then arrowheads for what is named but lies outside, then the labels."""
     texts = [mark for mark in marks if isinstance(mark, Text) and mark.text]
     at = viewport.pixels([np.ravel(text.xy) for text in texts])
-    named = [(text, at[k : k + 1]) for k, text in enumerate(texts)]
+    named: list[tuple[Mark, Matrix]] = [(text, at[k : k + 1]) for k, text in enumerate(texts)]
     drawn, edges, handles = [], [], []
     for mark in marks:
         layers, xy = _layers(mark, viewport)
@@ -208,23 +207,22 @@ def _sheet(panel: Panel, part: float) -> Sheet:
 
 
 @lru_cache(maxsize=256)
-def _sample(kind: type[Mark], shape: str, /, **style: Any) -> list[Layer]:
-    """How the legend shows a mark of this kind and style."""
-    if kind is Arrow:
+def _sample(form: str, /, **style: Any) -> list[Layer]:
+    """How the legend shows a mark of this form and style."""
+    if form == "Arrow":
         return _arrow(style, (1, 10), (27, 10))
-    if issubclass(kind, Shade):
+    if form in ("Area", "Band"):
         patch = np.array([(4, 3), (24, 3), (24, 17), (4, 17)])
         return [Layer(style, xy=patch, alpha=max(style["alpha"], 0.2))]
-    if kind is Points:
-        return [
-            Layer(style, xy=np.array([(14, 10)]), radius=np.array([7 if shape == "ring" else 5]))
-        ]
+    if form in OUTLINES:
+        radius = np.array([7 if form == "ring" else 5])
+        return [Layer(style, xy=np.array([(14, 10)]), radius=radius)]
     return [Layer(style, xy=np.array([(1, 10), (27, 10)]))]
 
 
 def _swatch(mark: Mark) -> Sheet:
-    layers = _sample(type(mark), getattr(mark, "shape", ""), **_style(mark))
-    return {"width": 28, "height": 20, "layers": layers, "label": mark.label}
+    form = mark.shape if isinstance(mark, Points) else type(mark).__name__
+    return {"width": 28, "height": 20, "layers": _sample(form, **_style(mark)), "label": mark.label}
 
 
 def phrases(caption: str) -> list[str]:

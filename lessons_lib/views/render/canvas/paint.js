@@ -1,11 +1,15 @@
 // A film's layers, unpacked and painted. Python has done all the geometry.
 
 const SMALLEST_TYPE = 11; // CSS pixels, however narrow the screen
+const CROWD = 500; // dots
 
 const floats = (base64) => new Float32Array(bytesOf(base64).buffer);
 
-function layerOf(film, number) {
-  const layer = JSON.parse(film.layers[number]);
+// A layer that was among those `before` is not read again.
+function layerOf(text, before = []) {
+  const old = before.find((layer) => layer.text === text);
+  if (old) return Object.assign(old, { stays: true });
+  const layer = { ...JSON.parse(text), text };
   for (const name of ["xy", "radius", "ids"]) if (name in layer) layer[name] = floats(layer[name]);
   return layer;
 }
@@ -60,6 +64,13 @@ function paintSheet(canvas, sheet, layers, theme, scale) {
   pen.setTransform(zoom, 0, 0, zoom, 0, 0);
   pen.clearRect(0, 0, sheet.width, sheet.height);
   for (const layer of layers.filter(({ kind }) => kind in PAINTERS)) {
+    if (layer.stays && !layer.key && layer.radius?.length > CROWD) { // painted once, and then copied
+      layer.copy ??= document.createElement("canvas");
+      if (layer.theme !== theme) paintSheet(layer.copy, sheet, [{ ...layer, stays: false }], theme, scale);
+      layer.theme = theme;
+      pen.drawImage(layer.copy, 0, 0, layer.copy.width / zoom, layer.copy.height / zoom);
+      continue;
+    }
     pen.save();
     if (layer.clip) {
       const [left, top, right, bottom] = sheet.inside;

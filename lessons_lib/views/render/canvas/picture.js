@@ -16,10 +16,10 @@ class Picture {
   // Keyed layers take `time` milliseconds to glide from their places in the frame before.
   show(film, frame, time = 0) {
     const before = this.panels, begun = performance.now(), row = this.panelRow;
-    const unpacked = (sheet) => ({ sheet, layers: sheet.layers.map((n) => layerOf(film, n)) });
+    const unpacked = (sheet, old) => ({ sheet, layers: sheet.layers.map((n) => layerOf(film.layers[n], old)) });
     while (row.children.length > frame.panels.length) row.lastChild.remove();
     this.panels = frame.panels.map((sheet, p) =>
-      ({ ...unpacked(sheet), canvas: row.children[p] ?? this.addCanvas(p) }));
+      ({ ...unpacked(sheet, before[p]?.layers), canvas: row.children[p] ?? this.addCanvas(p) }));
     cancelAnimationFrame(this.gliding);
     const tick = () => {
       const t = time ? Math.min(1, (performance.now() - begun) / time) : 1;
@@ -28,7 +28,7 @@ class Picture {
     };
     tick(); // first, since a canvas lays out the whole page to choose a font if any text has changed
     const legend = frame.legend.flatMap(({ label, layers }) => [label, ...layers.map((n) => film.layers[n])]).join();
-    if (legend !== this.legendText) this.writeLegend(frame.legend.map(unpacked));
+    if (legend !== this.legendText) this.writeLegend(frame.legend.map((sheet) => unpacked(sheet)));
     this.legendText = legend;
     for (const { canvas } of this.panels) canvas.setAttribute("aria-label", frame.caption);
     if (this.caption.textContent !== frame.caption) this.writeCaption(frame.phrases);
