@@ -43,6 +43,18 @@ def test_upload_run_all_and_download(browser, tmp_path):
         form.get_by_role("button", name="means missing").click()  # still unanswered
         form.get_by_text("9 rows, 3 features").wait_for()
 
+        form.locator("[name=path]").fill("nowhere.csv")
+        page.keyboard.press("Enter")
+        form.get_by_text("no such file").wait_for()
+        form.locator("[name=path]").fill("12.ipynb")
+        with page.expect_file_chooser() as dialog:
+            form.locator("[name=upload]").click()
+        form.locator("b, strong", has_text="12.ipynb").wait_for()  # repainted under the dialog
+        dialog.value.set_files(file | {"name": "x.csv", "buffer": b"x,y\n" + b"0,a\n1,b\n" * 5})
+        form.get_by_text("10 rows").wait_for()
+        form.locator("[name=label]").press("x")  # a menu's key, and not JupyterLab's "cut"
+        form.locator(".hp-label", has_text="x").wait_for()
+
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
         form.scroll_into_view_if_needed()
         form.locator("[name=example]").select_option("1")

@@ -33,6 +33,8 @@ function render({ model, el }) {
     const left = el.querySelector(".hp-scroll")?.scrollLeft ?? 0;
     el.innerHTML = model.get("html");
     el.querySelector(".hp-scroll")?.scrollTo(left, 0);
+    // Each listens for itself: a repaint may remove the file input while its dialog is open.
+    for (const input of el.querySelectorAll("input, select")) input.onchange = () => report(input);
     const same = ({ name, value }) => name === focused.name && value === focused.value;
     [...el.querySelectorAll("[name]")].find(same)?.focus({ preventScroll: true });
   };
@@ -50,7 +52,12 @@ function render({ model, el }) {
     }
     el.classList.remove("hp-busy");
   };
-  el.addEventListener("change", ({ target }) => report(target));
+  el.addEventListener("keydown", ({ target, key, isComposing }) => {
+    // JupyterLab cancels the change that Enter would make. Leaving the box makes it too.
+    if (target.type !== "text" || key !== "Enter" || isComposing) return;
+    target.blur();
+    target.focus();
+  });
   el.addEventListener("click", ({ target, detail }) => {
     // The second click of a double click would answer a question that she has not seen.
     const button = target.closest("button");

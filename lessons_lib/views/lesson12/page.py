@@ -102,4 +102,5 @@ def menu(name: str, label: str, options: Mapping[Any, object], chosen: Any) -> s
     for value, words in options.items():
         selected = " selected" if value == chosen else ""
         items += f'<option value="{encoded(value)}"{selected}>{escape(short(words))}</option>'
-    return f'<label>{label} <select name="{name}">{items}</select></label>'
+    keys = "data-lm-suppress-shortcuts"  # or JupyterLab takes the x of "x1" to mean: cut this cell
+    return f'<label>{label} <select name="{name}" {keys}>{items}</select></label>'
