@@ -52,6 +52,19 @@ def test_an_upload_and_its_choices_outlive_run_all_and_a_restart(form, tmp_path)
         assert (data.feature_names, positive, len(data.y)) == (["a", "b"], "坏", 30)
 
 
+def test_her_choices_outlive_a_wrong_file_and_hold_for_a_corrected_one_alone(form):
+    upload(form, "a.csv", FILE)
+    form.act("drop", ["size"])
+    form.act("positive", "坏")
+    upload(form, "photo.png", bytes(range(256)))
+    form.act("example", 1)
+    upload(form, "a.csv", FILE + FILE.splitlines(keepends=True)[1])
+    data, positive, _ = form.confirmed()
+    assert (len(data.y), data.feature_names, positive) == (31, ["a", "b"], "坏")
+    upload(form, "b.csv", FILE)
+    assert form.confirmed()[0].feature_names == ["size", "a", "b"]
+
+
 @pytest.mark.parametrize("order", ["aBaBa", "aBBaa"])
 def test_an_upload_that_she_has_replaced_does_not_mix_with_the_new_one(form, tmp_path, order):
     files = {"a": FILE.upper() * 2, "B": FILE}

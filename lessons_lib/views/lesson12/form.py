@@ -27,6 +27,7 @@ from lessons_lib.views.lesson12.storage import (
     Choices,
     keep_file,
     load_choices,
+    original,
     save_choices,
 )
 
@@ -51,6 +52,7 @@ class DataForm:
     def __init__(self, home: Path) -> None:
         self.home, self.page = home, Page(act=self.act)
         self.choices = Choices() if is_public() else load_choices(home)
+        self.earlier: dict[str, Choices] = {}  # for the files that she has turned away from
         self.table: Table | None = None
         self.columns: list[Column] = []
         self.file_version: tuple[int, int] | None = None  # its size and time, when it was read
@@ -111,7 +113,8 @@ class DataForm:
         """Collect a piece of an upload. After the last, keep the file and choose it."""
         path = f"{FOLDER}/{file}"
         if start == 0:
-            self.upload, self.choices, self.table = bytearray(), Choices(path), None
+            self.turn_to(path)
+            self.upload, self.table = bytearray(), None
             self.refuse(tr("文件还没有传完。", "The upload has not finished."))
         if self.upload is None or (path, start) != (self.choices.path, len(self.upload)):
             return  # she has chosen something else since this upload began
@@ -130,8 +133,9 @@ class DataForm:
         c, self.upload, self.warning = self.choices, None, ""
         match option:
             case "path":
-                self.choices = Choices(value.strip().strip("\"'“”"))  # as Windows copies a path
+                self.turn_to(value.strip().strip("\"'“”"))  # as Windows copies a path
             case "example":
+                self.turn_to("")
                 self.choices = Choices(example=value)
             case "encoding":  # the columns' names change with it
                 self.choices = Choices(c.path, c.example, value)
@@ -154,6 +158,12 @@ class DataForm:
                 f"这些选择现在有效，但下次打开时要重选：{cause(error)}。",
                 f"These choices hold for now, but are not kept for next time: {cause(error)}.",
             )
+
+    def turn_to(self, path: str) -> None:
+        """A file that she comes back to, or uploads again, keeps its columns and classes."""
+        self.earlier[original(self.choices.path)] = self.choices
+        earlier = self.earlier.get(original(path), Choices())
+        self.choices = replace(earlier, path=path, encoding=None, decimal=None, transpose=None)
 
     def refuse(self, problem: object) -> None:
         """Hold no data, and say why. A doubt's options become buttons, so they are not named."""

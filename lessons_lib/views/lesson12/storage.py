@@ -59,3 +59,8 @@ def keep_file(home: Path, name: str, content: bytes) -> str:
     if not path.exists():
         write_whole(path, content)
     return f"{FOLDER}/{path.name}"
+
+
+def original(path: str) -> str:
+    """A path without the number that `keep_file`, or a browser, gives to a second copy."""
+    return re.sub(r" \(\d+\)", "", path)
