@@ -104,7 +104,11 @@ def test_a_ring_follows_the_hand_at_once_and_moves_do_not_queue(browser):
         expect(page.locator(".hp-notice")).to_be_empty()
 
 
-def test_a_resting_hand_has_its_next_move_drawn_ahead_and_never_an_outdated_one(browser):
+def test_a_resting_hand_has_its_next_move_drawn_ahead_and_never_an_outdated_one(
+    browser, monkeypatch
+):
+    monkeypatch.setattr("lessons_lib.views.demo.BURST", np.inf)
+
     def without_python(move, words, place):
         page.wait_for_function(f"'{place}' in view.ahead.films && !view.requests.busy")
         page.evaluate("void (window.pause = new Promise(done => window.resume = done))")

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from base64 import b64decode
+from functools import cache, partial
 from itertools import count
 from xml.etree import ElementTree
 
@@ -11,8 +12,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from lessons_lib.exercises.guard import reaches_edited_code
+from lessons_lib.perceptron import primal_steps
 from lessons_lib.separability import NotSeparableError
-from lessons_lib.views import Table, num
+from lessons_lib.views import Table, lesson01, num
 from lessons_lib.views.controls import Choice, Drag, Slider
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.layout import OUTLINES, lay_out, phrases
@@ -177,6 +180,27 @@ def test_a_handles_pictures_are_drawn_ahead_of_it_and_are_those_that_the_drag_gi
     film, real = ahead["films"]["6,-1"], ask(demo(), "gesture", **hand, xy=[0.6, -0.1])
     assert film["frames"]["0"]["caption"] == "[[1.0, 1.0], [0.6, -0.1]]"
     assert pictures(film, ahead["layers"]) == pictures(real, real["layers"])
+
+
+def test_nothing_is_drawn_ahead_of_a_drag_whose_pictures_are_slow(monkeypatch):
+    monkeypatch.setattr("lessons_lib.views.demo.perf_counter", count(step=0.02).__next__)
+    demo = Demo(lambda X: Scene([Panel([], BOX)]), X=Drag([0, 0]))
+    demo.move("X", 0, (0.1, 0))
+    ahead = ask(demo, "ahead", name="X", handle=0, cell=[1, 0], before=[0, 0], known=[])
+    assert (ahead["films"], ahead["more"]) == ({}, False)
+
+
+def test_only_what_holds_edited_code_needs_the_guard():
+    names = {"__name__": "__main__"}
+    exec("def rule(): pass", names)
+    assert reaches_edited_code({"held": [cache(partial(map, names["rule"]))]})
+    assert reaches_edited_code(lesson01.updates(lambda *a, **k: primal_steps(*a, **k)).draw)
+    assert not reaches_edited_code(lesson01.updates(primal_steps).draw)
+
+    class Rule:
+        pass
+
+    assert reaches_edited_code(Rule())
 
 
 @pytest.mark.parametrize(("seconds", "more"), [(0.02, True), (0.5, False)])

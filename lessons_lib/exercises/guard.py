@@ -6,6 +6,7 @@ end: the rounds of `while` loops, and the steps that a generator yields.
 
 import ast
 import dis
+import gc
 import inspect
 import itertools
 import re
@@ -121,6 +122,27 @@ class Guard:
                     return
             self.spend(rounds=1)
             yield step
+
+
+def reaches_edited_code(*things: object) -> bool:
+    """Whether these hold edited code, however deep within. If not, they need no guard."""
+    waiting: list[Any] = [*things]
+    seen = {}
+    while waiting:
+        if id(thing := waiting.pop()) in seen:
+            continue
+        seen[id(thing)] = thing
+        if inspect.isfunction(thing):
+            if is_edited(thing.__globals__):
+                return True
+            waiting += [thing.__closure__, thing.__defaults__, thing.__kwdefaults__]
+        elif inspect.isclass(thing) or inspect.ismodule(thing):
+            home = inspect.getmodule(thing)
+            if not home or is_edited(vars(home)):
+                return True
+        else:
+            waiting += gc.get_referents(thing)
+    return False
 
 
 def guarded(function: Callable[..., Any], seconds: float = MOST_SECONDS) -> Callable[..., Any]:

@@ -5,13 +5,14 @@ A demo knows no front end. A front passes the browser's requests to `Demo.answer
 
 from base64 import b64encode
 from collections.abc import Callable, Container, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
 
 from lessons_lib.exercises.errors import CutOff, explain
-from lessons_lib.exercises.guard import Guard
+from lessons_lib.exercises.guard import Guard, reaches_edited_code
 from lessons_lib.language import tr
 from lessons_lib.separability import NotSeparableError
 from lessons_lib.views.axes import to_json
@@ -45,8 +46,10 @@ def words() -> dict[str, str]:
         "next": tr("下一步", "Step"),
         "step": tr("第几步", "Step number"),
         "reset": tr("复原", "Reset"),
-        "drag": tr("可拖动；键盘：N 换点，方向键移动", "Drag, or keys: N selects, arrows move"),
-        "click": tr("可点击；键盘：N 换点，回车选定", "Click, or keys: N selects, Enter takes"),
+        "drag": tr("可拖动", "Drag"),
+        "dragKeys": tr("；键盘：N 换点，方向键移动", ", or keys: N selects, arrows move"),
+        "click": tr("可点击", "Click"),
+        "clickKeys": tr("；键盘：N 换点，回车选定", ", or keys: N selects, Enter takes"),
         "working": tr("正在计算…", "Working…"),
         "stuck": tr(
             "Python 还没有回应。如果它已停止或重启，请重新运行所有单元格。",
@@ -80,6 +83,9 @@ class Demo:
         **controls: Choice | Pointer,
     ) -> None:
         self.draw, self.title = draw, title
+        # The guard against endless loops slows all code, the library's too.
+        self._guard: Any = Guard if reaches_edited_code(draw, controls) else nullcontext
+        self._lag = 0.0  # the seconds that the last drag or click took
         self.choices = {name: c for name, c in controls.items() if isinstance(c, Choice)}
         self.pointers = {name: c for name, c in controls.items() if isinstance(c, Pointer)}
         self.places = {name: choice.start_index for name, choice in self.choices.items()}
@@ -97,7 +103,9 @@ class Demo:
 
     def move(self, name: str, handle: int, xy: Sequence[float] = (0, 0)) -> None:
         """Click one of a pointer control's handles, or drag it to `xy`."""
+        begun = perf_counter()
         self._redraw(self._values_after(name, handle, xy))
+        self._lag = perf_counter() - begun
 
     def reset(self) -> None:
         """Undo every drag and click."""
@@ -191,7 +199,7 @@ class Demo:
     def _drawing(self, animate: Callable[[], Animation], table: LayerTable, whole: bool) -> Drawing:
         """Draw all of an animation, or only the frame that the player is at."""
         try:
-            with Guard():  # `draw` and its frames may call a student's edited code
+            with self._guard():
                 animation = animate()
                 count, now = animation.count, self._frame_in(animation)
                 scenes = {k: animation.scene(k) for k in (range(count) if whole else [now])}
@@ -235,6 +243,8 @@ class Demo:
     def _next_moves(self, request: Mapping[str, Any]) -> dict[str, Callable[[], Values]]:
         """Where the control or handle under the hand may go, likeliest first, and to what end."""
         if "handle" in request:
+            if self._lag > BURST:  # the next move would have to wait for such a picture
+                return {}
             after = partial(self._values_after, request["name"], request["handle"])
             places = self.pointers[request["name"]].next_places(request["cell"], request["before"])
             return {cell: partial(after, xy) for cell, xy in places.items()}
@@ -268,7 +278,7 @@ class Demo:
         return f"{title} ({', '.join(settings)})" if settings else title
 
     def _file(self, kind: str) -> bytes:
-        with Guard():
+        with self._guard():
             return files.to_file(kind, self.animation, self.now, self.heading(kind != "gif"))
 
     def _download(self, kind: str) -> Json:

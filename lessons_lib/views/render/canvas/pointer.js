@@ -46,10 +46,9 @@ class Pointer {
   act(handle, wanted) {
     const { p, name, id } = handle, { inside } = this.picture.panels[p].sheet;
     const at = wanted.map((x, i) => clamp(x, inside[i] + 6, inside[i + 2] - 6)), cell = this.cellAt(handle, at);
-    if (this.held || this.selected) this.showGrip(p, at);
-    if (handle === this.held && handle.cell === `${cell}`) return;
+    if (handle !== this.held || handle.cell !== `${cell}`) this.gesture({ name, handle: id }, cell);
     handle.cell = `${cell}`;
-    this.gesture({ name, handle: id }, cell);
+    if (this.held || this.selected) this.showGrip(p, at);
   }
 
   drag(p, event) {

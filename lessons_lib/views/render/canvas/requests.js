@@ -37,6 +37,9 @@ class Requests {
     this.busy = false;
   }
 
+  // Whether a request is queued, or the reader is waiting for an answer.
+  get pressing() { return this.queue.length + this.timers.length > 0; }
+
   expect() {
     if (this.timers.length) return;
     const say = (text, delay) => setTimeout(() => this.say(text), delay);

@@ -21,7 +21,7 @@ class View {
     Object.assign(this, { root, places: [...places], sent: 0, shown: 0 });
     this.requests = new Requests(model, notice, words);
     this.ahead = new Ahead((request) =>
-      this.requests.queue.length ? null : model.ask({ ...request, ...this.state }));
+      this.requests.pressing ? null : model.ask({ ...request, ...this.state }));
     this.picture = new Picture(root, colours, (canvas, p) => this.pointer.attach(canvas, p), signal);
     this.pointer = new Pointer(this.picture, pointers, (...move) => this.gesture(...move), this.ahead);
     this.player = root.player = new Player(bar, words, position, (glide) => this.stepped(glide));
@@ -42,7 +42,8 @@ class View {
         this.send({ type: "reset" });
       });
     }
-    part(bar, "hint", "span").textContent = grids.some(Boolean) ? words.drag : grids.length ? words.click : "";
+    const hint = part(bar, "hint", "span"), way = grids.some(Boolean) ? "drag" : "click";
+    if (grids.length) hint.append(words[way], element(hint, "span", { textContent: words[`${way}Keys`] }));
     const tools = part(bar, "saves", "span");
     for (const kind of saves) {
       const save = () => this.requests.send(
