@@ -109,7 +109,11 @@ def test_the_rivals():
 
 def test_four_features_leave_three_mistakes():
     X, y = datasets.iris("virginica", "versicolor", features=None)
-    assert (LinearDiscriminantAnalysis().fit(X, y).predict(X) != y).sum() == 3
+    model = LinearDiscriminantAnalysis().fit(X, y)
+    assert (model.predict(X) != y).sum() == 3
+    assert round(J(X, y, model.coef_[0]), 4) == 0.1451
+    with lesson_run("08", "en") as run:
+        assert "J = 0.1451\n" in [printed for printed, _ in run.outputs]
 
 
 def test_no_angle_helps_the_rings():

@@ -62,7 +62,7 @@ def test_the_table_of_symbols_and_the_triangle_by_hand():
 def test_the_fisher_rule_on_two_clouds():
     X, y = datasets.clouds(300, gap=4.5, spread=(1.6, 0.6))
     narrow, widest = (BoundarySelector(lam, "fisher").fit(X, y).mask_ for lam in (0.3, 1))
-    assert narrow.mean() < 0.05 and narrow[SVC(C=10, kernel="linear").fit(X, y).support_].all()
+    assert narrow.sum() == 14 and narrow[SVC(C=10, kernel="linear").fit(X, y).support_].all()
     assert widest.mean() == pytest.approx(0.5, abs=0.03)
     assert "(100%)" in show.fisher_rule(fisher_band).draw(lam=0.3).caption
 
@@ -106,6 +106,11 @@ def test_no_lambda_rescues_the_moons(lam):
     d = positions(rbf_kernel(X, gamma=2), y)
     if lam == 1:
         assert np.where(y < 0, d < 0, d > d[y > 0].mean())[lost].sum() == 8
+
+
+def test_the_moons_accuracy_at_the_widgets_start():
+    _, _, accuracy, whole = by_libsvm("moons", 0.5)
+    assert (f"{whole:.1%}", f"{accuracy:.1%}") == ("98.8%", "68.5%")
 
 
 def test_our_line_repairs_the_moons():
