@@ -26,7 +26,7 @@ def enumerated(s, t, n, lam):
 def test_equal_to_enumeration(s, t, n, lam):
     truth = pytest.approx(enumerated(s, t, n, lam), rel=1e-12, abs=0)
     assert string_kernel(s, t, n, lam) == truth
-    assert recursion(s, t, n, lam) == truth  # the lesson calls it bare, on any strings
+    assert recursion(s, t, n, lam) == truth  # unguarded: n may exceed either length
 
 
 @pytest.mark.parametrize("n", range(1, 6))
