@@ -2,6 +2,8 @@
 
 import json
 import os
+import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
@@ -42,7 +44,8 @@ def copy_lessons(folder: Path) -> str:
             )
             if due:
                 write_whole(target, lesson.read_bytes())
-                notary.sign(nbformat.read(lesson, 4))  # so that JupyterLab shows all its outputs
+                with suppress(sqlite3.OperationalError):  # unsigned, it is only plainer until run
+                    notary.sign(nbformat.read(lesson, 4))  # so that JupyterLab shows all outputs
             if edited:
                 news = tr("  → 新版：", "  -> new edition: ") + target.name if due else ""
                 kept.append(f"  {Path(name)}{news}")
@@ -76,8 +79,7 @@ def read_delivered(folder: Path) -> dict[str, str | None]:
 
 def write_delivered(folder: Path, editions: dict[str, str | None]) -> None:
     if editions != read_delivered(folder):
-        record = json.dumps({"format": 1, "editions": editions}, indent=1)
-        write_whole(folder / DELIVERED, record.encode())
+        write_whole(folder / DELIVERED, json.dumps({"format": 1, "editions": editions}, indent=1))
 
 
 def report(folder: Path, added: int, updated: int, kept: list[str]) -> str:

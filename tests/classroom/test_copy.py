@@ -3,10 +3,12 @@
 import errno
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import sysconfig
 import venv
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -91,6 +93,15 @@ def test_ctrl_c_or_a_full_disk_leaves_no_half_file(tmp_path, monkeypatch, capfd,
     assert not list(tmp_path.glob("mine/*/*"))
 
 
+def test_lessons_are_copied_though_jupyters_own_disk_is_full(tmp_path, monkeypatch):
+    def full(*_):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    monkeypatch.setattr(NotebookNotary, "sign", full)
+    main(["copy", str(tmp_path / "mine")])
+    assert len(list(tmp_path.glob("mine/*/*.ipynb"))) == len(bundled())
+
+
 @pytest.mark.slow
 def test_her_own_jupyter_is_offered_the_courses_kernel(tmp_path):
     assert b"Hyperplane Lessons" in command("kernel").stdout
@@ -103,6 +114,19 @@ def test_a_file_in_place_of_the_folder_gets_one_line(tmp_path):
     (tmp_path / "taken").touch()
     done = command("copy", tmp_path / "taken")
     assert done.returncode == 1 and b"taken" in done.stderr and b"Traceback" not in done.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["standard", "editable"])  # Binder's is editable
+def test_an_install_gives_its_jupyter_our_extensions(tmp_path, kind):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", f"wheel:{kind}", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        data = {name.partition(".data/data/")[2] for name in wheel.namelist()}
+    home = ROOT / "lessons_lib/classroom"
+    files = [file.relative_to(home).as_posix() for file in home.glob("labextensions/*/*")]
+    assert files and all(f"share/jupyter/{file}" in data for file in files)
+    assert "etc/jupyter/jupyter_server_config.d/hyperplane-lessons.json" in data
 
 
 @pytest.mark.slow
@@ -119,8 +143,6 @@ def test_the_wheel_runs_a_lesson_in_a_new_environment(tmp_path):
     run(*pip, "--python", python, "install", "--no-deps", *tmp_path.glob("*.whl"))
     # The dependencies are borrowed. The checkout is not: .pth files over there are not read.
     Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"), "locale")
-    assert (home / "etc/jupyter/jupyter_server_config.d/hyperplane-lessons.json").exists()
-    assert (home / "share/jupyter/labextensions/hyperplane-lessons/kernel-first.js").exists()
 
     package = Path(paths["purelib"], "lessons_lib")
     for file in (ROOT / "lessons_lib").rglob("*.*"):  # pins, scripts and data as well as code
