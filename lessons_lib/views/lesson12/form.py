@@ -103,6 +103,7 @@ class DataForm:
 
     def act(self, option: str, value: Any, piece: bytes = b"") -> None:
         """Do what the student asked: take a piece of an upload, or set one of her choices."""
+        self.warning = ""
         if option == "upload":
             self.receive(piece, **value)
         else:
@@ -130,7 +131,7 @@ class DataForm:
 
     def choose(self, option: str, value: Any) -> None:
         """Set a field of her choices, or one of `read_dataset`'s options, and apply it."""
-        c, self.upload, self.warning = self.choices, None, ""
+        c, self.upload = self.choices, None
         match option:
             case "path":
                 self.turn_to(value.strip().strip("\"'“”"))  # as Windows copies a path
