@@ -89,6 +89,14 @@ def test_a_finger_drags_a_handle_taps_another_and_scrolls_anywhere_else(browser)
         says(page, "x = 3, clicks = 1")
 
 
+def test_the_ring_keeps_to_a_panel_that_a_slide_has_enlarged(browser):
+    css = ".hp-panels { font-size: 22px; max-width: none } .hp-panels canvas { flex: none }"
+    with shown(browser, css) as page:
+        x, y = origin(page, 0)
+        page.mouse.move(x, y), page.mouse.down(), page.mouse.move(x + 100, y)
+        assert page.locator(".hp-grip").evaluate(MIDDLE_OF_INK) == pytest.approx(x + 100, abs=1)
+
+
 def test_a_ring_follows_the_hand_at_once_and_moves_do_not_queue(browser):
     with shown(browser) as page:
         x, y = origin(page, 0)
@@ -130,6 +138,15 @@ def test_a_resting_hand_has_its_next_move_drawn_ahead_and_never_an_outdated_one(
         says(page, "k = 1, x = 1, clicks = 2")
         mouse.down()
         without_python(lambda: mouse.move(x + 50, y), "k = 1, x = 2, clicks = 2", "2,0")
+
+
+def test_nothing_is_drawn_ahead_of_a_hand_that_leaps(browser):
+    with shown(browser) as page:
+        x, y = origin(page, 0)
+        page.mouse.move(x, y), page.mouse.down(), page.mouse.move(x + 125, y)
+        says(page, "x = 5")
+        page.wait_for_function("!view.ahead.timer && !view.ahead.asked")
+        assert not page.evaluate("asked.some(({cell}) => cell?.[0] === 5)")
 
 
 def test_a_crowd_that_stays_is_copied_as_it_was_painted_in_either_theme(browser):

@@ -176,7 +176,7 @@ def test_a_handles_pictures_are_drawn_ahead_of_it_and_are_those_that_the_drag_gi
     ahead = ask(held, "ahead", **hand, cell=[3, 0], before=[0, 0], known=["4,0"])
     assert held.values["X"].tolist() == [[1, 1], [0, 0]] and not ahead["more"]
     assert list(ahead["films"])[:3] == ["3,0", "5,0", "6,0"]
-    assert "8,0" in ahead["films"] and "-2,0" not in ahead["films"]
+    assert "7,0" in ahead["films"] and "-2,0" not in ahead["films"]
     film, real = ahead["films"]["6,-1"], ask(demo(), "gesture", **hand, xy=[0.6, -0.1])
     assert film["frames"]["0"]["caption"] == "[[1.0, 1.0], [0.6, -0.1]]"
     assert pictures(film, ahead["layers"]) == pictures(real, real["layers"])

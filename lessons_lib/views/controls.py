@@ -11,7 +11,7 @@ import numpy as np
 from lessons_lib.views.text import num
 
 Cell = Sequence[int]  # of a drag's grid, counted from the origin
-NEARBY = 48  # cells
+NEARBY = 32  # cells
 
 
 def steps(low: float, high: float, step: float) -> list[float]:
@@ -89,7 +89,7 @@ class Drag(Pointer):
     def next_places(self, cell: Cell, before: Cell) -> dict[str, Sequence[float]]:
         """The hand may stay, or go on as it came: cells fill an ellipse with those two as foci."""
         onward = [2 * now - then for now, then in zip(cell, before, strict=True)]
-        cells = product(*(range(k - 7, k + 8) for k in cell))
+        cells = product(*(range(k - 6, k + 7) for k in cell))
         likely = sorted(cells, key=lambda c: dist(c, cell) + dist(c, onward))[:NEARBY]
         return {f"{i},{j}": (i * self.step, j * self.step) for i, j in likely}
 

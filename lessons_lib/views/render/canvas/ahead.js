@@ -1,6 +1,7 @@
 // The control or handle under the hand has its next pictures drawn ahead, until anything else changes.
 
 const LINGER = 40; // milliseconds; a hand that moves on sooner has Python to itself
+const LEAP = 4; // cells; so has one that moves this far at once
 
 class Ahead {
   // `ask(request)` gives a promise of the reply, or nothing while other requests wait.
@@ -10,15 +11,16 @@ class Ahead {
   }
 
   forget() {
-    Object.assign(this, { timer: clearTimeout(this.timer), subject: "", request: null, films: {} });
+    Object.assign(this, { timer: clearTimeout(this.timer), subject: "", cell: null, request: null, films: {} });
   }
 
   // `subject` is {control}, or {name, handle} with the `cell` of its grid that the handle is in.
   approach(subject, cell) {
     if (JSON.stringify(subject) !== this.subject) this.forget();
-    else if (`${cell}` === `${this.request.cell}`) return;
-    this.subject = JSON.stringify(subject);
-    this.request = { type: "ahead", ...subject, cell, before: this.request?.cell ?? cell };
+    else if (`${cell}` === `${this.cell}`) return;
+    const before = this.cell ?? cell, leapt = cell && Math.hypot(...cell.map((k, i) => k - before[i])) >= LEAP;
+    Object.assign(this, { subject: JSON.stringify(subject), cell });
+    this.request = leapt ? null : { type: "ahead", ...subject, cell, before };
     this.later(cell in this.films ? 0 : LINGER);
   }
 

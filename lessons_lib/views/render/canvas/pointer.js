@@ -61,8 +61,8 @@ class Pointer {
   showGrip(p, xy) {
     const { grip, picture } = this, { canvas, sheet } = picture.panels[p], scale = picture.scaleOf(p);
     const ring = { kind: "dots", xy, radius: [13 / Math.min(scale, 1)], width: 3, colour: "good", alpha: 1 };
-    const [left, top, maxWidth] = [canvas.offsetLeft, canvas.offsetTop, canvas.offsetWidth].map((x) => `${x}px`);
-    Object.assign(grip.style, { left, top, maxWidth });
+    const [left, top, width] = [canvas.offsetLeft, canvas.offsetTop, canvas.offsetWidth].map((x) => `${x}px`);
+    Object.assign(grip.style, { left, top, minWidth: width, maxWidth: width });
     paintSheet(grip, sheet, [ring], picture.theme, scale);
     grip.hidden = false;
   }
