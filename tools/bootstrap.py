@@ -9,8 +9,8 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from lessons_lib.classroom.pip_errors import TOO_LONG, diagnose, download_failed
@@ -81,7 +81,7 @@ def prepare(root: Path, requirements: Sequence[str] = (STUDENT,)) -> str:
         return python
     if not usable and sys.version_info[:2] > NEWEST_PYTHON:
         raise SystemExit(TOO_NEW.format(dotted(sys.version_info[:2]), dotted(NEWEST_PYTHON)))
-    with closing(lock(root / ".venv.lock")):
+    with lock(root / ".venv.lock"):
         print(INSTALLING, flush=True)
         if not usable and subprocess.call([sys.executable, "-m", "venv", "--clear", str(venv)]):
             raise SystemExit(NO_VENV)
@@ -117,18 +117,15 @@ def starts(python: str) -> bool:
     )
 
 
-def lock(path: Path) -> sqlite3.Connection:
+@contextmanager
+def lock(path: Path) -> Iterator[None]:
     """Keep a second double click out. SQLite's lock is portable, and ends with its process."""
     try:
-        connection = sqlite3.connect(path, timeout=0)
-    except sqlite3.OperationalError:
-        raise SystemExit(NO_VENV) from None
-    try:
-        connection.execute("BEGIN EXCLUSIVE")
+        with closing(sqlite3.connect(path, timeout=0)) as connection:
+            connection.execute("BEGIN EXCLUSIVE")
+            yield
     except sqlite3.OperationalError as error:
-        connection.close()
         raise SystemExit(BUSY if error.sqlite_errorname == "SQLITE_BUSY" else NO_VENV) from None
-    return connection
 
 
 def long_paths() -> bool:

@@ -8,7 +8,6 @@ import socket
 import subprocess
 import sys
 import zipfile
-from contextlib import closing
 
 import pytest
 
@@ -97,7 +96,7 @@ def test_a_timeout_gets_one_sentence_and_costs_nothing_that_was_installed(root, 
 
 
 def test_a_second_window_does_not_disturb_an_install(root):
-    with closing(bootstrap.lock(root / ".venv.lock")), pytest.raises(SystemExit) as stop:
+    with bootstrap.lock(root / ".venv.lock"), pytest.raises(SystemExit) as stop:
         prepare(root)
     assert stop.value.code == bootstrap.BUSY
     assert not (root / ".venv").exists()
@@ -211,6 +210,13 @@ def test_starting_needs_the_standard_library_alone():
         [sys.executable, "-S", "start.py", "test", "--fast"], cwd=ROOT, capture_output=True
     )
     assert done.stderr.startswith(b"usage: python start.py test")
+
+
+@pytest.mark.slow
+def test_numba_comes_after_scikit_learn_which_brings_the_dll_that_it_needs_on_windows():
+    script = "import sys, lessons_lib.fast.loop; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert loaded.index("sklearn") < loaded.index("llvmlite")
 
 
 def test_the_batch_file_is_ascii_and_looks_for_the_supported_pythons():
