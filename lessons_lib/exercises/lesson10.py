@@ -103,9 +103,9 @@ own_point.mistakes = {
 
 
 def violates(margin: float, alpha: float, C: float, tol: float) -> bool:
-    could_rise = alpha < C and margin < 1 - tol
-    could_fall = alpha > 0 and margin > 1 + tol
-    return could_rise or could_fall
+    should_grow = alpha < C and margin < 1 - tol
+    should_shrink = alpha > 0 and margin > 1 + tol
+    return should_grow or should_shrink
 
 
 in_code = Function("10e", violates)
