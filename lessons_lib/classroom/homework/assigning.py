@@ -8,9 +8,10 @@ from lessons_lib.classroom.homework.handouts import solutions_page
 from lessons_lib.classroom.homework.key import Key, choose_topics, open_key
 from lessons_lib.classroom.homework.phone import homework_page
 from lessons_lib.classroom.homework.roster import read_roster
-from lessons_lib.classroom.homework.senders import Students
+from lessons_lib.classroom.homework.senders import Students, folded
 from lessons_lib.datasets.reading.messages import listing
 from lessons_lib.language import tr
+from lessons_lib.worked import Refusal
 
 USUAL_TOPICS = ("perceptron", "dual", "margin")
 
@@ -57,6 +58,11 @@ def enrol(
         names[same[0] if same and same[0] not in names else number] = name
     late = [number for number in names if number not in key.questions]
     absent = [number for number in key.questions if number not in names]
+    renamed = [n for n, new in names.items() if new and folded(key.name(n) or new) != folded(new)]
+    if key.questions:
+        check_same_class(key, late, absent, renamed)
+    if changes := listing([f"{key.who(number)} → {names[number]}" for number in renamed]):
+        report.add(f"姓名已改：{changes}", f"Renamed: {changes}")
     if not late:
         report.add(
             "题目和上次一样。要布置新的作业，请换一个文件夹。",
@@ -73,8 +79,20 @@ def enrol(
             f"不在这份名单里，题目仍保留：{listing(absent)}",
             f"Not on this roster, but their questions are kept: {listing(absent)}",
         )
-    is_whole_class = len(absent) <= len(key.questions) / 2  # and not a list of late students
     key.add(late, topics, seed)
     key.names.update({number: name for number, name in names.items() if name})
-    if is_whole_class:
-        key.questions = {number: key.questions[number] for number in [*names, *absent]}
+    key.questions = {number: key.questions[number] for number in [*names, *absent]}
+
+
+def check_same_class(key: Key, late: list[str], absent: list[str], renamed: list[str]) -> None:
+    """No one is ever removed, so another class must not get in. It may use the same numbers."""
+    same = len(key.questions) - len(absent) - len(renamed)
+    if same <= len(late) + len(absent) + len(renamed):
+        raise Refusal(
+            f"这份名单不像是这次作业的班级：相同 {same} 人，多出 {len(late)} 人，"
+            f"缺少 {len(absent)} 人，姓名不同 {len(renamed)} 人。没有改动任何文件。"
+            "别的班请换一个文件夹；补选的学生请添在全班的名单里。",
+            f"This roster looks like another class's: {same} the same, {len(late)} new, "
+            f"{len(absent)} left out, {len(renamed)} with other names. Nothing was changed. For "
+            "another class, use another folder. Add late students to the whole class's roster.",
+        )

@@ -34,7 +34,8 @@ def test_the_page_holds_no_name_or_number_and_does_not_depend_on_the_answers(fol
 
 def test_late_students_change_no_one_else(folder, tmp_path):
     before = stored(folder)["students"]
-    (late := tmp_path / "late.csv").write_text("学号,姓名\n0220001,学生甲\n", encoding="utf-8")
+    rows = "".join(f"{number},\n" for number in before) + "0220001,学生甲\n"
+    (late := tmp_path / "late.csv").write_text(f"学号,姓名\n{rows}", encoding="utf-8")
     assert "Added: 0220001" in str(assign(late, folder))
     after = stored(folder)["students"]
     assert list(after) == [*before, "0220001"] and all(after[n] == before[n] for n in before)
@@ -44,6 +45,30 @@ def test_late_students_change_no_one_else(folder, tmp_path):
     assert stored(folder)["students"] == after
     assert list(stored(folder)["students"])[:2] == ["0220001", "0230004"]
     assert stored(folder)["names"]["0220001"] == "学生甲"
+
+
+@pytest.mark.parametrize(
+    ("rows", "counts"),
+    [
+        ("0240001,Ann 0240002,Bo 0240003,Cy", "0 the same, 3 new, 4 left out, 0 with"),
+        ("0230001,Student01 0240002,Bo", "1 the same, 1 new, 3 left out, 0 with"),
+        ("0230001,Ann 0230002,Bo 0230003,Cy 0230004,Di", "0 the same, 0 new, 0 left out, 4 with"),
+        (" ".join(f"023000{k}," for k in range(1, 9)), "4 the same, 4 new, 0 left out, 0 with"),
+    ],
+)
+def test_another_classs_roster_changes_nothing(folder, tmp_path, rows, counts):
+    (roster := tmp_path / "other.csv").write_text("Student ID,Name\n" + rows.replace(" ", "\n"))
+    before = contents(folder)
+    with pytest.raises(ValueError, match=counts):
+        assign(roster, folder)
+    assert contents(folder) == before
+
+
+def test_a_name_can_be_corrected(folder, tmp_path):
+    roster = example_roster(tmp_path, 4)
+    roster.write_bytes(roster.read_bytes().replace(b"Student 02", b"Bo"))
+    assert "Renamed: 0230002 Student 02 → Bo" in str(assign(roster, folder))
+    assert stored(folder)["names"]["0230002"] == "Bo"
 
 
 def test_running_again_changes_nothing(folder, tmp_path):
