@@ -13,7 +13,7 @@ from lessons_lib.worked.terms import in_text
 Value = tuple[Fraction, ...]  # a matrix goes row by row, and points count from 1
 Typed = Sequence[Fraction | float]  # a decimal is a float, for it may have been rounded
 MOST_CHARACTERS = 400
-NAME = re.compile(r"[^\W\d][\w*^]*(\([\w, ]+\))? ?[=:≈]|≈")  # "w =", "α1:" or "K(x1, x2) ="
+NAME = re.compile(r"([^\W\d][\w*^]*(?:\([\w, ]+\))?) ?[=:≈]")  # "w =", "α1:" or "K(x1, x2) ="
 TRANSPOSE = re.compile(r"(?<=[)\]])(\^?[Tt]|')")
 POINT_NAME = re.compile(r"[xX点]_?(?=[0-9])")
 COORDINATES = re.compile(r"[0-9].*\(.*,|,.*\).*[0-9]")  # "x1 = (3, 3)" or "(3, 3), (1, 1)"
@@ -31,6 +31,21 @@ def agrees(given: Fraction | float, right: Fraction) -> bool:
     return abs(given - right) <= allowed if isinstance(given, float) else given == right
 
 
+def bare(name: str) -> str:
+    """α1 for alpha_1 or a1*, and k12 for K(x1, x2)."""
+    return re.sub("[^0-9a-wα-ω]", "", re.sub("alpha|a", "α", name.lower()).replace("xi", "ξ"))
+
+
+def named_numbers(text: str) -> list[tuple[str, str]]:
+    """Each name, with the text up to the next one. The first is the empty name."""
+    pieces = ["", *NAME.split(TRANSPOSE.sub("", in_ascii(text)).rstrip(". "))]
+    return [(bare(a), b.replace("≈", " ")) for a, b in zip(pieces[::2], pieces[1::2], strict=True)]
+
+
+def words(text: str) -> list[str]:
+    return BETWEEN_NUMBERS.sub(" ", re.sub(r"-\(([0-9./]+)\)", r"-\1", text)).split()
+
+
 @dataclass(frozen=True)
 class Part:
     """One box to fill in."""
@@ -41,6 +56,7 @@ class Part:
     zh: str = ""  # its label, if that is not its key
     en: str = ""  # the same in English, if that differs
     value: Value = ()
+    symbols: str = ""  # its numbers' names, as "w1 w2 b"; "α" stands for α1, α2 and so on
 
     @property
     def label(self) -> str:
@@ -68,22 +84,40 @@ class Part:
         """The right value, as she might type it."""
         return with_commas(self.value)
 
+    @property
+    def names(self) -> list[str]:
+        names = self.symbols.lower().split()
+        return [f"{names[0]}{k + 1}" for k in range(len(self.value))] if len(names) == 1 else names
+
+    def places(self, text: str) -> list[int] | None:
+        """Where each typed number belongs, or None if the names leave that in doubt.
+
+        Numbers run on from their name's place, or from the start if it is not one of `names`.
+        """
+        places = list[int]()
+        for name, numbers in named_numbers(text):
+            start = next((k for k, known in enumerate(self.names) if known.startswith(name)), 0)
+            places += range(start, start + len(words(numbers)))
+        return places if sorted(places) == list(range(len(places))) else None
+
     def read(self, text: str) -> Typed:
         """The numbers in a text; none unless they are of this part's kind and count."""
         if len(text) > MOST_CHARACTERS:
             return []
-        text = in_ascii(text)
-        if self.holds_points and COORDINATES.search(text):  # or they would pass for points' numbers
-            return []
-        text = TRANSPOSE.sub("", NAME.sub(" ", text)).rstrip(". ")
+        unnamed = " ".join(numbers for _, numbers in named_numbers(text))
         if self.holds_points:
-            digits = BETWEEN_NUMBERS.sub("", POINT_NAME.sub("", text))  # a question has under ten
+            if COORDINATES.search(in_ascii(text)):  # or they would pass for points' numbers
+                return []
+            digits = BETWEEN_NUMBERS.sub("", POINT_NAME.sub("", unnamed))  # there are under ten
             return list(map(Fraction, digits)) if re.fullmatch("[0-9]+", digits) else []
         numbers: list[Fraction | float] = []
-        for word in BETWEEN_NUMBERS.sub(" ", re.sub(r"-\(([0-9./]+)\)", r"-\1", text)).split():
+        for word in words(unnamed):
             if (number := read_number(word)) is None:
                 return []
             numbers.append(float(number) if "." in word else number)
+        if (places := self.places(text)) is None:  # in another order it may be right, so not wrong
+            return numbers if self.matches(numbers, self.value) else []
+        numbers = [number for _, number in sorted(zip(places, numbers, strict=True))]
         return numbers if len(numbers) == len(self.value) else []
 
     def matches(self, given: Typed, value: Value) -> bool:

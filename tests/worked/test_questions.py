@@ -267,6 +267,40 @@ def test_typed_text(part, outcome, texts):
     assert {text: part.judge(text) for text in texts} == dict.fromkeys(texts, outcome)
 
 
+# How she may name a part's numbers. {0} is the first of them.
+NAMED = {
+    "second": "b={2}, w=({0}, {1})",
+    "w": "w^(2) = {1}; w^(1) = {0}",
+    "first": "b：{3}，a3＝{2}，α₁={0}，alpha_2*={1}",
+    "kernel": "K(x2, x2)={2}, K11={0}, k(x₁,x₂)={1}",
+    "scores": "g(x4)={1}和g(x3)={0}",
+    "centres": "m2=({2}, {3})^T, m1=({0}, {1})^T",
+    "range": "H={1}, L={0}",
+}
+NUMBERED = {"alpha": "α", "slack": "xi", "positions": "t"}
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_named_values_are_read_by_their_names(topic, drawn):
+    for part in (part for q in drawn[topic][:8] for part in q.parts):
+        if part.key in NAMED | NUMBERED:
+            last_first = reversed(range(len(part.value)))
+            form = ", ".join(f"{NUMBERED.get(part.key)}{k + 1}={{{k}}}" for k in last_first)
+            for value in part.value, part.value[::-1]:
+                text = NAMED.get(part.key, form).format(*value)
+                assert part.read(text) == list(value), text
+                assert part.judge(text) == ("right" if value == part.value else "wrong")
+
+
+def test_names_that_fix_no_order_are_never_marked_wrong():
+    X, y, settings = TWO_STEPS
+    first, errors, *_ = stored_least("smo", X, y, **settings).parts
+    assert errors.judge("E2=4, E1=0") == errors.judge("E = (4, 0)") == "right"
+    assert errors.judge("E1=0, E2=4") == "unreadable" and errors.judge("E = (0, 4)") == "wrong"
+    for text in "b=-1, 1/2, 0, 1/2", "α1=0, α1=1/2, α3=1/2, b=-1", "b=-1, α=(1/2, 0)":
+        assert first.judge(text) == "unreadable"
+
+
 @pytest.mark.parametrize("topic", TOPICS)
 def test_a_stored_question_comes_back_whole(topic, drawn):
     for q in drawn[topic][:5]:

@@ -47,6 +47,14 @@ def page_data(key: Key) -> dict[str, Any]:
     return dict(text_format, salt=salt, rounds=ROUNDS, wordings=list(wordings), students=students)
 
 
+def spellings(name: str) -> str:
+    """A pattern for one of `Part.names`, with or without its index."""
+    symbol = {"α": "α|a|[Aa]lpha", "ξ": "ξ|xi"}.get(name[0], f"{name[0]}|{name[0].upper()}")
+    filler = r"[_x ,，\^\*\(\)（）]*"
+    index = "".join(f"{filler}[{d}{chr(ord('₀') + int(d))}]" for d in name[1:])
+    return f"({symbol})({index})?{filler}"
+
+
 def pattern(part: Part) -> str:
     """The form that `Part.read` takes, so that the page can warn of another. It gives no answer."""
     marks, digits = r"\s,，、;；\|\(\)（）\[\]\{\}和→", "0-9０-９"
@@ -55,8 +63,10 @@ def pattern(part: Part) -> str:
         return f"(?!{coordinates})([{marks}{digits}₀-₉①-⑨xX点_]|->|and)*[.。]?"
     decimal = rf"[{digits}.．。]+"
     number = rf"[{marks}+＋\-−－–—负一≈]*({decimal}( ?[\/／] ?-?{decimal})?|[¼-¾⅐-⅞])"
-    counted = rf"{number}([{marks}]{number}){{{len(part.value) - 1}}}[{marks}\^Tt'.。]*"
-    return f".*[=＝:：].*|{counted}"  # numbers that have names are not counted
+    equals, known = "[=＝:：≈]", "|".join(map(spellings, part.names))
+    first = rf"([{marks}]*[^{marks}{digits}=＝:：≈][^=＝:：≈]*{equals})?"  # any name will do there
+    later = rf"([\)）\]]\^?[Tt'])?[{marks}]" + (f"([{marks}]*({known}){equals})?" if known else "")
+    return rf"{first}{number}({later}{number}){{{len(part.value) - 1}}}[{marks}\^Tt'.。]*"
 
 
 def homework_page(key: Key) -> str:

@@ -14,9 +14,9 @@ from lessons_lib.worked.terms import equal
 from lessons_lib.worked.topics.topic import Dice, Draft, Topic, Values, distinct, neat
 
 SUPPORT = Part("support", "set", 2, "支持向量", "the support vectors")
-W = Part("w", "numbers", 3)
+W = Part("w", "numbers", 3, symbols="w")
 B = Part("b", "number", 2)
-ALPHA = Part("alpha", "numbers", 3, "α（每个点一个）", "α, one for each point")
+ALPHA = Part("alpha", "numbers", 3, "α（每个点一个）", "α, one for each point", symbols="α")
 
 
 def _with_bystander(dice: Dice, X: Any, y: list[int], w: Any, b: Any) -> tuple[Any, Any] | None:
@@ -110,7 +110,7 @@ class Soft(Topic):
         Part("free", "set", 2, "自由支持向量（0 < α < C）", "the free support vectors, 0 < α < C"),
         W,
         B,
-        Part("slack", "numbers", 3, "ξ（每个点一个）", "ξ, one for each point"),
+        Part("slack", "numbers", 3, "ξ（每个点一个）", "ξ, one for each point", symbols="ξ"),
     )
 
     def draft(self, dice: Dice) -> Draft | None:
@@ -178,10 +178,10 @@ class Polynomial(Topic):
     method = "margin"
     titles = ("多项式核", "The polynomial kernel")
     parts = (
-        Part("kernel", "numbers", 3, "K(x₁, x₁), K(x₁, x₂), K(x₂, x₂)"),
+        Part("kernel", "numbers", 3, "K(x₁, x₁), K(x₁, x₂), K(x₂, x₂)", symbols="K11 K12 K22"),
         ALPHA,
         B,
-        Part("scores", "numbers", 2, "g(x₃), g(x₄)"),
+        Part("scores", "numbers", 2, "g(x₃), g(x₄)", symbols="g3 g4"),
     )
 
     def draft(self, dice: Dice) -> Draft | None:

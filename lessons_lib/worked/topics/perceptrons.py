@@ -36,9 +36,16 @@ class Perceptron(Topic):
     method = "perceptron"
     titles = ("感知机", "The perceptron")
     parts: tuple[Part, ...] = (
-        Part("second", "numbers", 3, "第 2 次更新后的 w 和 b", "w and b after update 2"),
+        Part(
+            "second",
+            "numbers",
+            3,
+            "第 2 次更新后的 w 和 b",
+            "w and b after update 2",
+            symbols="w1 w2 b",
+        ),
         UPDATES,
-        Part("w", "numbers", 3, "最后的 w", "the final w"),
+        Part("w", "numbers", 3, "最后的 w", "the final w", symbols="w"),
         B,
     )
     labels: tuple[tuple[int, ...], ...] = ((1, 1, -1, -1),)
@@ -86,9 +93,9 @@ class Dual(Perceptron):
     parts = (
         Part("gram", "numbers", 2, "Gram 矩阵（逐行写）", "the Gram matrix, row by row"),
         UPDATES,
-        Part("alpha", "numbers", 2, "最后的 α", "the final α"),
+        Part("alpha", "numbers", 2, "最后的 α", "the final α", symbols="α"),
         B,
-        Part("w", "numbers", 2),
+        Part("w", "numbers", 2, symbols="w"),
     )
     labels = ((1, 1, -1), (1, -1, -1))
 

@@ -12,7 +12,9 @@ from lessons_lib.worked.preselect import band_of, kept_by
 from lessons_lib.worked.terms import equal
 from lessons_lib.worked.topics.topic import Dice, Draft, Topic, Values, distinct, neat
 
-CENTRES = Part("centres", "numbers", 2, "中心 m₁ 和 m₂", "the centres m₁ and m₂")
+CENTRES = Part(
+    "centres", "numbers", 2, "中心 m₁ 和 m₂", "the centres m₁ and m₂", symbols="m1 m1 m2 m2"
+)
 
 
 def _offsets(dice: Dice, count: int) -> Any:
@@ -33,7 +35,7 @@ class Direction(Topic):
     parts = (
         CENTRES,
         Part("S_w", "numbers", 3, "总类内离散度矩阵（逐行写）", "the scatter matrix, row by row"),
-        Part("w", "numbers", 3),
+        Part("w", "numbers", 3, symbols="w"),
         Part("threshold", "number", 2, "阈值 c₀", "the threshold c₀"),
     )
 
@@ -93,7 +95,7 @@ class Band(Topic):
     titles = ("边界向量的预选取", "Preselection")
     parts = (
         CENTRES,
-        Part("positions", "numbers", 3, "各点的位置 t", "each point's position t"),
+        Part("positions", "numbers", 3, "各点的位置 t", "each point's position t", symbols="t"),
         Part("band", "numbers", 3, "保留带的两端（用 t 表示）", "the band's two ends, as t"),
         Part("kept", "set", 2, "留下的点", "the points kept"),
     )

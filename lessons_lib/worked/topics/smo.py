@@ -15,11 +15,19 @@ class TwoSteps(Topic):
     method = "smo"
     titles = ("SMO", "SMO")
     parts = (
-        Part("first", "numbers", 2, "第 1 步之后的 α 和 b", "α and b after step 1"),
+        Part(
+            "first",
+            "numbers",
+            2,
+            "第 1 步之后的 α 和 b",
+            "α and b after step 1",
+            symbols="α1 α2 α3 b",
+        ),
+        # No symbols: E₁ may mean the error of x₁ or, as in the book, of the pair's first point.
         Part("errors", "numbers", 2, "第 2 步两个点的误差 E", "step 2: its two points' errors E"),
-        Part("range", "numbers", 1, "第 2 步的 L 和 H", "step 2: L and H"),
+        Part("range", "numbers", 1, "第 2 步的 L 和 H", "step 2: L and H", symbols="L H"),
         Part("unclipped", "number", 2, "第 2 步未经剪辑的解", "step 2: the unclipped solution"),
-        Part("alpha", "numbers", 2, "第 2 步之后的 α", "α after step 2"),
+        Part("alpha", "numbers", 2, "第 2 步之后的 α", "α after step 2", symbols="α"),
         Part("b", "number", 1, "第 2 步之后的 b", "b after step 2"),
     )
 
