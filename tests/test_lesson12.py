@@ -283,11 +283,12 @@ def test_a_report_has_means_and_spreads_and_is_saved_as_shown_with_its_datas_nam
         shuffle=False,
     )
     alone = [evaluate("", SVM(gamma=1 / 3).fit, parts).balanced_accuracy for parts in splits]
-    page = show.report(runs, form.confirmed()[0])
+    page = show.report(runs, splits[0])
     figure = f"{np.mean(alone):.3f} ± {np.std(alone, ddof=1):.3f}"
     row, foot = saved(page, "report.csv")
     assert figure in page.html and row["balanced accuracy"] == figure
     assert foot["method"].startswith("a_1 & 50%.csv: Mean")
+    assert f'"{form.confirmed()[1]}" (+1) against' in foot["method"]
     name, latex = page.act("save", "report.tex")
     assert name == "a_1 & 50%-report.tex" and rb"\caption{a\_{}1 \&{} 50\%{}.csv: Mean" in latex
     assert rb"method & accuracy & balanced accuracy \\" in latex

@@ -132,7 +132,7 @@ def save_button(results: Sequence[Result]) -> Page:
     return _saving(content, data, files)
 
 
-def report(runs: pd.DataFrame, data: Dataset) -> Page:
+def report(runs: pd.DataFrame, parts: Parts) -> Page:
     """An experiment's scores as mean ± standard deviation, and buttons that save that table."""
     scores = runs.columns[runs.columns.get_loc("accuracy") :]
     header = _headings(["method", *scores])
@@ -140,9 +140,12 @@ def report(runs: pd.DataFrame, data: Dataset) -> Page:
         [method, *(f"{row[score, 'mean']:.3f} ± {row[score, 'std']:.3f}" for score in scores)]
         for method, row in summary(runs).iterrows()
     ]
-    n = runs["seed"].nunique()
-    note = tr(f"{n} 次划分的均值 ± 标准差。", f"Mean ± standard deviation over {n} splits.")
-    name = PureWindowsPath(data.name).name
+    n, (plus, minus) = runs["seed"].nunique(), class_names(parts)
+    note = tr(
+        f"{plus}对{minus}，{n} 次划分的均值 ± 标准差。",
+        f"Mean ± standard deviation over {n} splits, for {plus} against {minus}.",
+    )
+    name = PureWindowsPath(parts.data.name).name
     caption = tr(f"{name}：{note}", f"{name}: {note}") if name else note
     files = {
         "report.csv": (
@@ -154,11 +157,11 @@ def report(runs: pd.DataFrame, data: Dataset) -> Page:
             lambda: _as_latex(header, rows, caption),
         ),
     }
-    return _saving(_grid(header, rows) + paragraph(note), data, files)
+    return _saving(_grid(header, rows) + paragraph(note), parts.data, files)
 
 
 def _as_latex(header: list[str], rows: list[list[Any]], caption: str) -> bytes:
-    caption = re.sub(r"[~^&%$#_{}]", r"\\\g<0>{}", caption)
+    caption = re.sub(r"[~^&%$#_{}]", r"\\\g<0>{}", caption.replace("\\", "/").replace("−", "-"))
     table = pd.DataFrame(rows, columns=header).to_latex(index=False, escape=True, caption=caption)
     needs = "% Needs \\usepackage{booktabs}, and for Chinese \\usepackage{ctex}.\n"
     return (needs + table.replace("±", r"$\pm$")).encode()
