@@ -234,6 +234,8 @@ SET = Part("support", "set", 1, value=(F(1), F(3)))
         (PAIR, "wrong", ["333/1000, -2", "1/3, -201/100"]),  # a fraction is not a rounding
         (Part("b", "number", 1, value=(F(1, 18),)), "right", ["0.055", "0.056", "0.0556"]),
         (Part("b", "number", 1, value=(F(0),)), "wrong", ["0.001", "1/5000"]),
+        (Part("b", "number", 1, value=(F("1.005"),)), "right", ["1.00", "1.01"]),
+        (Part("b", "number", 1, value=(F("1.0051"),)), "wrong", ["1.00"]),
         (PAIR, "blank", ["", " \n", "　"]),
         (
             PAIR,
@@ -330,6 +332,7 @@ def test_plain_prompts_hold_no_markup(language, drawn):
 def test_in_a_lesson():
     q = question("margin", 0)
     assert all(f"`{part.key}`" in q._repr_markdown_() for part in q.parts)
+    assert "`alpha`: α, one for each point; 4 numbers" in q._repr_markdown_()
     assert q.check().passed is q.check(w="", b=..., alpha=None).passed is None
     as_python = {part.key: np.array(part.value, dtype=float) for part in q.parts}
     assert q.check(**right(q)).passed and q.check(**as_python).passed

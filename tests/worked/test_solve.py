@@ -346,6 +346,39 @@ def test_every_printed_relation_is_true(method, proofread):
     assert checked > 300
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_both_languages_print_the_same_figures_and_count_their_steps(method):
+    def figures(markdown):
+        """Formulas, but for lone symbols, and numbers, but for those that one language spells."""
+        found = re.findall(r"\$\$.+?\$\$|\$.+?\$|[1-9]\d*", markdown.replace("2×2", ""))
+        return sorted(figure for figure in found if re.search(r"[\d=<>]", figure))
+
+    for X, y, rng in small_sets(12, method, most=6):
+        try:
+            settings, pages = settings_for(method, rng, X.shape[1]), []
+            for language in "zh", "en":
+                set_language(language)
+                pages.append((s := solve(X, y, method, **settings)).markdown)
+        except ValueError as error:
+            assert isinstance(error, NotSeparableError) or "J = 0" in str(error)
+            continue
+        assert figures(pages[0]) == figures(pages[1])
+        count = len(s.answer.get("updates", s.answer.get("pairs", [])))
+        numbers = re.findall(r"(?:Update|Step) (-?\d+)", pages[1])
+        assert list(map(int, numbers)) == list(range(1, (count if count <= 12 else 4) + 1))
+
+
+@pytest.mark.parametrize("order", ["first", "cyclic", "random"])
+def test_the_dual_run_is_the_primal_run(order):
+    primal, dual = (solve(*FIVE, method, order=order).answer for method in ("perceptron", "dual"))
+    assert primal.items() <= dual.items()
+
+
+def test_smo_names_a_rule_only_if_it_chose_a_pair():
+    assert "chosen" not in solve(*FIVE, "smo", pairs=[(0, 3)]).markdown
+    assert "After those: Pairs are" in solve(*FIVE, "smo", pairs=[(0, 3)], steps=2).markdown
+
+
 @pytest.mark.parametrize(
     ("method", "true", "false"),
     [

@@ -288,6 +288,12 @@ def test_totals_have_values_and_names_stay_text(folder, key, tmp_path):
     assert sheet["E3"].value == '=IF(ISNUMBER(D3),ROUND(100*D3/30,1),"")'
 
 
+def test_the_rows_that_need_attention_are_the_tinted_ones(marks, folder, key):
+    marks({"a.txt": text_of(key, A), "b.txt": text_of(key, B), "c.txt": text_of(key, B)})
+    rows = load_workbook(folder / "teacher" / "marks.xlsx")["Marks"]["A"][1:]
+    assert [cell.value for cell in rows if cell.fill.fill_type] == [B, C, D]
+
+
 def test_a_row_is_as_high_as_its_wrapped_text(marks, folder, key):
     marks({f"{B}.txt": text_of(key, A), f"{C}.txt": text_of(key, C)[:40]})
     sheet = load_workbook(folder / "teacher" / "marks.xlsx")["To check"]
