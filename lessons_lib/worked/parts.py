@@ -100,10 +100,7 @@ class Part:
             places += range(start, start + len(words(numbers)))
         return places if sorted(places) == list(range(len(places))) else None
 
-    def read(self, text: str) -> Typed:
-        """The numbers in a text; none unless they are of this part's kind and count."""
-        if len(text) > MOST_CHARACTERS:
-            return []
+    def in_typed_order(self, text: str) -> Typed:
         unnamed = " ".join(numbers for _, numbers in named_numbers(text))
         if self.holds_points:
             if COORDINATES.search(in_ascii(text)):  # or they would pass for points' numbers
@@ -115,10 +112,15 @@ class Part:
             if (number := read_number(word)) is None:
                 return []
             numbers.append(float(number) if "." in word else number)
+        return numbers if len(numbers) == len(self.value) else []
+
+    def read(self, text: str) -> Typed:
+        """The numbers in a text; none unless they are of this part's kind and count."""
+        if len(text) > MOST_CHARACTERS or not (numbers := self.in_typed_order(text)):
+            return []
         if (places := self.places(text)) is None:  # in another order it may be right, so not wrong
             return numbers if self.matches(numbers, self.value) else []
-        numbers = [number for _, number in sorted(zip(places, numbers, strict=True))]
-        return numbers if len(numbers) == len(self.value) else []
+        return numbers if self.holds_points else [numbers[places.index(k)] for k in sorted(places)]
 
     def matches(self, given: Typed, value: Value) -> bool:
         if self.kind == "set":

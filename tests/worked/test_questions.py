@@ -301,6 +301,7 @@ def test_names_that_fix_no_order_are_never_marked_wrong():
     assert errors.judge("E1=0, E2=4") == "unreadable" and errors.judge("E = (0, 4)") == "wrong"
     for text in "b=-1, 1/2, 0, 1/2", "α1=0, α1=1/2, α3=1/2, b=-1", "b=-1, α=(1/2, 0)":
         assert first.judge(text) == "unreadable"
+    assert SEQUENCE.judge("second: x3, first: x1, third: x3") == "unreadable"
 
 
 @pytest.mark.parametrize("topic", TOPICS)
