@@ -159,16 +159,20 @@ def drags(browser: Browser, path: Path, slowing: int) -> dict[int, list[float]]:
         widgets = enumerate(page.locator(".hp").all())
         dragged = {k: w for k, w in widgets if w.locator(".hp-hint:has-text('Drag')").count()}
 
-        def each(measure: Callable[[Locator], float]) -> Iterator[float]:
-            for widget in dragged.values():
-                widget.evaluate("hp => hp.scrollIntoView({block: 'center', behavior: 'instant'})")
-                yield measure(widget)
-                widget.locator(".hp-bar > button").click()
-                page.wait_for_timeout(500 * slowing)
+        def once(measure: Callable[[Locator], float], widget: Locator) -> float:
+            widget.evaluate("hp => hp.scrollIntoView({block: 'center', behavior: 'instant'})")
+            taken = measure(widget)
+            widget.locator(".hp-bar > button").click()
+            page.wait_for_timeout(500 * slowing)
+            return taken
 
-        columns = [list(each(point)), list(each(lag_after_a_long_drag))]
+        def latency(widget: Locator) -> float:
+            """Of several rounds, since the wait for the screen's next frame is a matter of luck."""
+            return statistics.median(once(point, widget) for _ in range(REPEATS))
+
+        rows = {k: [latency(w), once(lag_after_a_long_drag, w)] for k, w in dragged.items()}
         page.evaluate(COLD)
-        return {k: row for k, *row in zip(dragged, *columns, each(point), strict=True)}
+        return {k: [*row, latency(dragged[k])] for k, row in rows.items()}
 
 
 def drag_rows(browser: Browser, folder: Path, pages: dict[str, Path]) -> Iterator[list[object]]:
