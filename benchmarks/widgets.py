@@ -153,7 +153,7 @@ def point(widget: Locator) -> float:
         return latency(
             widget,
             lambda k: mouse.click(x, y, delay=80),
-            lambda k: (reset.click(), mouse.move(x, y)),
+            lambda k: (reset.click(), widget.page.wait_for_timeout(PAUSE), mouse.move(x, y)),
         )
     mouse.move(x, y), mouse.down()
     ring = start + np.cumsum(stride * np.exp(2j * np.pi * (np.arange(10) - 2) / 10))
