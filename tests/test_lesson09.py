@@ -168,6 +168,13 @@ def test_editing_the_band_changes_the_picture():
     assert "(100%)" not in show.survivors(centres_band).scene.caption
 
 
+def test_the_caption_says_why_the_narrowest_band_leaves_no_boundary():
+    demo = show.survivors(centres_band)
+    assert "same class" not in demo.scene.caption
+    demo.choose("lam", 0)
+    assert "50.0%" in demo.scene.caption and "same class" in demo.scene.caption
+
+
 @pytest.mark.parametrize("widget", [show.fisher_rule, show.survivors, show.price])
 def test_a_faulty_rule_is_a_sentence(widget):
     assert "ZeroDivisionError" in widget(lambda *_: 1 / 0).scene.caption

@@ -132,10 +132,13 @@ class Study:
 
     def caption(self, lam: float) -> str:
         (_, keep, svm), whole = self.trial(lam), self.data.whole
-        return counts(lam, keep, whole.support) + tr(
+        caption = counts(lam, keep, whole.support) + tr(
             f"\n测试准确率 {svm.accuracy:.1%}（用全部点训练：{whole.accuracy:.1%}）。",
             f"\nTest accuracy {svm.accuracy:.1%}, against {whole.accuracy:.1%} from all points.",
         )
+        if not len(svm.boundary):
+            caption += tr("它把所有点判为同一类。", " It gives every point the same class.")
+        return caption
 
 
 def counts(lam: float, keep: Mask, support: Indices) -> str:
