@@ -83,8 +83,7 @@ def read_delimited(text: str, decimal: str | None, transpose: bool | None) -> Ta
     width = max(mode(map(len, body)), len(headings))
     decimal = decimal or layout.find_decimal(body)
     above = start + sum(cell.count("\n") for row in raw[:start] for cell in row)  # lines, not rows
-    text, separator = with_separator(text, separator)
-    cells = read_cells(text.split("\n", above)[-1], separator, body, start, width, decimal)
+    cells = read_cells(*with_separator(text, separator), above, body, start, width, decimal)
     headings += [""] * (width - len(headings))
     notes = layout.header_notes(rows, header, start)
     return Table(cells, None if header is None else headings, notes, decimal)
@@ -97,12 +96,32 @@ def is_plain(cells: set[str], decimal: str | None) -> bool:
     return all(cell.isdigit() or marks(cell) for cell in cells) and not any(map(CODE.match, cells))
 
 
+class Remainder(io.TextIOBase):
+    """A text below its first lines, as a file. A copy, or pandas' skiprows, is much slower."""
+
+    def __init__(self, text: str, above: int) -> None:
+        self.text, self.at = text, 0
+        for _ in range(above):
+            self.at = text.index("\n", self.at) + 1
+
+    def read(self, size: int | None = -1) -> str:
+        begin, self.at = self.at, self.at + size if size and size > 0 else len(self.text)
+        return self.text[begin : self.at]
+
+
 def read_cells(
-    text: str, separator: str, head: list[layout.Row], start: int, width: int, decimal: str | None
+    text: str,
+    separator: str,
+    above: int,
+    head: list[layout.Row],
+    start: int,
+    width: int,
+    decimal: str | None,
 ) -> pd.DataFrame:
-    """The cells of a text that follows a file's first `start` rows, and begins with `head`."""
-    content = text.encode().rstrip(b"\n " + separator.encode())  # Excel may pad a million rows
-    lines, widest = content.count(b"\n") + 1, max(width, *map(len, head))
+    """The cells below the first `start` rows, or `above` lines. They begin with the rows `head`."""
+    if text[-2:].rstrip(padding := "\n " + separator) + "\n" != text[-2:]:
+        text = text.rstrip(padding) + "\n"  # Excel may pad a million rows
+    lines, widest = text.count("\n") - above, max(width, *map(len, head))
     check_limits(rows=lines, columns=widest)
     seen = [set(cells) - MISSING for cells in zip_longest(*head, [""] * widest, fillvalue="")]
     plain = {j for j, cells in enumerate(seen) if is_plain(cells, decimal)}
@@ -119,9 +138,9 @@ def read_cells(
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             texts = set(range(widest)) - plain
-            cells = parse(io.BytesIO(content), dtype=dict.fromkeys(texts, object))
+            cells = parse(Remainder(text, above), dtype=dict.fromkeys(texts, object))
         if misread := {j for j in plain if is_misread(cells[j], seen[j], text)}:
-            cells = parse(io.BytesIO(content), dtype=dict.fromkeys(texts | misread, object))
+            cells = parse(Remainder(text, above), dtype=dict.fromkeys(texts | misread, object))
     except pd.errors.ParserError as error:
         if long := re.search(r"in line (\d+), saw (\d+)", str(error)):
             raise ragged(start + int(long[1]), int(long[2]), width) from None
