@@ -4,7 +4,6 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import lu_factor, lu_solve
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from lessons_lib.checks import Matrix, Signs, Vector
@@ -23,9 +22,9 @@ def quick_direction(X: Matrix, y: Signs) -> Vector:
     tall, apart = len(Z) > len(spread), t @ Z  # a positive multiple of m₂ - m₁
     S = Z.T @ Z if tall else Z @ Z.T
     ridge = RIDGE * (S.diagonal().max() or 1)
-    factors = lu_factor(S + ridge * np.eye(len(S)), check_finite=False)
-    found = lu_solve(factors, apart if tall else t)
-    held_back = ridge * lu_solve(factors, found)  # by the ridge: much, if a direction is thin
+    S[np.diag_indices_from(S)] += ridge
+    found = np.linalg.solve(S, apart if tall else t)  # SciPy's threads would fight NumPy's
+    held_back = ridge * np.linalg.solve(S, found)  # by the ridge: much, if a direction is thin
     if abs(held_back).max() > 1e-3 * abs(found).max() or abs(apart).max() < 1e-9:
         return fisher_direction(X, y)
     w = (found + held_back if tall else (found + held_back) @ Z) / spread
