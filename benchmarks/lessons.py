@@ -77,7 +77,8 @@ def main(numbers: tuple[str, ...]) -> None:
     print("| --- | ---: | ---: | ---: | ---: | ---: |")
     with tempfile.TemporaryDirectory() as folder:
         for lesson in bundled():
-            if lesson.parent.name == "zh" and lesson.name.startswith(numbers or ""):
+            pictured = lesson.parent.name == "zh" and lesson.name < "14"
+            if pictured and lesson.name.startswith(numbers or ""):
                 print(row(lesson, Path(folder)), flush=True)
     print("\n| In a new process, best of 3 | Time |\n| --- | ---: |")
     for statement in IMPORTS:
