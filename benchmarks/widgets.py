@@ -146,6 +146,8 @@ def grab(widget: Locator) -> tuple[complex, complex]:
 
 def point(widget: Locator) -> float:
     """A click; or a drag round a ring of ten strides, which comes to no place twice."""
+    widget.page.wait_for_timeout(500)  # a page that is still scrolling would make the hand miss
+    widget.scroll_into_view_if_needed()
     (start, stride), mouse = grab(widget), widget.page.mouse
     x, y = start.real, start.imag
     if widget.locator(".hp-hint:has-text('Click')").count():
