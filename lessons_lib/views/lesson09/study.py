@@ -137,7 +137,10 @@ class Study:
             f"\nTest accuracy {svm.accuracy:.1%}, against {whole.accuracy:.1%} from all points.",
         )
         if not len(svm.boundary):
-            caption += tr("它把所有点判为同一类。", " It gives every point the same class.")
+            caption += tr(
+                "用保留的点训练的 SVM 把所有点判为同一类。",
+                " The SVM on the kept points gives every point the same class.",
+            )
         return caption
 
 
