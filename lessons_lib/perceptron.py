@@ -96,7 +96,8 @@ def tie(X: Matrix, eta: float = 1) -> Any:
     """Each point's largest score that still counts as 0: in floats, 0.1 + 0.2 - 0.3 is not 0."""
     if is_exact(X):
         return 0
-    size, of_b = abs(X), 0 if eta == 1 else 1e-15  # whole steps leave b exact
+    size = abs(X)
+    of_b = 0 if eta == 1 else 1e-15  # whole steps leave b exact
     return eta * (1e-12 * (size @ size.max(axis=0)) + of_b)
 
 
