@@ -23,7 +23,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.timing import print_table
-from benchmarks.widgets import CLOUDS, COLD, TWINS, grab, point, slide
+from benchmarks.widgets import CLOUDS, COLD, TWINS, afresh, grab, point, slide
 from lessons_lib.classroom.pages import assets
 from lessons_lib.classroom.pages.export import export
 from lessons_lib.classroom.pages.live import runtime
@@ -158,21 +158,12 @@ def drags(browser: Browser, path: Path, slowing: int) -> dict[int, list[float]]:
         settle(page)
         widgets = enumerate(page.locator(".hp").all())
         dragged = {k: w for k, w in widgets if w.locator(".hp-hint:has-text('Drag')").count()}
-
-        def once(measure: Callable[[Locator], float], widget: Locator) -> float:
-            widget.evaluate("hp => hp.scrollIntoView({block: 'center', behavior: 'instant'})")
-            taken = measure(widget)
-            widget.locator(".hp-bar > button").click()
-            page.wait_for_timeout(500 * slowing)
-            return taken
-
-        def latency(widget: Locator) -> float:
-            """Of several rounds, since the wait for the screen's next frame is a matter of luck."""
-            return statistics.median(once(point, widget) for _ in range(REPEATS))
-
-        rows = {k: [latency(w), once(lag_after_a_long_drag, w)] for k, w in dragged.items()}
+        rest = 500 * slowing
+        rows = {
+            k: [point(w, rest), afresh(lag_after_a_long_drag, w, rest)] for k, w in dragged.items()
+        }
         page.evaluate(COLD)
-        return {k: [*row, latency(dragged[k])] for k, row in rows.items()}
+        return {k: [*row, point(dragged[k], rest)] for k, row in rows.items()}
 
 
 def drag_rows(browser: Browser, folder: Path, pages: dict[str, Path]) -> Iterator[list[object]]:

@@ -20,7 +20,7 @@ from benchmarks.timing import print_table
 from tools.browser import chromium, demo, handle, jupyterlab, run_notebook
 from tools.build import METADATA, SOURCES, assemble
 
-MOVES = 9
+MOVES, ROUNDS = 9, 3
 PAUSE = 100  # milliseconds between moves, as a quick hand leaves
 SIZES = (300, 10_000)
 Move = Callable[[int], object]
@@ -100,6 +100,12 @@ FRAME_RATE = """widget => new Promise(done => {
     requestAnimationFrame(tick);
 })"""
 
+COUNT_PICTURES = """widget => {
+    const times = window.pictures = [];
+    new MutationObserver(() => times.push(performance.now()))
+        .observe(widget, {subtree: true, attributeFilter: ["aria-label"]});
+}"""
+
 
 def latency(widget: Locator, move: Move, prepare: Move = int) -> float:
     """The median milliseconds that the widget takes to answer `move(k)`."""
@@ -144,10 +150,28 @@ def grab(widget: Locator) -> tuple[complex, complex]:
     raise LookupError("The widget shows no handle.")
 
 
-def point(widget: Locator) -> float:
-    """A click; or a drag round a ring of ten strides, which comes to no place twice."""
-    widget.page.wait_for_timeout(500)  # a page that is still scrolling would make the hand miss
+def ring(start: complex, stride: complex) -> Any:
+    """Ten strides, which come to no place twice and end at the start."""
+    return start + np.cumsum(stride * np.exp(2j * np.pi * (np.arange(10) - 2) / 10))
+
+
+def afresh(measure: Callable[[Locator], float], widget: Locator, rest: int = 500) -> float:
+    """Measure with the widget in view, and then put its points back."""
+    widget.evaluate("hp => hp.scrollIntoView({block: 'center', behavior: 'instant'})")
+    widget.page.wait_for_timeout(rest)  # a page that is still scrolling would make the hand miss
     widget.scroll_into_view_if_needed()
+    taken = measure(widget)
+    widget.locator(".hp-bar > button").click()
+    return taken
+
+
+def point(widget: Locator, rest: int = 500) -> float:
+    """Of several rounds, since the wait for the screen's next frame is a matter of luck."""
+    return statistics.median(afresh(point_once, widget, rest) for _ in range(ROUNDS))
+
+
+def point_once(widget: Locator) -> float:
+    """A click, or a drag round the ring."""
     (start, stride), mouse = grab(widget), widget.page.mouse
     x, y = start.real, start.imag
     if widget.locator(".hp-hint:has-text('Click')").count():
@@ -158,10 +182,22 @@ def point(widget: Locator) -> float:
             lambda k: (reset.click(), widget.page.wait_for_timeout(PAUSE), mouse.move(x, y)),
         )
     mouse.move(x, y), mouse.down()
-    ring = start + np.cumsum(stride * np.exp(2j * np.pi * (np.arange(10) - 2) / 10))
-    taken = latency(widget, lambda k: mouse.move(ring[k].real, ring[k].imag))
+    path = ring(start, stride)
+    taken = latency(widget, lambda k: mouse.move(path[k].real, path[k].imag))
     mouse.up()
     return taken
+
+
+def steady_drag(widget: Locator) -> float:
+    """Pictures a second, while the hand takes a stride in every frame and never rests."""
+    (start, stride), mouse = grab(widget), widget.page.mouse
+    mouse.move(start.real, start.imag), mouse.down()
+    widget.evaluate(COUNT_PICTURES)
+    for place in np.tile(ring(start, stride), 12):
+        mouse.move(place.real, place.imag)
+    mouse.up()
+    times = widget.page.evaluate("pictures")
+    return 1000 * (len(times) - 1) / (times[-1] - times[0])
 
 
 def play(widget: Locator) -> float:
@@ -185,7 +221,7 @@ CONTROLS = {
 }
 WAYS = CONTROLS | {"Step": (".hp-play:visible", play)}
 TIMES = [*WAYS, *(f"{way}, cold" for way in CONTROLS), "`interact`"]
-HEADER = [*TIMES, "Sooner", "Sooner, cold", "Frames/s"]
+HEADER = [*TIMES, "Sooner", "Sooner, cold", "Play, frames/s", "Drag, frames/s"]
 Row = dict[str, float]
 
 
@@ -200,8 +236,10 @@ def measure(page: Page) -> dict[int, Row]:
         if row := work(widget := demo(page, number), WAYS):
             slowest = max(row.values())
             if "Step" in row:
-                row["Frames/s"] = widget.evaluate(FRAME_RATE)
+                row["Play, frames/s"] = widget.evaluate(FRAME_RATE)
                 widget.locator(".hp-player button").first.click(force=True)
+            if widget.locator(".hp-hint:has-text('Drag')").count():
+                row["Drag, frames/s"] = afresh(steady_drag, widget)
             theirs = slide(twins.nth(number))
             rows[number] = row | {"`interact`": theirs, "Sooner": theirs / slowest}
     page.evaluate(COLD)

@@ -71,6 +71,7 @@ def lab_setup(folder: Path, language: str, port: int) -> tuple[list[str], dict[s
         "--ServerApp.allow_root=True",
         "--Application.log_level=ERROR",
         "--ServerApp.jpserver_extensions=lessons_lib.classroom.saving=True",
+        "--ServerApp.jpserver_extensions=lessons_lib.classroom.sockets=True",
         f"--ServerApp.kernel_spec_manager_class={__name__}.{OwnKernel.__name__}",
         "--MappingKernelManager.transport_encryption=auto",
         f"--LabApp.default_url={first_page(language)}",

@@ -1,6 +1,6 @@
 """A Jupyter server extension: a saved lesson keeps its pictures, not links to dead widgets.
 
-Installing the package switches it on (saving.json). It adds to any save hook of the user's own.
+Installing the package switches it on (extensions.json). It adds to any save hook of the user's own.
 """
 
 from typing import Any
