@@ -26,6 +26,8 @@ from lessons_lib.estimators.base import (
     query_data,
     training_data,
 )
+from lessons_lib.estimators.fisher import quick_direction
+from lessons_lib.fisher import class_centres
 from lessons_lib.separability import is_separable
 
 SEPARABLE = "The classes are separable: centre the data, or raise max_updates."
@@ -34,14 +36,19 @@ PATIENCE = 1000  # updates, after which it is worth asking whether the run can e
 
 
 def separable(X: Matrix, y: Signs) -> bool:
-    """`is_separable`, most often settled by the convex hulls of a few rows.
+    """`is_separable`, most often settled by Fisher's line or by the convex hulls of a few rows.
 
     If theirs meet, so do the classes'. If not, the shortest mean v of their y·x̂ separates them,
     and the rows that v gets most wrong join in.
     """
     Z = X - X.mean(axis=0)
-    signed = y[:, None] * np.c_[Z / abs(Z).max(axis=0).clip(min=1e-300), np.ones(len(y))]
-    rows, d = np.array([y.argmin(), y.argmax()]), signed.shape[1]
+    Z /= abs(Z).max(axis=0).clip(min=1e-300)
+    z = Z @ quick_direction(Z, y)
+    if z[y > 0].min() - z[y < 0].max() > 1e-9:
+        return True
+    signed = y[:, None] * np.c_[Z, np.ones(len(y))]
+    d = signed.shape[1]
+    rows = (y * (z - np.mean(class_centres(z, y)))).argsort()[: 2 * d]
     for _ in range(100):
         system = np.r_[signed[rows].T, np.ones((1, len(rows)))]
         weights, distance = nnls(system, np.r_[np.zeros(d), 1], maxiter=100 * len(rows))
