@@ -25,7 +25,7 @@ from lessons_lib.estimators.svm import load_solver
 from lessons_lib.experiment import inert
 from lessons_lib.language import tr
 
-Trainer = Callable[[Matrix, Signs], Any]  # returns a model that can `predict`
+Method = Callable[[Matrix, Signs], Any]  # returns a model that can `predict`
 MOST_ROWS, MOST_CELLS = 4000, 1_000_000  # in each part; more would keep a class waiting
 BATCHES = 4
 
@@ -131,7 +131,7 @@ def split(
 
 def methods(
     C: float = 1.0, gamma: float | str = "scale", lam: float = 0.5, class_weight: str | None = None
-) -> dict[str, Trainer]:
+) -> dict[str, Method]:
     """The baseline and the course's methods, by name. `gamma` is the Gaussian kernel's.
 
     With `class_weight="balanced"`, the two classes count alike in every SVM.
@@ -188,7 +188,7 @@ class Result(NamedTuple):
     remark: str = ""
 
 
-def evaluate(name: str, train: Trainer, parts: Parts) -> Result:
+def evaluate(name: str, train: Method, parts: Parts) -> Result:
     """Train on the training set, and score on the test set."""
     load_solver()
     (X, y), (X_test, y_test) = parts.points(parts.train), parts.points(parts.test)

@@ -23,7 +23,7 @@ from lessons_lib.separability import NotSeparableError, is_separable
 from lessons_lib.svm.optimiser import minimise
 
 MAX_UPDATES = 10_000
-Choice = Callable[[Indices], int]  # given the misclassified rows, the one to correct
+Order = Callable[[Indices], int]  # given the misclassified rows, the one to correct
 
 
 class Update(NamedTuple):
@@ -46,7 +46,7 @@ def primal_steps(
     X: Matrix,
     y: Signs,
     eta: float = 1,
-    order: str | Choice = "first",
+    order: str | Order = "first",
     w0: ArrayLike | None = None,
     b0: float = 0,
     max_updates: int = MAX_UPDATES,
@@ -69,7 +69,7 @@ def dual_steps(
     X: Matrix,
     y: Signs,
     eta: float = 1,
-    order: str | Choice = "first",
+    order: str | Order = "first",
     max_updates: int = MAX_UPDATES,
     random_state: Any = None,
 ) -> Iterator[DualUpdate]:
@@ -111,7 +111,7 @@ def perceptron_loss(X: Matrix, y: Signs, w: Vector, b: float) -> float:
     return float(np.maximum(0, -y * (X @ w + b)).sum())
 
 
-def chooser(order: str | Choice, random_state: Any = None) -> Choice:
+def chooser(order: str | Order, random_state: Any = None) -> Order:
     """The rule that picks a misclassified point: the first, the next in turn, or any."""
     if callable(order):
         return order

@@ -1,8 +1,10 @@
 """Imports run one way, and a lesson loads only what it needs."""
 
 import ast
+import re
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -120,3 +122,15 @@ with install_recorder("numba:compiler_lock") as loading:
 assert not loading.buffer
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_no_two_classes_or_types_share_a_name():
+    homes = defaultdict(list)
+    for file in FILES:
+        for node in ast.parse(file.read_text(encoding="utf-8")).body:
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(file)
+            elif isinstance(node, ast.Assign):
+                homes[ast.unparse(node.targets[0])].append(file)
+    types = {name: files for name, files in homes.items() if re.fullmatch("[A-Z][a-z]\\w+", name)}
+    assert "Machine" in types and not {name for name, files in types.items() if len(files) > 1}

@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_info
 from lessons_lib.estimators.settings import make_kernel
 from lessons_lib.fast.gram import Gram, RoughKernel, TiledKernel
 from lessons_lib.fast.passes import exp_in_place
-from lessons_lib.fast.threads import own_threads, share
+from lessons_lib.fast.threads import in_slices, own_threads
 from lessons_lib.kernels import KERNELS, Kernel, gamma_from_sigma
 
 both = pytest.mark.parametrize("Kernel", [Kernel, TiledKernel])
@@ -85,7 +85,7 @@ def test_gamma():
 
 def test_every_row_is_shared_out_once():
     visits = np.zeros(1001)
-    share(lambda part: np.add(visits[part], 1, out=visits[part]), 1001, 1000, 64)
+    in_slices(lambda part: np.add(visits[part], 1, out=visits[part]), 1001, 1000, 64)
     assert (visits == 1).all()
 
 
@@ -106,7 +106,7 @@ def test_blas_gets_its_threads_back_after_errors_and_overlapping_use():
     leave.set()
     other.join()
     with pytest.raises(KeyboardInterrupt):
-        share(fail, 1000, 1000, 64)
+        in_slices(fail, 1000, 1000, 64)
     assert threadpool_info() == before
 
 

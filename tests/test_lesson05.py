@@ -14,7 +14,7 @@ from lessons_lib.svm.hinge import hinge_objective, subgradient_steps
 from lessons_lib.svm.qp import dual_qp, soft_margin
 from lessons_lib.views import lesson05 as show
 from lessons_lib.views.controls import powers
-from lessons_lib.views.lesson05.fit import SoftMargin, solve
+from lessons_lib.views.lesson05.fit import SoftMargin, fit_soft_margin
 from tests.lesson_runs import lesson_run
 
 TIGHT, ROOMY, SIGNS = show.TIGHT.X, show.ROOMY.X, show.TIGHT.y
@@ -83,7 +83,7 @@ def test_the_ceiling_tames_the_outlier():
 
 @pytest.mark.parametrize("C", powers(0.03, 30))
 def test_every_point_is_on_the_step(C):
-    fit = solve(TIGHT, SIGNS, C)
+    fit = fit_soft_margin(TIGHT, SIGNS, C)
     assert (fit.margin[fit.alpha < C] >= 1).all()
     assert (fit.margin[fit.alpha > 0] <= 1).all()
 
@@ -152,7 +152,7 @@ def test_the_given_qp_drives_the_penalty():
 def test_no_c_separates_the_rings():
     X, y = datasets.circles(60)
     for C in show.rings().choices["C"].values:
-        assert (solve(X, y, C).margin <= 0).sum() >= 27
+        assert (fit_soft_margin(X, y, C).margin <= 0).sum() >= 27
 
 
 def test_the_exercises_answers():

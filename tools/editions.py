@@ -7,7 +7,7 @@ import json
 import subprocess
 from collections.abc import Iterator
 
-from lessons_lib.classroom.editions import RELEASED, digest
+from lessons_lib.classroom.editions import RELEASED, edition_digest
 from lessons_lib.classroom.lessons import bundled
 from tools.bootstrap import ROOT
 
@@ -31,7 +31,7 @@ if __name__ == "__main__":
     editions = json.loads(RELEASED.read_bytes())
     for name, content in notebooks():
         known = editions.setdefault(name, [])
-        if (edition := digest(content)) and edition not in known:
+        if (edition := edition_digest(content)) and edition not in known:
             known.append(edition)
     lines = [f' "{name}": {json.dumps(known)}' for name, known in sorted(editions.items())]
     RELEASED.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="ascii", newline="\n")

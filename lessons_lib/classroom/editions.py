@@ -7,7 +7,7 @@ from pathlib import Path
 RELEASED = Path(__file__).with_suffix(".json")  # written by: python -m tools.editions
 
 
-def digest(content: bytes) -> str | None:
+def edition_digest(content: bytes) -> str | None:
     """A notebook's edition: its cells' text, tags and slide types. None if it is no notebook.
 
     Running a lesson changes none of these, though it may leave an empty cell at the end. The
@@ -31,7 +31,7 @@ def digest(content: bytes) -> str | None:
 
 def edition_of(path: Path) -> str | None:
     try:
-        return digest(path.read_bytes())
+        return edition_digest(path.read_bytes())
     except OSError:
         return None
 

@@ -55,7 +55,7 @@ def copy_lessons(folder: Path) -> str:
                 updated += 1
             delivered[name] = edition
         write_delivered(folder, delivered)
-    return report(folder, added, updated, kept)
+    return delivery_note(folder, added, updated, kept)
 
 
 def first_unedited(path: Path, editions: set[str | None]) -> Path:
@@ -82,7 +82,7 @@ def write_delivered(folder: Path, editions: dict[str, str | None]) -> None:
         write_whole(folder / DELIVERED, json.dumps({"format": 1, "editions": editions}, indent=1))
 
 
-def report(folder: Path, added: int, updated: int, kept: list[str]) -> str:
+def delivery_note(folder: Path, added: int, updated: int, kept: list[str]) -> str:
     lines = [
         tr(f"课程在 {folder}（新增 {added} 个）。", f"Lessons are in {folder} ({added} added).")
     ]

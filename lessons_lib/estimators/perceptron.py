@@ -65,7 +65,7 @@ class Pocket:
     From then on it chooses by lot, and notes the state with the fewest mistakes.
     """
 
-    def __init__(self, X: Matrix, y: Signs, choose: perceptron.Choice, patience: int):
+    def __init__(self, X: Matrix, y: Signs, choose: perceptron.Order, patience: int):
         self.X, self.y, self.choose, self.patience = X, y, choose, patience
         self.chosen: list[int] = []
         self.best = len(y) + 1, 0  # so few mistakes, after so many updates

@@ -37,7 +37,7 @@ def flat(answer: Any) -> Vector:
     return np.array([_number(item) for item in items(answer)])
 
 
-def numbers(answer: Any, count: int) -> Vector | None:
+def as_numbers(answer: Any, count: int) -> Vector | None:
     """The answer as `count` finite numbers, or None if it is not that."""
     given = flat(answer)
     return given if len(given) == count and np.isfinite(given).all() else None
@@ -49,7 +49,7 @@ def close(answer: Any, truth: Any, within: float = 5e-3) -> bool:
     So 0.999 will do for 1, and 0.001 for a 0 among larger numbers.
     """
     true = flat(truth)
-    if (given := numbers(answer, len(true))) is None:
+    if (given := as_numbers(answer, len(true))) is None:
         return False
     for_zero = 1e-6 + 2e-3 * min(1, abs(true).max(initial=0))
     allowed = np.where(abs(true) < 1e-9, for_zero, within * abs(true))
@@ -64,7 +64,7 @@ def same_members(answer: Any, truth: Any) -> bool:
 def same_direction(answer: Any, truth: Any, within: float = 3e-3) -> bool:
     """Equal up to a positive factor: one hyperplane (w, b), with the same positive side."""
     true = flat(truth)
-    if (given := numbers(answer, len(true))) is None or not given.any() or not true.any():
+    if (given := as_numbers(answer, len(true))) is None or not given.any() or not true.any():
         return False
     apart = given / np.linalg.norm(given) - true / np.linalg.norm(true)
     return bool(np.linalg.norm(apart) < within)

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.checks import Matrix, Signs, Vector
-from lessons_lib.exercises.answers import numbers
+from lessons_lib.exercises.answers import as_numbers
 from lessons_lib.exercises.checking import Exercise, Say
 from lessons_lib.exercises.functions import Function
 from lessons_lib.exercises.guard import never_ends
-from lessons_lib.exercises.lines import misclassified
+from lessons_lib.exercises.lines import first_mistake
 from lessons_lib.language import tr
 
 NO_B = Say("像是漏掉了 b。", "It looks as if b was left out.")
@@ -44,7 +44,7 @@ distance.mistakes = {
 
 
 def _not_the_end(wb: Vector) -> str:
-    if fault := misclassified([(1, 1), (2, 0), (0, 2)], [1, -1, 1], wb):
+    if fault := first_mistake([(1, 1), (2, 0), (0, 2)], [1, -1, 1], wb):
         return fault + tr("算法不会停在这里。", " The run cannot end here.")
     return tr(
         "这条直线能分开三个点，但算法得到的不是这组 w, b。请对照提示，逐步核对。",
@@ -99,12 +99,12 @@ def _separates(result: Any, X: Matrix, y: Signs, eta: float) -> str:
     """Any order of points is right, so the result is judged by what every run must satisfy."""
     if isinstance(result, tuple | list) and list(map(np.isscalar, result)) == [True, False]:
         return tr("顺序反了：应返回 w, b。", "Return w, b, in that order.")
-    if (wb := numbers(result, X.shape[1] + 1)) is None:
+    if (wb := as_numbers(result, X.shape[1] + 1)) is None:
         return tr(
             "应返回 w, b：X 有几列，w 就有几个分量，都是有限的数。",
             "Return w, b, both finite. w has one number for each column of X.",
         )
-    if fault := misclassified(X, y, wb):
+    if fault := first_mistake(X, y, wb):
         return fault + tr("只要还有误分类点，就不能停。", " The loop must not stop yet.")
     if not np.allclose(wb / eta, np.round(wb / eta)):
         return tr(
@@ -141,7 +141,7 @@ algorithm.mistakes = {
 }
 
 xor = Exercise("01d", (2, 2, -1), proof=True)
-xor.judge = partial(misclassified, [(0, 0), (0, 1), (1, 0)], [-1, 1, 1])
+xor.judge = partial(first_mistake, [(0, 0), (0, 1), (1, 0)], [-1, 1, 1])
 xor.mistakes = {
     (1, 1, 0): Say("(0, 0) 的分数就是 b，所以 b 必须是负数。", "(0, 0) scores b, so b must be < 0.")
 }

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.checks import Matrix, Signs, Vector
-from lessons_lib.exercises.answers import close, numbers
+from lessons_lib.exercises.answers import as_numbers, close
 from lessons_lib.exercises.checking import Exercise, Say
 from lessons_lib.exercises.functions import Function
 from lessons_lib.exercises.guard import never_ends
@@ -51,7 +51,7 @@ def train_dual(G: Matrix, y: Signs) -> tuple[Vector, float]:
 
 def _separates(result: Any, G: Matrix, y: Signs) -> str:
     """Any order of points is right, so the result is judged by what every run must satisfy."""
-    if (found := numbers(result, len(y) + 1)) is None:
+    if (found := as_numbers(result, len(y) + 1)) is None:
         return tr("应返回 alpha（每点一个数）和 b。", "Return alpha, one number a point, and b.")
     alpha, b = found[:-1], found[-1]
     if (alpha < 0).any():

@@ -20,7 +20,7 @@ def _margins(X: ArrayLike, y: ArrayLike, wb: Vector) -> Vector:
     return np.asarray(y) * (np.asarray(X) @ wb[:-1] + wb[-1])
 
 
-def misclassified(X: Any, y: ArrayLike, wb: Vector) -> str:
+def first_mistake(X: Any, y: ArrayLike, wb: Vector) -> str:
     """The first point that this hyperplane gets wrong, or nothing."""
     for x, margin in zip(X, _margins(X, y, wb), strict=True):
         point = f"({_text(*x)})"
@@ -49,7 +49,7 @@ def _not_widest(X: Matrix, y: Signs, best: Vector, any_scale: bool, wb: Vector) 
             "The right line, but w should point to the positive class.",
         )
     if any_scale:
-        return misclassified(X, y, wb) or _too_narrow(wb[:2], best[:2], least)
+        return first_mistake(X, y, wb) or _too_narrow(wb[:2], best[:2], least)
     if same_direction(margins, _margins(X, y, best)):
         return tr(
             f"直线对了，尺度不对：函数间隔应是 1，现在是 {_text(least)}。",

@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 from lessons_lib.checks import Indices, Matrix, Vector
-from lessons_lib.fast.passes import exp_in_place, gather, lift
-from lessons_lib.fast.threads import share
+from lessons_lib.fast.passes import augment, exp_in_place, gather
+from lessons_lib.fast.threads import in_slices
 from lessons_lib.kernels import Kernel
 
 TILE = 256  # a tile of kernel values is about TILE × 4·TILE, which stays in the processor's cache
@@ -102,7 +102,7 @@ class Gram:
         """K[rows, columns]."""
         left, right = self.left[rows], self._columns(columns)
         K = np.empty((len(left), len(right)), self.dtype) if out is None else out
-        self._share(
+        self._split(
             lambda part: self._tile(left[part], right, K[part]), len(left), len(right), TILE
         )
         return K
@@ -121,16 +121,16 @@ class Gram:
                 across = slice(j, j + 4 * TILE)
                 result[part] += self._tile(left, right[across]) @ weights[across]
 
-        self._share(add_up, len(result), len(right), max(TILE, 2 * TILE**2 // (len(right) + 32)))
+        self._split(add_up, len(result), len(right), max(TILE, 2 * TILE**2 // (len(right) + 32)))
         return result
 
-    def _share(self, work: Callable[[slice], object], height: int, width: int, most: int) -> None:
+    def _split(self, work: Callable[[slice], object], height: int, width: int, most: int) -> None:
         """A user's function may not be safe in threads, so only the calling one runs it."""
-        share(work, height, 0 if self.kernel.name == "function" else width, most)
+        in_slices(work, height, 0 if self.kernel.name == "function" else width, most)
 
     def _lift(self, X: Matrix, centre: Vector) -> Array:
         U: Array = np.empty((len(X), X.shape[1] + 2), self.dtype)
-        lift(np.ascontiguousarray(X), centre, (2 * self.kernel.gamma) ** 0.5, U)
+        augment(np.ascontiguousarray(X), centre, (2 * self.kernel.gamma) ** 0.5, U)
         return U
 
     def _columns(self, columns: Rows) -> Array:
@@ -170,7 +170,9 @@ class PrecomputedGram:
 
     def block(self, rows: Indices, columns: Indices, out: Matrix) -> None:
         """Write K[rows, columns] into `out`."""
-        share(lambda at: gather(self.K, rows[at], columns, out[at]), len(rows), len(self.K), TILE)
+        in_slices(
+            lambda at: gather(self.K, rows[at], columns, out[at]), len(rows), len(self.K), TILE
+        )
 
     def times(self, weights: Vector, rows: Rows, columns: Indices) -> Vector:
         """K[rows, columns] @ weights, read along the rows of K, which is faster."""

@@ -49,7 +49,7 @@ def gather(K: NDArray[Any], rows: Indices, columns: Indices, out: NDArray[Any]) 
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
-def lift(X: Matrix, centre: Vector, scale: float, U: NDArray[Any]) -> None:
+def augment(X: Matrix, centre: Vector, scale: float, U: NDArray[Any]) -> None:
     """Fill each row of U with u = scale · (x - centre), then -½‖u‖², then 1."""
     for i in range(len(X)):
         square = 0.0

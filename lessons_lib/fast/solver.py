@@ -18,7 +18,7 @@ from lessons_lib.fast.dense import resolution, solve_dense
 from lessons_lib.fast.gram import ALL, TILE, Gram, PrecomputedGram, Rows
 from lessons_lib.fast.loop import MAX_POINTS, kkt_summary
 from lessons_lib.fast.passes import gather
-from lessons_lib.fast.threads import own_threads, share
+from lessons_lib.fast.threads import in_slices, own_threads
 from lessons_lib.kernels import Kernel
 from lessons_lib.svm.kkt import movable
 
@@ -181,7 +181,7 @@ class Solver:
             gather(K_before, kept[part], kept, K[part])
             K[part, m:] = K[m:, part].T
 
-        share(copy, m, len(K), TILE)
+        in_slices(copy, m, len(K), TILE)
         self._last_block = working, K
         return working, K
 

@@ -52,7 +52,7 @@ def own_threads() -> Iterator[int]:
         _owner.release()
 
 
-def share(work: Callable[[slice], object], height: int, width: int, most: int) -> None:
+def in_slices(work: Callable[[slice], object], height: int, width: int, most: int) -> None:
     """Call `work` on the rows of a height × width table, in slices of at most `most` rows."""
     with own_threads() as threads:
         threads = threads if height * width > WORTH_SHARING else 1

@@ -10,7 +10,7 @@ import numpy as np
 
 from lessons_lib.views.text import num
 
-Cell = Sequence[int]  # of a drag's grid, counted from the origin
+GridCell = Sequence[int]  # of a drag's grid, counted from the origin
 NEARBY = 32  # cells
 
 
@@ -67,7 +67,7 @@ class Pointer:
         """The value after `handle` was clicked or was dragged to `xy`."""
         raise NotImplementedError
 
-    def next_places(self, cell: Cell, before: Cell) -> dict[str, Sequence[float]]:
+    def next_places(self, cell: GridCell, before: GridCell) -> dict[str, Sequence[float]]:
         """Where a handle that came from one cell to another may be put next, likeliest first."""
         return {"0,0": (0, 0)}  # a click has no place
 
@@ -86,7 +86,7 @@ class Drag(Pointer):
         moved[handle] = (np.round(np.divide(xy, self.step)) * self.step).round(10) + 0.0
         return moved
 
-    def next_places(self, cell: Cell, before: Cell) -> dict[str, Sequence[float]]:
+    def next_places(self, cell: GridCell, before: GridCell) -> dict[str, Sequence[float]]:
         """The hand may stay, or go on as it came: cells fill an ellipse with those two as foci."""
         onward = [2 * now - then for now, then in zip(cell, before, strict=True)]
         cells = product(*(range(k - 6, k + 7) for k in cell))

@@ -9,7 +9,7 @@ from lessons_lib.perceptron import misclassified, primal_steps
 from lessons_lib.views.controls import Drag, Slider, steps
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.scene import Animation, Box, Handles, Mark, Points, Scene, Text
-from lessons_lib.views.shapes import classes, direction, feet, hyperplane, plane, segments
+from lessons_lib.views.shapes import classes, feet, hyperplane, plane, segments, unit_vector
 from lessons_lib.views.shapes.perceptron import START, bearing, mistake_rings, normal
 from lessons_lib.views.text import num, vec
 
@@ -74,7 +74,7 @@ def by_hand() -> Demo:
     """A line through two handles. The slider turns it about the middle of the clouds."""
 
     def ends_at(angle: float) -> Matrix:
-        along = 3 * direction(angle - 90)
+        along = 3 * unit_vector(angle - 90)
         return MIDDLE + np.array([-along, along])
 
     def draw(angle: float, ends: Matrix) -> Scene:

@@ -14,7 +14,7 @@ from lessons_lib.svm.qp import primal_qp
 from lessons_lib.views.controls import Choice, Slider, steps
 from lessons_lib.views.demo import Demo
 from lessons_lib.views.scene import Arrow, Box, Curve, Line, Mark, Panel, Points, Scene, Text
-from lessons_lib.views.shapes import bars, circle, classes, direction, feet, plane, segments
+from lessons_lib.views.shapes import bars, circle, classes, feet, plane, segments, unit_vector
 from lessons_lib.views.shapes.projection import CENTRES, centres, paper_classes, projection_line
 from lessons_lib.views.text import num, vec
 
@@ -108,14 +108,14 @@ def turn(data: Dataset, scatter: Scatter) -> Demo:
     """Turn the line by hand, with the shadows counted and J plotted against the angle."""
     X, y = data
     (S_w, S_B), middle = scatter(X, y), X.mean(axis=0)
-    curve = np.array([(a, fisher_criterion(direction(a), S_w, S_B)) for a in range(181)])
+    curve = np.array([(a, fisher_criterion(unit_vector(a), S_w, S_B)) for a in range(181)])
     best = float(curve[curve[:, 1].argmax(), 0])
     angles = sorted({*steps(0, 180, 5), best})  # few enough for a mouse to stop at each
     reach = 1.05 * np.linalg.norm(X - middle, axis=1).max()
     box = Box.around([*X, middle - 0.85 * reach, middle + 0.85 * reach], pad=0.03)
     bins = np.linspace(-reach, reach, 25)
     tallest = max(
-        np.histogram((X[y == g] - middle) @ direction(a), bins)[0].max()
+        np.histogram((X[y == g] - middle) @ unit_vector(a), bins)[0].max()
         for a in angles
         for g in (-1, 1)
     )
@@ -123,7 +123,7 @@ def turn(data: Dataset, scatter: Scatter) -> Demo:
     xlabel, ylabel = data.feature_names
 
     def draw(theta: float) -> Scene:
-        w = direction(theta)
+        w = unit_vector(theta)
         between, within, J = w @ S_B @ w, w @ S_w @ w, fisher_criterion(w, S_w, S_B)
         marks = [
             *_shadows(X, y, w, middle, 3),

@@ -10,7 +10,7 @@ from lessons_lib.worked.board import Board, at, listed, points
 from lessons_lib.worked.exact import Exact, null_space, solve_linear
 from lessons_lib.worked.given import Refusal
 from lessons_lib.worked.solution import Solution
-from lessons_lib.worked.terms import equal, term, total
+from lessons_lib.worked.terms import equal, sum_of, term
 
 CLASSES = ((1, -1), (2, 1))  # each class's number and label
 
@@ -24,7 +24,7 @@ def write_centres(board: Board, X: Exact, y: Exact) -> None:
     )
     for (g, label), centre in zip(CLASSES, class_centres(X, y), strict=True):
         members = X[y == label]
-        mean = total(members) / len(members) if len(members) > 1 else members[0]
+        mean = sum_of(members) / len(members) if len(members) > 1 else members[0]
         board.show(equal(f"m_{g}", mean, centre))
 
 
@@ -35,7 +35,7 @@ def _part_along(basis: list[Exact], v: Exact) -> Exact:
 
 
 @dataclass(eq=False, repr=False)
-class Fisher(Solution):
+class FisherSolution(Solution):
     method = "fisher"
     titles = ("Fisher 投影", "Fisher's projection")
 
@@ -94,10 +94,10 @@ class Fisher(Solution):
             rows = np.flatnonzero(self.y == label).tolist()
             offsets = listed(equal(f"{at('x', i)}-m_{g}", self.X[i] - centre) for i in rows)
             board.say(f"第 {g} 类：{offsets}。", f"Class {g}: {offsets}.")
-            scatters.append(total(np.outer(v, v) for v in self.X[rows] - centre))
+            scatters.append(sum_of(np.outer(v, v) for v in self.X[rows] - centre))
             board.show(equal(f"S_{g}", scatters[-1]))
         board.say("相加，得", "Together,")
-        board.show(equal("S_w=S_1+S_2", total(S.value for S in scatters), self.S_w))
+        board.show(equal("S_w=S_1+S_2", sum_of(S.value for S in scatters), self.S_w))
         board.heading("Fisher 方向", "Fisher's direction")
         board.show(equal("m_2-m_1", term(self.m2) - self.m1, self.apart))
         if self.flat:

@@ -11,7 +11,7 @@ from lessons_lib.language import tr
 from lessons_lib.worked.board import Board, alpha_at, at, kernel_sum, score_formula
 from lessons_lib.worked.exact import Exact
 from lessons_lib.worked.given import Refusal, bad_setting, fraction, one_of, whole
-from lessons_lib.worked.optimum import Optimum, another_alpha, optimum
+from lessons_lib.worked.optimum import DualOptimum, another_alpha, optimum
 from lessons_lib.worked.solution import Solution
 from lessons_lib.worked.terms import combination, compared, equal, raised, term, tex
 
@@ -20,7 +20,7 @@ SCORE = r"g(x)=\sum_j\alpha_jy_jK(x_j,x)+b"
 
 
 @dataclass(eq=False, repr=False)
-class Machine(Solution):
+class SvmSolution(Solution):
     """An SVM. `alpha` and `b` are where the method ends, which for SMO may not be `best`."""
 
     C: Any = None  # it becomes a Fraction, or inf for the hard margin
@@ -43,7 +43,7 @@ class Machine(Solution):
         self.K: Exact = self.gram(self.X, self.X)
 
     @cached_property
-    def best(self) -> Optimum:
+    def best(self) -> DualOptimum:
         return optimum(self.K, self.y, self.C, linear=self.degree is None)
 
     @cached_property

@@ -19,15 +19,15 @@ from lessons_lib.worked.board import (
 )
 from lessons_lib.worked.exact import Exact
 from lessons_lib.worked.given import Refusal, one_of
-from lessons_lib.worked.machine import Machine
-from lessons_lib.worked.terms import Term, combination, equal, term, tex, total
+from lessons_lib.worked.machine import SvmSolution
+from lessons_lib.worked.terms import Term, combination, equal, sum_of, term, tex
 from lessons_lib.worked.widest import write_primal
 
 MOST_EXPANDED = 5  # points, for the objective to be written term by term
 
 
 @dataclass(eq=False, repr=False)
-class Margin(Machine):
+class MarginSolution(SvmSolution):
     form: str = "dual"
     method = "margin"
 
@@ -194,7 +194,7 @@ class Margin(Machine):
         board.say(f"支持向量是 {support}。", f"The support vectors are {support}.")
         self.write_model(board)
         if not self.degree and self.w.any():
-            squared = total(term(x) ** 2 for x in self.w)
+            squared = sum_of(term(x) ** 2 for x in self.w)
             board.say("间隔的宽度：", "The margin's width:")
             board.show(
                 equal(r"\|w\|^2", squared),

@@ -3,15 +3,16 @@
 from inspect import signature
 from typing import Any
 
-from lessons_lib.worked.fisher import Fisher
+from lessons_lib.worked.fisher import FisherSolution
 from lessons_lib.worked.given import Refusal, labelled_points, one_of
-from lessons_lib.worked.margin import Margin
-from lessons_lib.worked.perceptron import Dual, Primal
-from lessons_lib.worked.preselect import Preselect
-from lessons_lib.worked.smo import Smo
+from lessons_lib.worked.margin import MarginSolution
+from lessons_lib.worked.perceptron import DualSolution, PrimalSolution
+from lessons_lib.worked.preselect import PreselectSolution
+from lessons_lib.worked.smo import SmoSolution
 from lessons_lib.worked.solution import Solution
 
-SOLUTIONS = {kind.method: kind for kind in (Primal, Dual, Margin, Smo, Fisher, Preselect)}
+KINDS = PrimalSolution, DualSolution, MarginSolution, SmoSolution, FisherSolution, PreselectSolution
+SOLUTIONS = {kind.method: kind for kind in KINDS}
 METHODS = tuple(SOLUTIONS)
 
 
@@ -30,6 +31,6 @@ def solve(X: Any, y: Any, method: str, **settings: Any) -> Solution:
             f"{method} has no setting {unknown[0]}. Its settings: {names or 'none'}.",
         )
     X, y = labelled_points(X, y)
-    if len(set(y)) < 2 and kind not in (Primal, Dual):
+    if len(set(y)) < 2 and kind not in (PrimalSolution, DualSolution):
         raise Refusal("y 里须有 +1 和 −1 两类。", "y holds one class. It needs both +1 and -1.")
     return kind(X, y, **settings)

@@ -21,7 +21,7 @@ from lessons_lib.worked.exact import Exact, null_space, solve_linear, zeros
 Bound = Any  # C: a Fraction, or inf for the hard margin
 
 
-class Optimum(NamedTuple):
+class DualOptimum(NamedTuple):
     alpha: Exact
     lowest_b: Fraction  # every b from here to the highest is optimal
     highest_b: Fraction
@@ -74,7 +74,7 @@ def _inseparable(y: Exact, ray: Exact, linear: bool) -> NotSeparableError:
     )
 
 
-def optimum(K: Exact, y: Exact, C: Bound, linear: bool = True) -> Optimum:
+def optimum(K: Exact, y: Exact, C: Bound, linear: bool = True) -> DualOptimum:
     """An optimal α whose free support vectors' equations have just one solution."""
     Q, alpha, admitted = np.outer(y, y) * K, _proposal(K, y, C), set[int]()
     while True:
@@ -96,7 +96,7 @@ def optimum(K: Exact, y: Exact, C: Bound, linear: bool = True) -> Optimum:
         below, above = map(np.flatnonzero, movable(y, alpha, C))  # points that bound b
         i, j = below[wanted[below].argmax()], above[wanted[above].argmin()]
         if wanted[i] <= wanted[j]:
-            return Optimum(alpha, wanted[i], wanted[j])
+            return DualOptimum(alpha, wanted[i], wanted[j])
         free = np.flatnonzero((alpha > 0) & (alpha < C))
         # Beside free points, which agree on b, admit one violator: it is then sure to move.
         admitted = {i, j} if not free.size else {i} if wanted[i] > wanted[free[0]] else {j}
@@ -111,7 +111,7 @@ def _step_to_margin(Q: Exact, y: Exact, alpha: Exact, rows: list[int]) -> Exact:
     return step
 
 
-def another_alpha(K: Exact, y: Exact, C: Bound, best: Optimum) -> Exact | None:
+def another_alpha(K: Exact, y: Exact, C: Bound, best: DualOptimum) -> Exact | None:
     """A second optimal α, if there is one. Only points on a margin boundary can trade weight."""
     Q, alpha = np.outer(y, y) * K, best.alpha
     on_margin = np.flatnonzero(Q @ alpha + y * best.b == 1).tolist()

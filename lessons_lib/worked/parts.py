@@ -42,7 +42,7 @@ def named_numbers(text: str) -> list[tuple[str, str]]:
     return [(bare(a), b.replace("≈", " ")) for a, b in zip(pieces[::2], pieces[1::2], strict=True)]
 
 
-def words(text: str) -> list[str]:
+def split_numbers(text: str) -> list[str]:
     return BETWEEN_NUMBERS.sub(" ", re.sub(r"-\(([0-9./]+)\)", r"-\1", text)).split()
 
 
@@ -97,7 +97,7 @@ class Part:
         places = list[int]()
         for name, numbers in named_numbers(text):
             start = next((k for k, known in enumerate(self.names) if known.startswith(name)), 0)
-            places += range(start, start + len(words(numbers)))
+            places += range(start, start + len(split_numbers(numbers)))
         return places if sorted(places) == list(range(len(places))) else None
 
     def in_typed_order(self, text: str) -> Typed:
@@ -108,7 +108,7 @@ class Part:
             digits = BETWEEN_NUMBERS.sub("", POINT_NAME.sub("", unnamed))  # there are under ten
             return list(map(Fraction, digits)) if re.fullmatch("[0-9]+", digits) else []
         numbers: list[Fraction | float] = []
-        for word in words(unnamed):
+        for word in split_numbers(unnamed):
             if (number := read_number(word)) is None:
                 return []
             numbers.append(float(number) if "." in word else number)
@@ -134,7 +134,7 @@ class Part:
         return "right" if self.matches(given, self.value) else "wrong"
 
 
-class Entry(NamedTuple):
+class Marked(NamedTuple):
     """What she typed for one part, and what it earns."""
 
     part: Part
@@ -147,7 +147,7 @@ class Entry(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    entries: list[Entry]
+    entries: list[Marked]
     mistakes: tuple[str, ...]  # the ids of those that explain a wrong part, likeliest first
 
     @property

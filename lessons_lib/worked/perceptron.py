@@ -36,7 +36,7 @@ GIVEN_ORDER = (
 
 
 @dataclass(eq=False, repr=False)
-class Primal(Solution):
+class PrimalSolution(Solution):
     """State k is the one after k updates."""
 
     eta: Any = 1
@@ -191,7 +191,7 @@ class Primal(Solution):
 
 
 @dataclass(eq=False, repr=False)
-class Dual(Primal):
+class DualSolution(PrimalSolution):
     """The same run, kept in α."""
 
     w0: Any = field(default=None, init=False)  # no settings here: it starts from 0

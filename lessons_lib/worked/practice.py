@@ -6,7 +6,7 @@ from typing import Any
 from lessons_lib.exercises.answers import flat
 from lessons_lib.language import tr
 from lessons_lib.worked.mistakes import mistake_sentence
-from lessons_lib.worked.parts import Entry, Judgement
+from lessons_lib.worked.parts import Judgement, Marked
 from lessons_lib.worked.saving import escape_markdown
 
 
@@ -19,7 +19,7 @@ def as_typed(answer: Any) -> str:
     return " ".join(f"{number:.12g}" for number in flat(answer))
 
 
-def _line(entry: Entry) -> str:
+def _line(entry: Marked) -> str:
     sign, words = {
         "right": ("✓", tr("正确", "correct")),
         "wrong": ("✗", tr("还不对", "not yet")),

@@ -15,7 +15,7 @@ from lessons_lib.fisher import class_centres
 from lessons_lib.language import tr
 from lessons_lib.worked.board import Board, at, points
 from lessons_lib.worked.exact import Exact, zeros
-from lessons_lib.worked.fisher import Fisher, write_centres
+from lessons_lib.worked.fisher import FisherSolution, write_centres
 from lessons_lib.worked.given import bad_setting, fraction, one_of
 from lessons_lib.worked.solution import Solution
 from lessons_lib.worked.terms import equal, term, tex
@@ -33,7 +33,7 @@ def kept_by(t: Exact, y: Exact, band: Any) -> list[int]:
 
 
 @dataclass(eq=False, repr=False)
-class Preselect(Solution):
+class PreselectSolution(Solution):
     lam: Any = "1/2"
     rule: str = "centres"
     method = "preselect"
@@ -46,7 +46,7 @@ class Preselect(Solution):
         self.m1, self.m2 = class_centres(self.X, self.y)
         self.w = self.m2 - self.m1  # the line's direction
         if one_of("rule", self.rule, ("centres", "fisher")) == "fisher" and self.w.any():
-            self.fisher = Fisher(self.X, self.y)
+            self.fisher = FisherSolution(self.X, self.y)
             self.w = self.fisher.w
         self.span = self.w @ (self.m2 - self.m1)
         self.answer = {"kept": list(range(len(self.y)))}

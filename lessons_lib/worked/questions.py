@@ -13,7 +13,7 @@ from lessons_lib.language import tr
 from lessons_lib.worked.board import plain
 from lessons_lib.worked.given import Refusal, bad_setting, one_of
 from lessons_lib.worked.methods import solve
-from lessons_lib.worked.parts import Entry, Judgement, Part, Value
+from lessons_lib.worked.parts import Judgement, Marked, Part, Value
 from lessons_lib.worked.practice import Feedback, as_typed
 from lessons_lib.worked.solution import Solution
 from lessons_lib.worked.topics import BY_NAME, topic_of
@@ -86,7 +86,7 @@ class Question:
 
     def judge(self, typed: Mapping[str, str]) -> Judgement:
         """Mark what was typed for each part, by its key."""
-        entries = [Entry(p, text := typed.get(p.key, ""), p.judge(text)) for p in self.parts]
+        entries = [Marked(p, text := typed.get(p.key, ""), p.judge(text)) for p in self.parts]
         wrong = [(part, part.read(text)) for part, text, verdict in entries if verdict == "wrong"]
         explains = {
             id: {p.key for p, given in wrong if p.matches(given, made.get(p.key, ()))}

@@ -9,7 +9,7 @@ import numpy as np
 from lessons_lib.svm.smo import Step, book_pair, second_order_pair, smo_steps
 from lessons_lib.worked.board import Board, alpha_at, at, kernel_sum, listed, w_from_alpha
 from lessons_lib.worked.given import are_rows, bad_setting, one_of, whole
-from lessons_lib.worked.machine import SCORE, Machine
+from lessons_lib.worked.machine import SCORE, SvmSolution
 from lessons_lib.worked.terms import Term, equal, extreme, term, tex
 
 HAND_STEPS, HAND_DENOMINATOR = 6, 1000  # where a hand stops, unless `steps` or `pairs` says
@@ -37,7 +37,7 @@ def new(row: int) -> str:
 
 
 @dataclass(eq=False, repr=False)
-class Smo(Machine):
+class SmoSolution(SvmSolution):
     pairs: Any = None  # a list of them, or the name of a rule
     steps: Any = None
     method = "smo"

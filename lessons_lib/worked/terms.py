@@ -94,7 +94,7 @@ def term(value: Any) -> Term:
     return Term(text, value, rank)
 
 
-def total(terms: Iterable[Any]) -> Term:
+def sum_of(terms: Iterable[Any]) -> Term:
     return reduce(operator.add, map(term, terms))
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from lessons_lib.worked.board import Board, at, points
-from lessons_lib.worked.machine import Machine
-from lessons_lib.worked.terms import combination, compared, equal, term, total
+from lessons_lib.worked.machine import SvmSolution
+from lessons_lib.worked.terms import combination, compared, equal, sum_of, term
 
 
-def write_primal(board: Board, s: Machine) -> None:
+def write_primal(board: Board, s: SvmSolution) -> None:
     """All but the result, for a solved hard margin with the linear kernel."""
     X, y, w = s.X, s.y, s.w
     board.heading("原始问题", "The primal problem")
@@ -34,7 +34,7 @@ def write_primal(board: Board, s: Machine) -> None:
         nearest.append(shares[members] @ X[members])
         board.show(equal(name, symbols, nearest[-1]))
     p, q = nearest
-    squared = total(term(x) ** 2 for x in p - q)
+    squared = sum_of(term(x) ** 2 for x in p - q)
     board.show(equal("p-q", p - q), equal(r"\|p-q\|^2", squared))
     board.say(
         r"间隔必须夹在两个凸包之间，所以它的宽度 $2/\|w\|$ 不会超过 $\|p-q\|$。",

@@ -39,14 +39,14 @@ def checksum(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:6].upper()
 
 
-def encode(typed: str) -> str:
+def encode_box(typed: str) -> str:
     def coded(found: re.Match[str]) -> str:
         return LETTERS.get(found[0], "U" + found[0].encode("utf-16-be").hex("U", 2).upper())
 
     return re.sub("[^0-9]", coded, typed)
 
 
-def decode(coded: str) -> str:
+def decode_box(coded: str) -> str:
     pieces = re.findall("U....|.", coded)
     units = "".join(chr(int(p[1:], 16)) if p[0] == "U" else MARKS.get(p, p) for p in pieces)
     return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -54,8 +54,8 @@ def decode(coded: str) -> str:
 
 def write_text(fingerprint: str, number: str, boxes: Sequence[str], time: int) -> str:
     """The text that the page gives for these boxes."""
-    answers = "".join("X" + encode(box) for box in boxes)
-    text = f"HP{VERSION}-{fingerprint}-{encode(number)}-{answers}-Z{time:08X}"
+    answers = "".join("X" + encode_box(box) for box in boxes)
+    text = f"HP{VERSION}-{fingerprint}-{encode_box(number)}-{answers}-Z{time:08X}"
     return f"{text}-{checksum(text.replace('-', ''))}-END"
 
 
@@ -63,15 +63,15 @@ def find_texts(message: str) -> list[AnswerText]:
     """Each different answer text in a message, whole or not."""
     plain = MARKUP.sub("", html.unescape(MARKUP.sub("", message)))
     letters = re.sub("[^0-9A-Z]+", "", unicodedata.normalize("NFKC", plain).upper())
-    return list(dict.fromkeys(read_text(letters, head) for head in HEAD.finditer(letters)))
+    return list(dict.fromkeys(parse_text(letters, head) for head in HEAD.finditer(letters)))
 
 
-def read_text(letters: str, head: re.Match[str]) -> AnswerText:
+def parse_text(letters: str, head: re.Match[str]) -> AnswerText:
     version, fingerprint = int(head["version"]), head["fingerprint"]
     coded_number = NUMBER.match(letters, head.end())
-    number = decode(coded_number[1]) if coded_number else ""
+    number = decode_box(coded_number[1]) if coded_number else ""
     rest = REST.match(letters, head.end())
     if not rest or rest["check"] != checksum(letters[head.start() : rest.start("check")]):
         return AnswerText(version, fingerprint, number)
-    boxes = tuple(decode(box) for box in rest["boxes"].split("X")[1:])
+    boxes = tuple(decode_box(box) for box in rest["boxes"].split("X")[1:])
     return AnswerText(version, fingerprint, number, boxes, int(rest["time"], 16))

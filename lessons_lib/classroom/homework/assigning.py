@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from lessons_lib.classroom.homework.files import Report, Writer, page_name, progress
+from lessons_lib.classroom.homework.files import Report, Writer, page_name, with_bar
 from lessons_lib.classroom.homework.handouts import solutions_page
 from lessons_lib.classroom.homework.key import Key, choose_topics, open_key
 from lessons_lib.classroom.homework.phone import homework_page
@@ -35,7 +35,7 @@ def assign(
         key.save()  # first, so that no page ever has questions that the key lacks
         with Writer(folder, report) as writer:
             shared = writer.write(page, homework_page(key).encode()).as_posix()
-            for number in progress(list(key.questions), tr("解答", "Solutions")):
+            for number in with_bar(list(key.questions), tr("解答", "Solutions")):
                 path = teacher / "solutions" / page_name(number, key.name(number))
                 writer.write(path, solutions_page(key, number))
         count, private = len(key.questions), teacher.as_posix()

@@ -26,7 +26,7 @@ class Report(Notes):
         return "\n".join(self)
 
 
-def progress(items: Sequence[T], doing: str) -> Iterable[T]:
+def with_bar(items: Sequence[T], doing: str) -> Iterable[T]:
     """The items, with a bar if they are many and have taken a noticeable time."""
     if len(items) < 20:
         return items

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from lessons_lib.classroom.homework.answer_text import AnswerText, find_texts
-from lessons_lib.classroom.homework.roster import Row, find_header
+from lessons_lib.classroom.homework.roster import RosterRow, find_columns
 from lessons_lib.classroom.homework.senders import Sender, Students
 from lessons_lib.classroom.homework.sheets import sheets_of
 from lessons_lib.datasets.reading import DataError
@@ -27,13 +27,13 @@ PICTURES = {".jpg", ".jpeg", ".png", ".gif", ".heic", ".webp", ".bmp", ".pdf", "
 OTHER_ARCHIVES = {".rar", ".7z", ".gz", ".tgz", ".tar", ".bz2", ".xz"}
 DOCUMENTS = ("word/document.xml", "content.xml")  # the text of a docx and of an odt
 LITTER = re.compile(r"__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|(\._|~\$|\.~).*")
-Names = tuple[str, ...]  # of the folders, zips and file that hold something, from the outside in
+Trail = tuple[str, ...]  # of the folders, zips and file that hold something, from the outside in
 
 
 class Submission(NamedTuple):
     """An answer text, or something that was handed in and is none."""
 
-    names: Names
+    names: Trail
     text: AnswerText | None = None
     trouble: str = ""  # why there is no text
     row: str = ""  # in a table
@@ -48,14 +48,14 @@ class Inbox:
     def __init__(self, students: Students) -> None:
         self.students, self.found = students, list[Submission]()
 
-    def take(self, path: Path, names: Names) -> None:
+    def take(self, path: Path, names: Trail) -> None:
         """`names` lead from what the teacher named to this file."""
         self.bytes_left, self.files_left = MOST_UNPACKED, MOST_FILES
         is_zip = path.suffix.lower() == ".zip"
         self.take_file(lambda: path.open("rb"), 0 if is_zip else path.stat().st_size, names, 0)
 
     def take_file(
-        self, opener: Callable[[], IO[bytes]], size: int, names: Names, depth: int
+        self, opener: Callable[[], IO[bytes]], size: int, names: Trail, depth: int
     ) -> None:
         """Whatever goes wrong is listed, and the other files are still read."""
         suffix, before = PurePosixPath(names[-1]).suffix.lower(), len(self.found)
@@ -82,7 +82,7 @@ class Inbox:
             trouble = tr(f"打不开（{error}）。", f"It cannot be opened ({error}).")
             self.found.append(Submission(names, trouble=trouble))
 
-    def take_content(self, content: bytes, suffix: str, names: Names, depth: int) -> None:
+    def take_content(self, content: bytes, suffix: str, names: Trail, depth: int) -> None:
         if content.startswith(b"PK\3\4") and suffix not in TABLES:  # a Word file is a zip too
             return self.take_zip(io.BytesIO(content), names, depth)
         # A text is ASCII, so this finds it in UTF-16, GBK and an old Word file as well.
@@ -90,13 +90,13 @@ class Inbox:
         sheets = sheets_of(content) if suffix in TABLES else []
         if len(texts) > 1 and not sheets:  # it may be a table under another name
             with suppress(DataError):
-                sheets = [sheet for sheet in sheets_of(content) if find_header(sheet[1])]
+                sheets = [sheet for sheet in sheets_of(content) if find_columns(sheet[1])]
         for title, rows in sheets:
             self.take_sheet(title, rows, names)
         if not sheets:
             self.found += [Submission(names, text) for text in texts]
 
-    def take_zip(self, file: IO[bytes], names: Names, depth: int) -> None:
+    def take_zip(self, file: IO[bytes], names: Trail, depth: int) -> None:
         """Nothing is unpacked to the disk."""
         with zipfile.ZipFile(file) as archive:
             members = [member for member in archive.infolist() if not member.is_dir()]
@@ -109,9 +109,9 @@ class Inbox:
                 opener = partial(archive.open, member)
                 self.take_file(opener, member.file_size, (*names, *inner), depth + 1)
 
-    def take_sheet(self, title: str, rows: Sequence[Row], names: Names) -> None:
+    def take_sheet(self, title: str, rows: Sequence[RosterRow], names: Trail) -> None:
         """A row's texts count as handed in by the student whom the row names."""
-        top, lists = find_header(rows) or (-1, [])
+        top, lists = find_columns(rows) or (-1, [])
         cells = [{j: find_texts(c) for j, c in enumerate(row) if len(c) > 8} for row in rows]
         answer_columns = {j for found in cells for j, texts in found.items() if texts}
         for i, (row, found) in enumerate(zip(rows, cells, strict=True)):

@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from lessons_lib.classroom.files import write_whole
 from lessons_lib.classroom.homework.answer_text import checksum
-from lessons_lib.classroom.homework.files import digest, progress
+from lessons_lib.classroom.homework.files import digest, with_bar
 from lessons_lib.classroom.speaking import speaking
 from lessons_lib.language import language, tr
 from lessons_lib.worked import TOPICS, Question, Refusal, question
@@ -72,7 +72,7 @@ class Key:
         """Give each of these students questions whose points no one else has."""
         taken = {frozenset(q.X) for questions in self.questions.values() for q in questions}
         chance = random.Random(seed)  # with no seed, no one can make the same questions again
-        for number in progress(numbers, tr("出题", "Questions")):
+        for number in with_bar(numbers, tr("出题", "Questions")):
             self.questions[number] = [unused_question(topic, taken, chance) for topic in topics]
 
     def save(self) -> None:

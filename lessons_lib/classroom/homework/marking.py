@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lessons_lib.classroom.files import write_whole
-from lessons_lib.classroom.homework.files import Report, Writer, copies, page_name, progress
+from lessons_lib.classroom.homework.files import Report, Writer, copies, page_name, with_bar
 from lessons_lib.classroom.homework.handouts import feedback_page
-from lessons_lib.classroom.homework.inbox import Inbox, Names
+from lessons_lib.classroom.homework.inbox import Inbox, Trail
 from lessons_lib.classroom.homework.key import open_key
 from lessons_lib.classroom.homework.results import Results
 from lessons_lib.classroom.homework.senders import Students
@@ -34,7 +34,7 @@ def mark(folder: str | Path, *answers: str | Path) -> Report:
         )
     with open_key(key_path, folder) as key:
         inbox = Inbox(Students(key.questions, key.names))
-        for path, names in progress(list(handed_in(folder, answers)), tr("读取", "Reading")):
+        for path, names in with_bar(list(handed_in(folder, answers)), tr("读取", "Reading")):
             inbox.take(path, names)
         if not any(found.text for found in inbox.found):
             reasons = "".join(f"\n{found.place}: {found.trouble}" for found in inbox.found[:8])
@@ -50,7 +50,7 @@ def mark(folder: str | Path, *answers: str | Path) -> Report:
     return report
 
 
-def handed_in(folder: Path, answers: Sequence[str | Path]) -> Iterator[tuple[Path, Names]]:
+def handed_in(folder: Path, answers: Sequence[str | Path]) -> Iterator[tuple[Path, Trail]]:
     """Each file once, with the names that lead to it. The homework's own files are passed over."""
     home, seen = folder.resolve(), set()
     for given in (Path(path).expanduser() for path in answers):
@@ -95,7 +95,7 @@ def write_marks(writer: Writer, results: Results) -> None:
 def write_feedback(writer: Writer, results: Results) -> None:
     """A page that has marks and solutions from an earlier run is not replaced by one with none."""
     key, feedback = results.key, writer.folder / "teacher" / "feedback"
-    for number in progress(list(key.questions), tr("反馈", "Feedback")):
+    for number in with_bar(list(key.questions), tr("反馈", "Feedback")):
         path = feedback / page_name(number, key.name(number))
         if number in results.marked or not (path.exists() and b"<math" in path.read_bytes()):
             writer.write(path, feedback_page(results, number))

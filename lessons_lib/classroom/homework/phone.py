@@ -13,7 +13,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader
 
 from lessons_lib.classroom.homework.answer_text import LETTERS, VERSION
-from lessons_lib.classroom.homework.files import digest, progress
+from lessons_lib.classroom.homework.files import digest, with_bar
 from lessons_lib.classroom.homework.handouts import heading
 from lessons_lib.classroom.homework.key import Key
 from lessons_lib.language import tr
@@ -35,7 +35,7 @@ def page_data(key: Key) -> dict[str, Any]:
     salt = digest("".join(sorted(map(key.fingerprint, key.questions))).encode())
     wordings: dict[str, int] = {}
     students = {}
-    for number in progress(list(key.questions), tr("作业网页", "The page")):
+    for number in with_bar(list(key.questions), tr("作业网页", "The page")):
         record = [key.fingerprint(number)]
         for question in key.questions[number]:
             prompt = INSIDE_FORMULA.sub("\xa0", str(question))

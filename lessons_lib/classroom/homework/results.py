@@ -28,7 +28,7 @@ KINDS = {  # of problem, with their Chinese names
 }
 
 
-class Problem(NamedTuple):
+class Irregularity(NamedTuple):
     numbers: Sequence[str]  # the students whom it concerns
     kind: str
     detail: str
@@ -47,7 +47,7 @@ def when(text: AnswerText) -> str:
 
 class Results:
     def __init__(self, key: Key, submissions: Iterable[Submission]) -> None:
-        self.key, self.problems = key, list[Problem]()
+        self.key, self.problems = key, list[Irregularity]()
         self.kinds_met: dict[str, list[str]] = defaultdict(list)
         self.accepted: dict[str, list[tuple[AnswerText, str]]] = defaultdict(list)
         by_capitals = {number.upper(): number for number in key.questions}
@@ -64,7 +64,7 @@ class Results:
         return self.kinds(number) or tr("没有收到", "nothing was received")
 
     def note(self, numbers: Sequence[str], place: str, kind: str, zh: str, en: str) -> None:
-        self.problems.append(Problem(numbers, tr(KINDS[kind], kind), tr(zh, en), place))
+        self.problems.append(Irregularity(numbers, tr(KINDS[kind], kind), tr(zh, en), place))
         for number in numbers:
             self.kinds_met[number].append(kind)
 

@@ -16,7 +16,7 @@ from lessons_lib.worked import Refusal
 
 MOST_STUDENTS = 3000
 MOST_FOOTNOTES = 10  # rows that are no student, below a list however short
-Row = Sequence[str]
+RosterRow = Sequence[str]
 # Headings, without spaces, marks or capitals. An earlier pattern is a surer sign.
 NUMBER_HEADINGS = [
     r"(学生|学员|学工|工号)?[学學](籍|工|生编)?[号號](码|工号|账号|studentid|studentno|id)?"
@@ -38,7 +38,7 @@ class Columns(NamedTuple):
     number: int
     name: Sequence[int]
 
-    def read(self, row: Row) -> tuple[str, str]:
+    def read(self, row: RosterRow) -> tuple[str, str]:
         number = row[self.number] if self.number < len(row) else ""
         name = " ".join(word for j in self.name if j < len(row) for word in row[j].split())
         return clean_number(number), "".join(filter(str.isprintable, name))
@@ -50,7 +50,7 @@ def clean_number(cell: str) -> str:
     return re.sub(r"^(\d+)\.0$", r"\1", text.strip("='\"`‘’“”"))
 
 
-def headings(row: Row) -> list[str]:
+def plain_headings(row: RosterRow) -> list[str]:
     plain = (unicodedata.normalize("NFKC", cell[:40]).lower() for cell in row)
     return [re.sub(r"\(.*\)|[\W_]", "", cell) for cell in plain]
 
@@ -60,9 +60,9 @@ def name_columns(words: Sequence[str]) -> list[list[int]]:
     return whole or [[j for j, word in enumerate(words) if NAME_PART_HEADING.fullmatch(word)]]
 
 
-def find_header(rows: Sequence[Row]) -> tuple[int, list[Columns]] | None:
+def find_columns(rows: Sequence[RosterRow]) -> tuple[int, list[Columns]] | None:
     """The row of headings, and its columns: more than one set if lists stand side by side."""
-    top = [headings(row) for row in rows[:60]]
+    top = [plain_headings(row) for row in rows[:60]]
     found = []
     for rank, pattern in enumerate(NUMBER_HEADINGS):
         for i, words in enumerate(top):
@@ -74,7 +74,7 @@ def find_header(rows: Sequence[Row]) -> tuple[int, list[Columns]] | None:
     return min(found)[2:] if found else None
 
 
-def guess_header(rows: Sequence[Row]) -> tuple[int, list[Columns]] | None:
+def guess_header(rows: Sequence[RosterRow]) -> tuple[int, list[Columns]] | None:
     """With no headings: the one column of long numbers that differ, and words beside it."""
     filled = [row for row in rows if any(row)]
     numbers, words = [], []
@@ -96,7 +96,7 @@ def entries(path: Path, report: Report) -> Iterator[tuple[str, str, str]]:
         sheets = [(title, rows) for title, rows in sheets_as_shown(path) if any(map(any, rows))]
     except (DataError, OSError) as error:
         raise Refusal(f"读不了 {path}：{error}", f"{path} cannot be read: {error}") from error
-    headers = [find_header(rows) for _, rows in sheets]
+    headers = [find_columns(rows) for _, rows in sheets]
     if not any(headers):
         headers = [guess_header(rows) for _, rows in sheets]
     for (title, rows), header in zip(sheets, headers, strict=True):

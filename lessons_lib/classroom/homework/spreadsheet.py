@@ -15,7 +15,7 @@ from lessons_lib.datasets.reading.messages import listing
 from lessons_lib.language import tr
 from lessons_lib.worked.mistakes import mistake_name, mistake_sentence
 
-Rows = list[list[Any]]
+SheetRows = list[list[Any]]
 WIDEST = 56  # characters; longer text wraps
 LINE = 18  # points
 HEADER = {"bold": True, "bg_color": "#DDE8F5"}
@@ -33,7 +33,7 @@ def who() -> list[str]:
     return [tr("学号", "Number"), tr("姓名", "Name")]
 
 
-def totals(row: int, marks: list[Any], out_of: int) -> list[Formula]:
+def sums(row: int, marks: list[Any], out_of: int) -> list[Formula]:
     """The total and the percentage, in columns D and E, of the parts that follow them."""
     parts, cell = xl_range(row, 5, row, 4 + len(marks)), f"D{row + 1}"
     earned: Any = "" if None in marks else sum(marks)
@@ -44,11 +44,11 @@ def totals(row: int, marks: list[Any], out_of: int) -> list[Formula]:
     ]
 
 
-def marks_rows(results: Results) -> Rows:
+def marks_rows(results: Results) -> SheetRows:
     key, out_of = results.key, results.key.out_of
     parts = [f"{k}. {p.label} ({p.marks})" for k, q in enumerate(key.sample, 1) for p in q.parts]
     header = [tr("状态", "Status"), tr(f"总分（{out_of}）", f"Total ({out_of})")]
-    rows: Rows = [[*who(), *header, tr("百分制", "Percent"), *parts, tr("待查", "To check")]]
+    rows: SheetRows = [[*who(), *header, tr("百分制", "Percent"), *parts, tr("待查", "To check")]]
     for row, number in enumerate(key.questions, 1):
         work, kinds = results.marked.get(number, []), results.kinds(number)
         if work:
@@ -56,24 +56,24 @@ def marks_rows(results: Results) -> Rows:
         else:
             status = tr("未批，待查", "not marked; check") if kinds else tr("未交", "missing")
         marks: list[Any] = [e.marks for j in work for e in j.entries] or [None] * len(parts)
-        rows.append([number, key.name(number), status, *totals(row, marks, out_of), *marks, kinds])
+        rows.append([number, key.name(number), status, *sums(row, marks, out_of), *marks, kinds])
     return rows
 
 
-def problem_rows(results: Results) -> Rows:
-    rows: Rows = [[*who(), tr("问题", "Problem"), tr("说明", "Details"), tr("出处", "Where")]]
+def problem_rows(results: Results) -> SheetRows:
+    rows: SheetRows = [[*who(), tr("问题", "Problem"), tr("说明", "Details"), tr("出处", "Where")]]
     position = {number: i for i, number in enumerate(results.key.questions)}
     for numbers, *rest in sorted(results.problems, key=lambda p: [position[n] for n in p.numbers]):
         rows.append([listing(numbers), listing(list(map(results.key.name, numbers))), *rest])
     return rows
 
 
-def missing_rows(results: Results) -> Rows:
-    rows: Rows = [[*who(), tr("为什么没有成绩", "Why there are no marks")]]
+def missing_rows(results: Results) -> SheetRows:
+    rows: SheetRows = [[*who(), tr("为什么没有成绩", "Why there are no marks")]]
     return rows + [[n, results.key.name(n), results.why_unmarked(n)] for n in results.unmarked]
 
 
-def mistake_rows(results: Results) -> Rows:
+def mistake_rows(results: Results) -> SheetRows:
     """The commonest first, and then the errors that have no name."""
     makers: dict[tuple[int, str], list[str]] = {}
     for number, work in results.marked.items():
@@ -82,7 +82,7 @@ def mistake_rows(results: Results) -> Rows:
             for mistake in mistakes or unnamed:
                 makers.setdefault((k, mistake), []).append(results.key.name(number) or number)
     header = [tr("错误", "Mistake"), tr("人数", "Students"), tr("题目", "Question")]
-    rows: Rows = [[*header, tr("说明", "Details"), tr("谁", "Who")]]
+    rows: SheetRows = [[*header, tr("说明", "Details"), tr("谁", "Who")]]
     for k, mistake in sorted(makers, key=lambda pair: (not pair[1], -len(makers[pair]))):
         name = mistake_name(mistake) or tr("其他错误", "Other errors")
         question, names = f"{k + 1}. {results.key.sample[k].title}", makers[k, mistake]
@@ -90,10 +90,10 @@ def mistake_rows(results: Results) -> Rows:
     return rows
 
 
-def answer_rows(results: Results) -> Rows:
+def answer_rows(results: Results) -> SheetRows:
     header = [tr("哪一空", "Box"), tr("所填", "Typed"), tr("答案", "Answer"), tr("判定", "Verdict")]
     chinese = {"right": "对", "wrong": "错", "blank": "未填", "unreadable": "读不懂"}
-    rows: Rows = [[*who(), *header]]
+    rows: SheetRows = [[*who(), *header]]
     for number, work in results.marked.items():
         for k, judgement in enumerate(work, 1):
             for part, typed, verdict in judgement.entries:
@@ -102,22 +102,22 @@ def answer_rows(results: Results) -> Rows:
     return rows
 
 
-def width(value: Any) -> int:
+def breadth(value: Any) -> int:
     """In digits. A Chinese character takes the room of two, and two bytes of GBK."""
     return len(value.encode("gbk", "replace")) if isinstance(value, str) else 4
 
 
-def add_sheet(book: Workbook, name: str, rows: Rows, attention: Container[int] = ()) -> None:
+def add_sheet(book: Workbook, name: str, rows: SheetRows, attention: Container[int] = ()) -> None:
     sheet = book.add_worksheet(name)
     style = cache(lambda **properties: book.add_format({"valign": "vcenter", **properties}))
     rooms = [
-        min(max([min(width(heading), 12), *map(width, column)]), WIDEST)
+        min(max([min(breadth(heading), 12), *map(breadth, column)]), WIDEST)
         for heading, *column in zip(*rows, strict=True)
     ]
     for j, room in enumerate(rooms):
         sheet.set_column(j, j, room + 4)
     for i, row in enumerate(rows):
-        lines = max(ceil(width(value) / room) for value, room in zip(row, rooms, strict=True))
+        lines = max(ceil(breadth(value) / room) for value, room in zip(row, rooms, strict=True))
         sheet.set_row(i, LINE * lines)  # LibreOffice would print wrapped text over the next row
         fill: dict[str, Any] = HEADER if i == 0 else ATTENTION if i in attention else {}
         for j, value in enumerate(row):

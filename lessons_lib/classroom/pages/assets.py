@@ -40,7 +40,7 @@ python.runPython(python.FS.readFile("pack.py", { encoding: "utf8" }));
 """
 
 
-def text(name: str) -> str:
+def read(name: str) -> str:
     """One of our own files, by its path from here, or else a fetched one: "katex/LICENSE"."""
     folder = HERE if (HERE / name).exists() else fetched()
     return (folder / name).read_text(encoding="utf-8")

@@ -55,7 +55,7 @@ def complain(message: str, *details: object) -> None:
     print(message.format(*details), file=sys.stderr, flush=True)
 
 
-def load(path: Path) -> Source:
+def read_source(path: Path) -> Source:
     notebook = read_notebook(path)
     for number, cell in enumerate(notebook.cells):
         cell.setdefault("id", f"number-{number}")  # older notebooks have none
@@ -133,11 +133,11 @@ def write_front(out: Path, site: dict[str, Entry]) -> None:
     print(tr("请打开 ", "Open ") + str(out / "index.html"))
 
 
-def choose(out: Path, notebooks: Sequence[Path], replace: bool) -> tuple[list[Source], bool]:
+def to_export(out: Path, notebooks: Sequence[Path], replace: bool) -> tuple[list[Source], bool]:
     """What to export, and whether that is all that was asked for."""
     course = [path for path in bundled() if not path.name.startswith(NOT_FOR_STUDENTS)]
     paths = dict.fromkeys(path.resolve() for path in notebooks or course)
-    sources, chosen, complete = [load(path) for path in paths], [], True
+    sources, chosen, complete = [read_source(path) for path in paths], [], True
     check_places(out, sources)
     site = exported(out)
     for source in sources:
@@ -168,7 +168,7 @@ def export(
 
     Returns whether all went well.
     """
-    sources, complete = choose(out, notebooks, replace)
+    sources, complete = to_export(out, notebooks, replace)
     runtime.prepare(out)
     site = exported(out) | {source.entry.page: source.entry for source in sources}
     written = []
@@ -190,5 +190,5 @@ def export(
             write_lesson(out, source, now)
     if now:
         write_front(out, now)
-    runtime.tidy(out)
+    runtime.delete_unused(out)
     return complete and len(written) == len(sources)

@@ -26,7 +26,7 @@ FONT_FACE = re.compile(r"@font-face\{[^}]*\}")
 
 def katex_rules() -> str:
     """KaTeX's style less its fonts, which are large and can come last."""
-    return FONT_FACE.sub("", assets.text(STYLE))
+    return FONT_FACE.sub("", assets.read(STYLE))
 
 
 @cache
@@ -35,7 +35,7 @@ def katex_fonts() -> str:
         font = assets.fetched() / "katex/dist" / match[1]
         return f"src:url({data_url('font/woff2', font.read_bytes())})"
 
-    faces = "".join(FONT_FACE.findall(assets.text(STYLE)))
+    faces = "".join(FONT_FACE.findall(assets.read(STYLE)))
     return re.sub(r"src:url\((fonts/[\w-]+\.woff2)\)[^;}]*", embedded, faces)
 
 
@@ -58,7 +58,7 @@ def unset_formulas(cells: Iterable[Cell], node: str) -> list[tuple[str, str]]:
         return []
     library = json.dumps(str(assets.fetched() / "katex/dist/katex.min.js"))
     given = f"const katex = require({library}), formulas = {json.dumps(formulas)};"
-    program = given + assets.text("web/formulas.js") + CHECK
+    program = given + assets.read("web/formulas.js") + CHECK
     done = subprocess.run([node], input=program.encode(), capture_output=True)
     if done.returncode:
         raise OSError(f"{node}: {done.stderr.decode(errors='replace')}")

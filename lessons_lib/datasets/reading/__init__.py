@@ -14,14 +14,14 @@ from lessons_lib.datasets.dataset import Dataset
 from lessons_lib.datasets.reading.arrays import build_dataset, with_signs
 from lessons_lib.datasets.reading.files import Source, read_sheets, read_table
 from lessons_lib.datasets.reading.messages import DataError, Doubt
-from lessons_lib.datasets.reading.roles import Key, Keys, find_label, read_columns
+from lessons_lib.datasets.reading.roles import ColumnKey, Keys, find_label, read_columns
 
 __all__ = ["DataError", "Doubt", "read_dataset", "read_sheets"]
 
 
 def read_dataset(
     path: Source,
-    label: Key | None = None,
+    label: ColumnKey | None = None,
     positive: object = None,
     drop: Keys = (),
     encoding: str | None = None,

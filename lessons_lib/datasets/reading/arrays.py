@@ -10,13 +10,18 @@ from lessons_lib.datasets.dataset import Dataset, FileRows
 from lessons_lib.datasets.reading.cells import number, tidy
 from lessons_lib.datasets.reading.columns import Column
 from lessons_lib.datasets.reading.messages import DataError, Doubt, Notes, listing, quote
-from lessons_lib.datasets.reading.roles import MOST_CLASSES, Keys, matching, named
-from lessons_lib.datasets.reading.table import Table, check_limits
+from lessons_lib.datasets.reading.roles import MOST_CLASSES, Keys, look_up, matching
+from lessons_lib.datasets.reading.table import RawTable, check_limits
 from lessons_lib.language import tr
 
 
 def build_dataset(
-    table: Table, columns: list[Column], target: Column, drop: Keys, keep: Keys, missing: str | None
+    table: RawTable,
+    columns: list[Column],
+    target: Column,
+    drop: Keys,
+    keep: Keys,
+    missing: str | None,
 ) -> Dataset:
     """The arrays that these options give. A form can call this again without rereading."""
     notes = Notes(table.notes)
@@ -24,7 +29,7 @@ def build_dataset(
     if target.typo:
         raise Doubt(target.typo.question, answers=target.typo.answers[:-1])  # it cannot be left out
     others = [column for column in columns if column is not target]
-    features = choose_features(others, named(columns, drop), named(columns, keep), notes)
+    features = choose_features(others, look_up(columns, drop), look_up(columns, keep), notes)
     notes += [note for column in [target, *features] for note in column.notes]
 
     gaps = np.array([np.isnan(column.values) for column in features]).T

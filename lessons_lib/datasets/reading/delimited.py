@@ -13,7 +13,7 @@ import pandas as pd
 from lessons_lib.datasets.reading import layout
 from lessons_lib.datasets.reading.cells import MISSING, marks, tidy
 from lessons_lib.datasets.reading.messages import DataError
-from lessons_lib.datasets.reading.table import Table, check_limits
+from lessons_lib.datasets.reading.table import RawTable, check_limits
 
 SEPARATORS = "\t;,，| "  # of two that fit equally well, the earlier wins
 COMMENT = re.compile(r"(?m)^#(?!N/A|[A-Z/0]+[!?]) *")  # but #N/A is a spreadsheet's empty cell
@@ -58,7 +58,7 @@ def split_rows(text: str, separator: str) -> list[layout.Row]:
     return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
 
 
-def read_delimited(text: str, decimal: str | None, transpose: bool | None) -> Table:
+def read_delimited(text: str, decimal: str | None, transpose: bool | None) -> RawTable:
     """Find the separator and the header, and read the cells below it."""
     sample = opening(text)
     separator = find_separator(sample)
@@ -70,7 +70,7 @@ def read_delimited(text: str, decimal: str | None, transpose: bool | None) -> Ta
     comments = {i for i, line in enumerate(sample.split("\n")) if COMMENT.match(line)}
     header, start = layout.find_header(rows, comments if 2 * len(comments) <= len(rows) else ())
     if not (body := [row for row in rows[start:] if any(row)]):
-        return Table(pd.DataFrame(), None)
+        return RawTable(pd.DataFrame(), None)
     headings = [] if header is None else raw[header]
     used = mode(max(j for j, cell in enumerate(row) if cell) + 1 for row in body)
     names_rows = body[0][0] == "1" or not marks(body[0][0])
@@ -86,7 +86,7 @@ def read_delimited(text: str, decimal: str | None, transpose: bool | None) -> Ta
     cells = read_cells(*with_separator(text, separator), above, body, start, width, decimal)
     headings += [""] * (width - len(headings))
     notes = layout.header_notes(rows, header, start)
-    return Table(cells, None if header is None else headings, notes, decimal)
+    return RawTable(cells, None if header is None else headings, notes, decimal)
 
 
 def is_plain(cells: set[str], decimal: str | None) -> bool:

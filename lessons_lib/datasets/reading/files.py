@@ -16,7 +16,7 @@ from python_calamine import SheetVisibleEnum, load_workbook
 from lessons_lib.datasets.reading import delimited, formats, layout
 from lessons_lib.datasets.reading.cells import as_text, spelling, tidy
 from lessons_lib.datasets.reading.messages import DataError, Doubt, quote
-from lessons_lib.datasets.reading.table import LIMITS, Table, check_limits
+from lessons_lib.datasets.reading.table import LIMITS, RawTable, check_limits
 from lessons_lib.language import tr
 
 Source: TypeAlias = str | PathLike[str] | bytes | pd.DataFrame
@@ -62,13 +62,13 @@ def read_sheets(source: Source, encoding: str | None = None) -> list[tuple[str, 
 
 def read_table(
     source: Source, encoding: str | None, decimal: str | None, transpose: bool | None
-) -> Table:
+) -> RawTable:
     """The cells of a DataFrame, of a file, or of a file's bytes, but for totals at the foot."""
     if isinstance(source, pd.DataFrame):
         check_limits(rows=len(source), columns=source.shape[1])
         cells = source.set_axis(range(1, len(source) + 1)).set_axis(range(source.shape[1]), axis=1)
         texts = {j: "string" for j in cells if cells[j].dtype == object}  # a cell may be a list
-        table = Table(cells.astype(texts), list(map(str, source.columns)))
+        table = RawTable(cells.astype(texts), list(map(str, source.columns)))
     else:
         with content_of(source) as content:
             if formats.is_mat(content):
@@ -109,7 +109,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True), used
 
 
-def read_text(text: str, decimal: str | None, transpose: bool | None) -> Table:
+def read_text(text: str, decimal: str | None, transpose: bool | None) -> RawTable:
     for start in range(0, len(text) - LIMITS["characters"], LIMITS["characters"]):
         if text.find("\n", start, start + LIMITS["characters"]) < 0:
             check_limits(characters=LIMITS["characters"] + 1)
@@ -152,7 +152,7 @@ def worksheets(content: bytes) -> Iterator[tuple[str, Grid]]:
             yield about.name, sheet.to_python(skip_empty_area=False)
 
 
-def read_workbook(content: bytes, transpose: bool | None) -> Table:
+def read_workbook(content: bytes, transpose: bool | None) -> RawTable:
     for name, rows in worksheets(content):
         table = read_grid(rows, transpose)
         table.notes.add(f"读的是工作表{quote(name)}。", f"Sheet {quote(name)} is read.")
@@ -161,7 +161,7 @@ def read_workbook(content: bytes, transpose: bool | None) -> Table:
     return table
 
 
-def read_grid(rows: Grid, transpose: bool | None) -> Table:
+def read_grid(rows: Grid, transpose: bool | None) -> RawTable:
     """A table from rows whose cells are already apart, and may already be numbers."""
     check_limits(rows=len(rows), columns=max(map(len, rows), default=0))
     grid = pd.DataFrame(rows, dtype=object).fillna("")
@@ -176,4 +176,4 @@ def read_grid(rows: Grid, transpose: bool | None) -> Table:
         cells[j] = cells[j].map(as_text, na_action="ignore")
     headings = None if header is None else list(map(as_text, grid.iloc[header]))
     notes = layout.header_notes(head, header, start)
-    return Table(cells, headings, notes, layout.find_decimal(head[start:]))
+    return RawTable(cells, headings, notes, layout.find_decimal(head[start:]))

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from lessons_lib.datasets.reading.messages import DataError, Notes, listing, quote
-from lessons_lib.datasets.reading.table import LIMITS, Table, check_limits
+from lessons_lib.datasets.reading.table import LIMITS, RawTable, check_limits
 from lessons_lib.language import tr
 
 ARFF = re.compile(r"(?i)(?:\s*+%.*+)*+\s*+@relation")
@@ -24,7 +24,7 @@ MATRIX, COMPRESSED, NUMBERS = 14, 15, {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 1
 CELL, SPARSE, COMPLEX, NEVER_LOADED = 1, 5, 0x800, {2, 3, 16, 17}  # and a matrix's flags
 
 
-def read_arff(text: str) -> Table:
+def read_arff(text: str) -> RawTable:
     """liac-arff parses it, once Weka's comments, weights and looser spacing are taken out."""
     from sklearn.externals import _arff as liac_arff  # PyPI has no wheel of its own
 
@@ -54,10 +54,10 @@ def read_arff(text: str) -> Table:
     notes = Notes([tr("各行的权重未用。", "The rows' weights are not used.")] if weights else [])
     nominal = {j for j, (_, values) in enumerate(declared) if values}
     headings = [name for name, _ in parsed["attributes"]]
-    return Table(pd.DataFrame(points, index=rows), headings, notes, ".", nominal=nominal)
+    return RawTable(pd.DataFrame(points, index=rows), headings, notes, ".", nominal=nominal)
 
 
-def read_libsvm(text: str) -> Table:
+def read_libsvm(text: str) -> RawTable:
     """Lines of `label index:value ...`, in which an absent index means 0."""
     from sklearn.datasets import load_svmlight_file
 
@@ -81,7 +81,9 @@ def read_libsvm(text: str) -> Table:
     check_limits(rows=len(y), columns=X.shape[1] - first + 1)
     cells = pd.DataFrame(np.column_stack([y, X[:, first:].toarray()]), index=list(lines))
     note = tr("libsvm 格式：没有写出的特征是 0。", "libsvm's format: an absent index means 0.")
-    return Table(cells, ["y", *(f"x{j}" for j in range(first, X.shape[1]))], Notes([note]), label=0)
+    return RawTable(
+        cells, ["y", *(f"x{j}" for j in range(first, X.shape[1]))], Notes([note]), label=0
+    )
 
 
 def is_mat(content: bytes) -> bool:
@@ -90,7 +92,7 @@ def is_mat(content: bytes) -> bool:
     return bool(version_4) or (content[:6] == b"MATLAB" and content[126:128] in (b"IM", b"MI"))
 
 
-def read_mat(content: bytes) -> Table:
+def read_mat(content: bytes) -> RawTable:
     """X and y; else the one matrix and vector that match; else a lone matrix."""
     from scipy.io import loadmat, whosmat
 
@@ -129,9 +131,9 @@ def read_mat(content: bytes) -> Table:
     check_limits(rows=len(X), columns=X.shape[1])
     cells = pd.DataFrame(X, index=range(1, len(X) + 1))
     if not labels:
-        return Table(cells, None, notes)
+        return RawTable(cells, None, notes)
     headings = [*(f"x{j + 1}" for j in range(X.shape[1])), names[1]]
-    return Table(cells.assign(y=labels[0].ravel()), headings, notes, label=X.shape[1])
+    return RawTable(cells.assign(y=labels[0].ravel()), headings, notes, label=X.shape[1])
 
 
 def elements(data: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:

@@ -35,11 +35,11 @@ class Doubt(DataError):
         self.question, self.answers = self.args[0], answers
 
     def __str__(self) -> str:
-        lines = [f"{option}={value!r}: {meaning(option, value)}" for option, value in self.answers]
+        lines = [f"{option}={value!r}: {in_words(option, value)}" for option, value in self.answers]
         return "\n  ".join([self.question, *lines])
 
 
-def meaning(option: str, value: Any) -> str:
+def in_words(option: str, value: Any) -> str:
     words = ANSWERS.get(f"{option}={value}") or ANSWERS[option]
     return tr(*words).format(listing(list(map(quote, value if option == "blank" else [value]))))
 

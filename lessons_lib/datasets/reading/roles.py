@@ -12,11 +12,11 @@ from lessons_lib.datasets.reading.cells import spelling, tidy
 from lessons_lib.datasets.reading.columns import Column, judge
 from lessons_lib.datasets.reading.layout import LIKELY_LABEL, SURE_LABEL
 from lessons_lib.datasets.reading.messages import DataError, Doubt, listing
-from lessons_lib.datasets.reading.table import Table
+from lessons_lib.datasets.reading.table import RawTable
 from lessons_lib.language import tr
 
-Key = str | int  # a column's name, or its position counted from 0
-Keys = Key | Iterable[Key]
+ColumnKey = str | int  # a column's name, or its position counted from 0
+Keys = ColumnKey | Iterable[ColumnKey]
 MOST_CLASSES = 30  # a column of more whole numbers than this is taken for a measurement
 SURE_ID = re.compile(r"(?i:(.*[^a-z])?id|name|unnamed: 0.*)|.*([a-z]I[dD]|[编序学考工证]号|姓名)")
 LIKELY_ID = re.compile(r"(?i).*(id|no\.?|nr|num|number|code|index|idx|#|号|码)|row|sample|样本")
@@ -25,7 +25,7 @@ SELDOM_LABEL = re.compile(SEX.pattern + r"|.*\d")  # x1, x2, … are features
 DATE_NAME = re.compile(r"(?i)(.*[ _.-])?date|.*日期")  # above 20240115, or Excel's 45306
 
 
-def read_columns(table: Table, blank: Sequence[str]) -> list[Column]:
+def read_columns(table: RawTable, blank: Sequence[str]) -> list[Column]:
     """Name and judge each column, and mark those that are no features, or may not be."""
     words = {tidy(str(word)) for word in np.ravel(blank)}
     columns: dict[str, Column] = {}
@@ -56,7 +56,7 @@ def read_columns(table: Table, blank: Sequence[str]) -> list[Column]:
     return list(columns.values())
 
 
-def is_id(column: Column, table: Table, live: list[Column]) -> bool | None:
+def is_id(column: Column, table: RawTable, live: list[Column]) -> bool | None:
     """Does the column number the rows? None if a person would have to ask."""
     if table.label is not None or not column.is_whole:
         return False
@@ -95,7 +95,7 @@ def matching(wanted: str, texts: list[str]) -> list[int]:
     return [i for i, text in enumerate(texts) if spelling(text) == spelling(wanted)]
 
 
-def named(columns: list[Column], keys: Keys) -> list[Column]:
+def look_up(columns: list[Column], keys: Keys) -> list[Column]:
     """The columns with these names or positions."""
     names, found = [column.name for column in columns], []
     for key in keys if isinstance(keys, Iterable) and not isinstance(keys, str) else [keys]:
@@ -154,11 +154,13 @@ def is_rival(column: Column, live: list[Column], headed: bool) -> bool:
     return k <= most or (n > 10 * k and separation(column, fit) > 0.2 + 2 * separation(last, fit))
 
 
-def find_label(table: Table, columns: list[Column], key: Key | None, drop: Keys = ()) -> Column:
+def find_label(
+    table: RawTable, columns: list[Column], key: ColumnKey | None, drop: Keys = ()
+) -> Column:
     """The last column, unless another has a claim to be the label, by its heading or its values."""
-    dropped = named(columns, drop)
+    dropped = look_up(columns, drop)
     if (key := table.label if key is None else key) is not None:
-        if (label := named(columns, key)[0]) in dropped:
+        if (label := look_up(columns, key)[0]) in dropped:
             raise DataError(f"类标记{label}不能去掉。", f"The label {label} cannot be dropped.")
         return label
     if len(live := [c for c in columns if c not in dropped and c.present.size]) < 2:

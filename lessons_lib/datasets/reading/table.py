@@ -14,7 +14,7 @@ UNITS = ["字节", "行", "列", "个单元格", "个字符挤在一行里"]
 
 
 @dataclass
-class Table:
+class RawTable:
     """Cells as a format holds them. The index of `cells` is the file's row number, from 1."""
 
     cells: pd.DataFrame

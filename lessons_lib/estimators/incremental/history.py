@@ -34,7 +34,7 @@ class Batch(NamedTuple):
 
 
 Standing = tuple[Indices, Indices, Indices]  # last trained, support, and stored if rows can go
-Record = tuple[Batch, tuple[Indices, ...]]  # a batch, and its changes to the first two of those
+Packed = tuple[Batch, tuple[Indices, ...]]  # a batch, and its changes to the first two of those
 START: tuple[int, Standing] = -1, (NOBODY, NOBODY, NOBODY)  # before batch 0
 
 
@@ -82,7 +82,7 @@ class History(Sequence[Batch]):
     def __repr__(self) -> str:
         return f"History({len(self)} batches)"
 
-    def _across(self, standing: Standing, record: Record) -> Standing:
+    def _across(self, standing: Standing, record: Packed) -> Standing:
         """The standing on the other side of a batch, going forwards or backwards."""
         (trained, support, stored), (batch, changes) = standing, record
         if changes:

@@ -16,7 +16,7 @@ from lessons_lib.estimators.incremental.exact import Optimum, settle
 from lessons_lib.estimators.incremental.growing import Growing, Spread
 from lessons_lib.estimators.incremental.history import NOBODY, Batch, History
 from lessons_lib.estimators.incremental.paper import Trainer
-from lessons_lib.estimators.incremental.selection import Preselect, boundary_rows, ruled_rows
+from lessons_lib.estimators.incremental.selection import RowFilter, boundary_rows, ruled_rows
 from lessons_lib.estimators.settings import KernelSetting, class_weights, make_kernel, scale_gamma
 from lessons_lib.estimators.svm import KernelMachine
 from lessons_lib.fast.solver import Solver
@@ -60,7 +60,7 @@ class IncrementalSVM(KernelMachine):
         tol: float = 1e-3,
         lam: float = 0.5,
         exact: bool = True,
-        preselect: Preselect | None = None,
+        preselect: RowFilter | None = None,
         rule: str | None = None,
         class_weight: Mapping[Any, float] | None = None,
     ):

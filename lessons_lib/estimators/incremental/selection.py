@@ -13,7 +13,7 @@ from lessons_lib.kernels import Kernel
 
 CENTRE_SAMPLES = 128  # enough to propose a first working set
 
-Preselect = Callable[[Matrix, Signs], Mask]
+RowFilter = Callable[[Matrix, Signs], Mask]
 
 
 def boundary_rows(
@@ -31,7 +31,7 @@ def boundary_rows(
     return np.sort(rows)
 
 
-def ruled_rows(X: Matrix, y: Signs, rule: Preselect, exact: bool) -> Indices:
+def ruled_rows(X: Matrix, y: Signs, rule: RowFilter, exact: bool) -> Indices:
     """What a user's rule keeps. It is given copies, which it may write on."""
     mask = np.asarray(rule(X.copy(), y.copy()))
     if mask.dtype != bool or mask.shape != y.shape or len(set(y[mask])) < 2:

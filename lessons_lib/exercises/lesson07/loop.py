@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from lessons_lib.checks import Matrix, Signs, Vector
-from lessons_lib.exercises.answers import flat, numbers
+from lessons_lib.exercises.answers import as_numbers, flat
 from lessons_lib.exercises.checking import Say
 from lessons_lib.exercises.functions import Function
 from lessons_lib.exercises.guard import never_ends
 from lessons_lib.exercises.lesson07.step import smo_step
 from lessons_lib.language import tr
 
-Model = tuple[Vector, float]  # α and b
-Step = Callable[..., Model]
+AlphaAndB = tuple[Vector, float]  # α and b
+StepFunction = Callable[..., AlphaAndB]
 
 
 def extreme_pair(y: Signs, alpha: Vector, E: Vector, C: float) -> tuple[int, int]:
@@ -29,7 +29,7 @@ def extreme_pair(y: Signs, alpha: Vector, E: Vector, C: float) -> tuple[int, int
     return min(rise, key=lambda k: E[k]), max(fall, key=lambda k: E[k])
 
 
-def train(K: Matrix, y: Signs, C: float, step: Step, tol: float) -> Model:
+def train(K: Matrix, y: Signs, C: float, step: StepFunction, tol: float) -> AlphaAndB:
     alpha, b = np.zeros(len(y)), 0.0
     while True:
         E = K @ (alpha * y) + b - y
@@ -39,15 +39,15 @@ def train(K: Matrix, y: Signs, C: float, step: Step, tol: float) -> Model:
         alpha, b = step(K, y, alpha, b, i, j, C)
 
 
-def _takes_one_step(K: Matrix, y: Signs, C: float, step: Step, tol: float) -> Model:
+def _takes_one_step(K: Matrix, y: Signs, C: float, step: StepFunction, tol: float) -> AlphaAndB:
     alpha = np.zeros(len(y))
     return step(K, y, alpha, 0.0, *extreme_pair(y, alpha, -y, C), C)
 
 
-def _keeps_the_last_b(K: Matrix, y: Signs, C: float, step: Step, tol: float) -> Model:
+def _keeps_the_last_b(K: Matrix, y: Signs, C: float, step: StepFunction, tol: float) -> AlphaAndB:
     offsets = []
 
-    def step_and_keep(*arguments: Any) -> Model:
+    def step_and_keep(*arguments: Any) -> AlphaAndB:
         alpha, b = step(*arguments)
         offsets.append(b)
         return alpha, b
@@ -55,7 +55,7 @@ def _keeps_the_last_b(K: Matrix, y: Signs, C: float, step: Step, tol: float) -> 
     return train(K, y, C, step_and_keep, tol)[0], offsets[-1]
 
 
-def _shifts_b_backwards(K: Matrix, y: Signs, C: float, step: Step, tol: float) -> Model:
+def _shifts_b_backwards(K: Matrix, y: Signs, C: float, step: StepFunction, tol: float) -> AlphaAndB:
     alpha, last = _keeps_the_last_b(K, y, C, step, tol)
     return alpha, last - (train(K, y, C, step, tol)[1] - last)
 
@@ -66,8 +66,8 @@ def _same_model(result: Any, other: Any) -> bool:
     return len(given) == len(known) and np.allclose(given, known, atol=0.01)
 
 
-def _is_optimal(result: Any, K: Matrix, y: Signs, C: float, step: Step, tol: float) -> str:
-    values = numbers(result, len(y) + 1)
+def _is_optimal(result: Any, K: Matrix, y: Signs, C: float, step: StepFunction, tol: float) -> str:
+    values = as_numbers(result, len(y) + 1)
     if values is None or not isinstance(result, tuple | list) or len(result) != 2:
         return tr("应返回整个 alpha 和 b。", "Return two things: the whole alpha, and b.")
     alpha, b = values[:-1], values[-1]

@@ -11,7 +11,7 @@ from lessons_lib.exercises.checking import Say
 from lessons_lib.exercises.functions import Function
 from lessons_lib.svm.smo import update_pair
 
-Formula = Callable[..., Any]
+Equation = Callable[..., Any]
 CLIPPED_TO_BOX = Say(
     "α₂ 像是剪辑到了 [0, C]。应剪辑到 [L, H]，否则 α₁ 会出界。",
     "α₂ looks clipped to [0, C]. Clip to [L, H], or α₁ leaves the box.",
@@ -58,13 +58,13 @@ def step_with(
     i: int,
     j: int,
     C: float,
-    error: Formula = lambda g, b, y: g - y,
-    eta: Formula = lambda K11, K22, K12: K11 + K22 - 2 * K12,
-    stride: Formula = lambda y2, E1, E2, eta: y2 * (E1 - E2) / eta,
-    ends: Formula = _ends,
-    follow: Formula = lambda y1y2, old2, new2, unclipped: y1y2 * (old2 - new2),
-    candidate: Formula = lambda b, E, moved: b - E - moved,
-    pick: Formula = _pick,
+    error: Equation = lambda g, b, y: g - y,
+    eta: Equation = lambda K11, K22, K12: K11 + K22 - 2 * K12,
+    stride: Equation = lambda y2, E1, E2, eta: y2 * (E1 - E2) / eta,
+    ends: Equation = _ends,
+    follow: Equation = lambda y1y2, old2, new2, unclipped: y1y2 * (old2 - new2),
+    candidate: Equation = lambda b, E, moved: b - E - moved,
+    pick: Equation = _pick,
 ) -> tuple[Vector, float]:
     """The same step, each of its formulas a parameter. A slip replaces one of them."""
     E = error(K @ (alpha * y) + b, b, y)
@@ -77,7 +77,7 @@ def step_with(
     return new, pick(b1, b2, 0 < new[i] < C, 0 < new[j] < C)
 
 
-def _slip(**formula: Any) -> Formula:
+def _slip(**formula: Any) -> Equation:
     return partial(step_with, **formula)
 
 

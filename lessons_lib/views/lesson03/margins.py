@@ -13,7 +13,6 @@ from lessons_lib.views.scene import Area, Band, Box, Line, Points, Scene
 from lessons_lib.views.shapes import (
     circle,
     classes,
-    direction,
     feet,
     hyperplane,
     joined,
@@ -21,6 +20,7 @@ from lessons_lib.views.shapes import (
     plane,
     point_names,
     segments,
+    unit_vector,
 )
 from lessons_lib.views.shapes.margin import Margin, widest
 from lessons_lib.views.shapes.perceptron import bearing, mistake_rings
@@ -32,7 +32,7 @@ ENDS = {"A": (1, 1, -3), "B": (2, 1, -5), "C": (3, 1, -5), "D": (1, 0, -2)}  # o
 # Laid out across and along their best line, so that the sliders of `by_hand` can reach it.
 ACROSS = [1, 1, 1.7, 2.6, 2.2, -1, -1.5, -2.3, -2.6, -1.8]
 ALONG = [-1.3, 1.6, 2.3, 0.9, -0.1, -0.4, -1.7, -0.8, 0.7, 1.6]
-TEN = np.outer(np.add(ACROSS, 0.4), direction(35)) + np.outer(ALONG, direction(125))
+TEN = np.outer(np.add(ACROSS, 0.4), unit_vector(35)) + np.outer(ALONG, unit_vector(125))
 
 
 def distances(X: Matrix, y: Signs, w: Vector, b: float) -> Vector:
@@ -122,7 +122,7 @@ def by_hand(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     arrow_near = pivot if points.own else (2.3, -1.6)
 
     def draw(angle: float, b: float, reveal: bool) -> Scene:
-        X, y, w = points.X, points.y, direction(angle)
+        X, y, w = points.X, points.y, unit_vector(angle)
         b -= float(w @ pivot)
         margins = distances(X, y, w, b).round(7)
         gamma = margins.min()

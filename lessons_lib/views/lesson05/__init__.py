@@ -23,8 +23,8 @@ from lessons_lib.views.lesson05.fit import (
     TIGHT,
     SoftMargin,
     chosen,
+    fit_soft_margin,
     price_slider,
-    solve,
 )
 from lessons_lib.views.lesson05.hinge import descent, losses
 from lessons_lib.views.scene import Box, Curve, Handles, Line, Mark, Panel, Points, Scene, Text
@@ -122,7 +122,7 @@ def outlier(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     def fitted(X: Matrix, y: Signs, C: float) -> SoftMargin:
         """With w = 0 and no α if there is no hard margin."""
         try:
-            return solve(X, y, C)
+            return fit_soft_margin(X, y, C)
         except NotSeparableError:
             return SoftMargin(X, y, np.zeros(2), 0.0)
 
@@ -162,7 +162,7 @@ def outlier(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
 def kinds(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """The KKT conditions put every point on one staircase of α against y·f(x)."""
     points = example(X, y, TIGHT)
-    fitted = cache(lambda C: solve(points.X, points.y, C))
+    fitted = cache(lambda C: fit_soft_margin(points.X, points.y, C))
     stairs = Curve([(-9, 1), (1, 1), (1, 0), (9, 0)], colour="muted", width=1.5)
     wrong = bars(-9, 0, 9, -9, colour="bad", alpha=0.08)
 
@@ -210,7 +210,7 @@ def kinds(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
 def offsets(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """With the optimal w held still, and a small C, many b are equally good."""
     points = example(X, y, Example.of(datasets.example_2_1(), Box(-2, 6, -2, 5)))
-    fitted = cache(lambda C: solve(points.X, points.y, C))
+    fitted = cache(lambda C: fit_soft_margin(points.X, points.y, C))
 
     def draw(C: float, b: float) -> Scene:
         X, y, best, box = points.X, points.y, fitted(C), Box(-2.6, 0.6, -0.2, 4.4)
@@ -259,7 +259,7 @@ def offsets(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
 def rings(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """No C helps where no line is any good."""
     points = example(X, y, Example.of(datasets.circles(60), Box(-1.3, 1.3, -1.3, 1.3)))
-    fitted = cache(lambda C: solve(points.X, points.y, C))
+    fitted = cache(lambda C: fit_soft_margin(points.X, points.y, C))
 
     def draw(C: float) -> Scene:
         X, y, fit = points.X, points.y, fitted(C)

@@ -70,7 +70,7 @@ class SoftMargin:
         )
 
 
-def solve(X: Matrix, y: Signs, C: float) -> SoftMargin:
+def fit_soft_margin(X: Matrix, y: Signs, C: float) -> SoftMargin:
     machine = train_svm(X, y, C)
     return SoftMargin(X, y, machine.w, machine.b, machine.alpha)
 

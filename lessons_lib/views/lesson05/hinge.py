@@ -19,8 +19,8 @@ from lessons_lib.views.lesson05.fit import (
     ROOMY,
     TIGHT,
     chosen,
+    fit_soft_margin,
     price_slider,
-    solve,
 )
 from lessons_lib.views.scene import (
     Animation,
@@ -60,7 +60,7 @@ def losses(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         Text((-2.62, 1.45), tr("感知机损失", "perceptron"), beside=False, colour="bad", size=14),
         Text((-0.9, 3.4), tr("合页损失", "hinge loss"), beside=False, colour="accent"),
     ]
-    fitted = cache(lambda C, t: solve(np.r_[points.X, [middle + t * stride]], labels, C))
+    fitted = cache(lambda C, t: fit_soft_margin(np.r_[points.X, [middle + t * stride]], labels, C))
 
     def draw(C: float, t: float, k: int) -> Scene:
         fit = fitted(C, t)
@@ -107,7 +107,7 @@ def descent(
     @cache
     def film(C: float, eta: float) -> Animation:
         X, y, lam = points.X, points.y, 1 / (2 * C)
-        best = solve(X, y, C)
+        best = fit_soft_margin(X, y, C)
         least = hinge_objective(X, y, best.w, best.b, lam)
         run = [(np.zeros(2), 0.0), *(state[:2] for state in descend(X, y, lam, eta, count))]
         objectives = np.array([hinge_objective(X, y, w, b, lam) for w, b in run])

@@ -41,7 +41,7 @@ class Trained(NamedTuple):
     accuracy: float
 
 
-class Example:
+class StudyCase:
     """A data set, and the SVM on any of its points. No SVM is trained or drawn twice."""
 
     def __init__(self, name: str) -> None:
@@ -72,7 +72,7 @@ class Example:
         return np.unique(np.concatenate(few + before))
 
 
-example = cache(Example)
+example = cache(StudyCase)
 
 
 class Trial(NamedTuple):

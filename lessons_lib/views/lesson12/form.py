@@ -17,7 +17,7 @@ from lessons_lib.datasets.reading.columns import Column
 from lessons_lib.datasets.reading.files import read_table
 from lessons_lib.datasets.reading.messages import Answer, Doubt
 from lessons_lib.datasets.reading.roles import find_label, read_columns
-from lessons_lib.datasets.reading.table import Table, check_limits
+from lessons_lib.datasets.reading.table import RawTable, check_limits
 from lessons_lib.language import tr
 from lessons_lib.views.lesson12 import form_html
 from lessons_lib.views.lesson12.examples import example
@@ -53,7 +53,7 @@ class DataForm:
         self.home, self.page = home, Page(act=self.act)
         self.choices = Choices() if is_public() else load_choices(home)
         self.earlier: dict[str, Choices] = {}  # for the files that she has turned away from
-        self.table: Table | None = None
+        self.table: RawTable | None = None
         self.columns: list[Column] = []
         self.file_version: tuple[int, int] | None = None  # its size and time, when it was read
         self.label: int | None = None

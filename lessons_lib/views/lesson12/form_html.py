@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from lessons_lib.datasets.reading.columns import Column
-from lessons_lib.datasets.reading.messages import meaning
-from lessons_lib.datasets.reading.table import Table
+from lessons_lib.datasets.reading.messages import in_words
+from lessons_lib.datasets.reading.table import RawTable
 from lessons_lib.language import tr
 from lessons_lib.views.lesson12.examples import example_names
 from lessons_lib.views.lesson12.page import (
@@ -90,13 +90,15 @@ def content(form: "DataForm") -> str:
         return html + bullets(form.data.notes)
     untick = tr("不用这一列（去掉勾）", "untick this column")
     answers = [
-        button(option, untick if option == "drop" else meaning(option, value), value)
+        button(option, untick if option == "drop" else in_words(option, value), value)
         for option, value in form.answers
     ]
     return html + alert(form.problem) + f"<p>{''.join(answers)}</p>"
 
 
-def preview(table: Table, columns: list[Column], ticks: dict[str, bool], label: int | None) -> str:
+def preview(
+    table: RawTable, columns: list[Column], ticks: dict[str, bool], label: int | None
+) -> str:
     """The first rows, with a tick above each column that is a feature."""
     head = table.cells.head(PREVIEW_ROWS)
     rows = [[f"<th>{number}</th>"] for number in [tr("行", "row"), *head.index]]

@@ -10,7 +10,7 @@ from IPython.display import display
 from sklearn.metrics import confusion_matrix
 
 from lessons_lib.classroom.files import cause
-from lessons_lib.comparison import Parts, Result, Trainer, as_csv, predictions, predictions_csv
+from lessons_lib.comparison import Method, Parts, Result, as_csv, predictions, predictions_csv
 from lessons_lib.datasets import Dataset
 from lessons_lib.experiment import summary
 from lessons_lib.language import tr
@@ -65,7 +65,7 @@ def sizes(parts: Parts) -> Page:
     return headed(_grid(header, rows) + bullets(parts.notes), parts.data)
 
 
-def progress(methods: Mapping[str, Trainer]) -> Iterator[tuple[str, Trainer]]:
+def progress(methods: Mapping[str, Method]) -> Iterator[tuple[str, Method]]:
     """Each method in turn, with a bar that says which is being trained."""
     page = Page()
     display(page)

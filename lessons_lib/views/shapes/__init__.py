@@ -5,7 +5,6 @@ from lessons_lib.views.shapes.basic import (
     bars,
     circle,
     classes,
-    direction,
     feet,
     fitted_box,
     halo,
@@ -17,10 +16,11 @@ from lessons_lib.views.shapes.basic import (
     point_names,
     segments,
     traced,
+    unit_vector,
 )
 from lessons_lib.views.shapes.field import Field
 
 __all__ = [
-    "GAP", "Field", "bars", "circle", "classes", "direction", "feet", "fitted_box", "halo",
+    "GAP", "Field", "bars", "circle", "classes", "unit_vector", "feet", "fitted_box", "halo",
     "hyperplane", "joined", "matrix", "numbered", "plane", "point_names", "segments", "traced",
 ]  # fmt: skip

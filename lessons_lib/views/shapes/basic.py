@@ -52,14 +52,14 @@ def traced(xy: Matrix, k: int, shape: str = "circle", *, colour: str, **style: A
     return [Curve(xy, colour=colour, **style), Points(xy[k], shape, colour=colour)]
 
 
-def direction(degrees: ArrayLike) -> Any:
+def unit_vector(degrees: ArrayLike) -> Any:
     """The unit vector at this angle, or a row for each of several."""
     return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]).T
 
 
 def circle(sides: int) -> Matrix:
     """The unit circle, from (1, 0) round to there again."""
-    return direction(np.linspace(0, 360, sides + 1))
+    return unit_vector(np.linspace(0, 360, sides + 1))
 
 
 def joined(pieces: Iterable[Any]) -> Matrix:

@@ -2,22 +2,22 @@
 
 from typing import Any
 
-from lessons_lib.worked.topics.margins import Hard, Polynomial, Soft, Widest
-from lessons_lib.worked.topics.perceptrons import Dual, Perceptron
-from lessons_lib.worked.topics.projections import Band, Direction
-from lessons_lib.worked.topics.smo import TwoSteps
+from lessons_lib.worked.topics.margins import HardTopic, PolynomialTopic, SoftTopic, WidestTopic
+from lessons_lib.worked.topics.perceptrons import DualTopic, PrimalTopic
+from lessons_lib.worked.topics.projections import BandTopic, DirectionTopic
+from lessons_lib.worked.topics.smo import SmoTopic
 from lessons_lib.worked.topics.topic import Topic
 
 BY_NAME: dict[str, Topic] = {
-    "perceptron": Perceptron(),
-    "dual": Dual(),
-    "widest": Widest(),
-    "margin": Hard(),
-    "soft": Soft(),
-    "kernel": Polynomial(),
-    "smo": TwoSteps(),
-    "fisher": Direction(),
-    "preselect": Band(),
+    "perceptron": PrimalTopic(),
+    "dual": DualTopic(),
+    "widest": WidestTopic(),
+    "margin": HardTopic(),
+    "soft": SoftTopic(),
+    "kernel": PolynomialTopic(),
+    "smo": SmoTopic(),
+    "fisher": DirectionTopic(),
+    "preselect": BandTopic(),
 }
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from lessons_lib.language import tr
 from lessons_lib.worked.parts import Part
 from lessons_lib.worked.terms import equal
-from lessons_lib.worked.topics.topic import Dice, Draft, Topic, Values, distinct, neat
+from lessons_lib.worked.topics.topic import Dice, Draft, PartValues, Topic, distinct, neat
 
 SUPPORT = Part("support", "set", 2, "支持向量", "the support vectors")
 W = Part("w", "numbers", 3, symbols="w")
@@ -29,7 +29,7 @@ def _with_bystander(dice: Dice, X: Any, y: list[int], w: Any, b: Any) -> tuple[A
     return dice.by_class(X, [*y, 1 if score > 0 else -1])
 
 
-class Hard(Topic):
+class HardTopic(Topic):
     """Four points, of which three are support vectors, as in Exercise 7.2."""
 
     method = "margin"
@@ -61,7 +61,7 @@ class Hard(Topic):
             "hard-margin SVM, through its dual.",
         )
 
-    def slips(self, s: Any) -> dict[str, Values]:
+    def slips(self, s: Any) -> dict[str, PartValues]:
         X, y, w = s.X, s.y, s.w
         pairs = product(np.flatnonzero(y > 0).tolist(), np.flatnonzero(y < 0).tolist())
         i, j = min(pairs, key=lambda pair: ((X[pair[0]] - X[pair[1]]) ** 2).sum())
@@ -79,7 +79,7 @@ class Hard(Topic):
         }
 
 
-class Widest(Hard):
+class WidestTopic(HardTopic):
     """The same points for a student who has not met the dual."""
 
     titles = ("最大间隔", "The widest margin")
@@ -93,7 +93,7 @@ class Widest(Hard):
             "the widest margin, scaled so that a support vector's functional margin is 1.",
         )
 
-    def slips(self, s: Any) -> dict[str, Values]:
+    def slips(self, s: Any) -> dict[str, PartValues]:
         slips, w = super().slips(s), s.w
         named = {id: slips[id] for id in ("margin.nearest_pair", "margin.flipped")}
         # She gives the line in its least whole numbers.
@@ -101,7 +101,7 @@ class Widest(Hard):
         return named | {"margin.unscaled": {"w": scale * w, "b": scale * s.b}}
 
 
-class Soft(Topic):
+class SoftTopic(Topic):
     """From α to the model, with two free support vectors and one point at C."""
 
     method = "margin"
@@ -145,10 +145,10 @@ class Soft(Topic):
             r"vectors, and find $w$, $b$ and each point's slack $\xi_i$.",
         )
 
-    def steps(self, s: Any) -> Values:
+    def steps(self, s: Any) -> PartValues:
         return {"free": s.free}
 
-    def slips(self, s: Any) -> dict[str, Values]:
+    def slips(self, s: Any) -> dict[str, PartValues]:
         X, y, w, capped = s.X, s.y, s.w, s.capped[0]
         b, margins = y[capped] - w @ X[capped], y * s.scores
         return {
@@ -161,9 +161,9 @@ class Soft(Topic):
         }
 
 
-def _by_first_two(K: Any) -> Values:
+def _by_first_two(K: Any) -> PartValues:
     """The parts, if x₁ (positive) and x₂ (negative) are the only support vectors."""
-    values: Values = {"kernel": [K[0, 0], K[0, 1], K[1, 1]]}
+    values: PartValues = {"kernel": [K[0, 0], K[0, 1], K[1, 1]]}
     if not (eta := K[0, 0] + K[1, 1] - 2 * K[0, 1]):
         return values
     alpha = 2 / Fraction(eta)
@@ -172,7 +172,7 @@ def _by_first_two(K: Any) -> Values:
     return values | {"alpha": [alpha, alpha, 0, 0], "b": b, "scores": scores}
 
 
-class Polynomial(Topic):
+class PolynomialTopic(Topic):
     """Two support vectors under (x·z + 1)², and two more points to score."""
 
     method = "margin"
@@ -206,10 +206,10 @@ class Polynomial(Topic):
             "other points' scores $g(x_3)$ and $g(x_4)$, before their signs are taken.",
         )
 
-    def steps(self, s: Any) -> Values:
+    def steps(self, s: Any) -> PartValues:
         return {"kernel": [*s.K[0, :2], s.K[1, 1]], "scores": s.scores[2:]}
 
-    def slips(self, s: Any) -> dict[str, Values]:
+    def slips(self, s: Any) -> dict[str, PartValues]:
         products = s.X @ s.X.T
         return {
             "kernel.no_constant": _by_first_two(products**2),

@@ -8,7 +8,7 @@ import numpy as np
 from lessons_lib.language import tr
 from lessons_lib.perceptron import chooser, primal_steps
 from lessons_lib.worked.parts import Part
-from lessons_lib.worked.topics.topic import Dice, Draft, Topic, Values, distinct
+from lessons_lib.worked.topics.topic import Dice, Draft, PartValues, Topic, distinct
 
 UPDATES = Part("updates", "sequence", 2, "各次更新所选的点", "the point of each update")
 B = Part("b", "number", 2, "最后的 b", "the final b")
@@ -32,7 +32,7 @@ def _misled_run(
         yield rows, w, int(b)
 
 
-class Perceptron(Topic):
+class PrimalTopic(Topic):
     method = "perceptron"
     titles = ("感知机", "The perceptron")
     parts: tuple[Part, ...] = (
@@ -65,10 +65,10 @@ class Perceptron(Topic):
             "and $b=0$, and always correct the misclassified point with the lowest number.",
         )
 
-    def steps(self, s: Any) -> Values:
+    def steps(self, s: Any) -> PartValues:
         return {"second": [*s.w(2), s.biases[2]]}
 
-    def slips(self, s: Any) -> dict[str, Values]:
+    def slips(self, s: Any) -> dict[str, PartValues]:
         X, y = s.X.astype(int), s.y.astype(int)
         runs = {
             "perceptron.strict": list(_misled_run(X, y, strict=True)),
@@ -77,7 +77,7 @@ class Perceptron(Topic):
             "perceptron.no_bias": list(_misled_run(X, y, bias=0)),
             "perceptron.bias_label": list(_misled_run(X, y, bias=1)),
         }
-        slips: dict[str, Values] = {}
+        slips: dict[str, PartValues] = {}
         for id, run in runs.items():
             slips[id] = {"second": [*run[1][1].tolist(), run[1][2]]} if len(run) > 1 else {}
             if len(run) < PATIENCE:
@@ -87,7 +87,7 @@ class Perceptron(Topic):
         return slips
 
 
-class Dual(Perceptron):
+class DualTopic(PrimalTopic):
     method = "dual"
     titles = ("感知机的对偶形式", "The dual perceptron")
     parts = (
@@ -108,7 +108,7 @@ class Dual(Perceptron):
             "misclassified point with the lowest number.",
         )
 
-    def slips(self, s: Any) -> dict[str, Values]:
+    def slips(self, s: Any) -> dict[str, PartValues]:
         alpha = s.weights[-1]
         return super().slips(s) | {
             "dual.signed_alpha": {"alpha": alpha * s.y},

@@ -10,7 +10,7 @@ from lessons_lib.worked.exact import solve_linear
 from lessons_lib.worked.parts import Part
 from lessons_lib.worked.preselect import band_of, kept_by
 from lessons_lib.worked.terms import equal
-from lessons_lib.worked.topics.topic import Dice, Draft, Topic, Values, distinct, neat
+from lessons_lib.worked.topics.topic import Dice, Draft, PartValues, Topic, distinct, neat
 
 CENTRES = Part(
     "centres", "numbers", 2, "中心 m₁ 和 m₂", "the centres m₁ and m₂", symbols="m1 m1 m2 m2"
@@ -27,7 +27,7 @@ def _class_numbers() -> str:
     return tr("负类是第 1 类，正类是第 2 类。", "Class 1 is negative, and class 2 positive. ")
 
 
-class Direction(Topic):
+class DirectionTopic(Topic):
     """Five points. The classes differ in size, so covariances would give another direction."""
 
     method = "fisher"
@@ -65,14 +65,14 @@ class Direction(Topic):
             "the projected centres.",
         )
 
-    def steps(self, s: Any) -> Values:
+    def steps(self, s: Any) -> PartValues:
         return {"centres": [s.m1, s.m2]}
 
-    def slips(self, s: Any) -> dict[str, Values]:
-        def along(w: Any) -> Values:
+    def slips(self, s: Any) -> dict[str, PartValues]:
+        def along(w: Any) -> PartValues:
             return {"w": w, "threshold": w @ (s.m1 + s.m2) / 2}
 
-        def covariances(fewer: int) -> Values:
+        def covariances(fewer: int) -> PartValues:
             offsets = s.X[s.y < 0] - s.m1, s.X[s.y > 0] - s.m2
             S: Any = sum(Z.T @ Z / (len(Z) - fewer) for Z in offsets)
             return {"S_w": S} | along(solve_linear(S, s.apart))
@@ -88,7 +88,7 @@ class Direction(Topic):
         }
 
 
-class Band(Topic):
+class BandTopic(Topic):
     """Six points and the centres rule. No point is at an end of the band."""
 
     method = "preselect"
@@ -128,11 +128,11 @@ class Band(Topic):
             "as $t=d/D$, so that $m_1$ stands at 0 and $m_2$ at 1.",
         )
 
-    def steps(self, s: Any) -> Values:
+    def steps(self, s: Any) -> PartValues:
         return {"centres": [s.m1, s.m2]}
 
-    def slips(self, s: Any) -> dict[str, Values]:
-        def keeping(band: Any) -> Values:
+    def slips(self, s: Any) -> dict[str, PartValues]:
+        def keeping(band: Any) -> PartValues:
             return {"band": band, "kept": kept_by(s.t, s.y, band)}
 
         (low, high), kept = s.band, s.answer["kept"]

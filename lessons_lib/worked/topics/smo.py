@@ -8,10 +8,10 @@ from lessons_lib.svm.smo import update_pair
 from lessons_lib.worked.board import alpha_at
 from lessons_lib.worked.parts import Part
 from lessons_lib.worked.terms import equal
-from lessons_lib.worked.topics.topic import Dice, Draft, Topic, Values, neat
+from lessons_lib.worked.topics.topic import Dice, Draft, PartValues, Topic, neat
 
 
-class TwoSteps(Topic):
+class SmoTopic(Topic):
     method = "smo"
     titles = ("SMO", "SMO")
     parts = (
@@ -66,7 +66,7 @@ class TwoSteps(Topic):
             f"order, and $L$, $H$ and the unclipped solution for {d}.",
         )
 
-    def steps(self, s: Any) -> Values:
+    def steps(self, s: Any) -> PartValues:
         first, last = s.run
         return {
             "first": [*first.alpha, first.b],
@@ -75,17 +75,17 @@ class TwoSteps(Topic):
             "unclipped": last.unclipped,
         }
 
-    def slips(self, s: Any) -> dict[str, Values]:
+    def slips(self, s: Any) -> dict[str, PartValues]:
         first, last = s.run
         pair, K = [last.i, last.j], s.K
         old, y, E = last.before[pair], s.y[pair], last.E[pair]
 
-        def ending_at(second: Any) -> Values:
+        def ending_at(second: Any) -> PartValues:
             alpha = last.before.copy()
             alpha[pair] = old[0] + y[0] * y[1] * (old[1] - second), second
             return {"alpha": alpha}
 
-        def step(E: Any = E, eta: Any = last.eta, first_label: Any = y[0]) -> Values:
+        def step(E: Any = E, eta: Any = last.eta, first_label: Any = y[0]) -> PartValues:
             _, second, unclipped, L, H = update_pair(*old, first_label, y[1], *E, eta, s.C)  # type: ignore[call-arg]
             return ending_at(second) | {"unclipped": unclipped, "range": [L, H]}
 

@@ -11,7 +11,7 @@ from lessons_lib.worked.parts import Part
 
 Item = TypeVar("Item")
 Draft = tuple[Any, Any, dict[str, Any]]  # whole points, their labels, and the settings
-Values = dict[str, Any]  # numbers by a part's key; rows count from 0
+PartValues = dict[str, Any]  # numbers by a part's key; rows count from 0
 
 
 class Dice:
@@ -61,10 +61,10 @@ class Topic:
         """What to do with the points, in Markdown."""
         raise NotImplementedError
 
-    def steps(self, s: Any) -> Values:
+    def steps(self, s: Any) -> PartValues:
         """The values of the parts that are not in the solution's answer."""
         return {}
 
-    def slips(self, s: Any) -> dict[str, Values]:
+    def slips(self, s: Any) -> dict[str, PartValues]:
         """What each usual mistake makes of the parts, the likeliest first."""
         raise NotImplementedError

@@ -45,7 +45,7 @@ def test_every_package_is_pinned_with_a_hash_and_no_address():
 
 def test_two_exports_at_once_fetch_once(cache, steps):
     with ThreadPoolExecutor(2) as pool:
-        assert list(pool.map(lambda _: assets.text("editor.js"), range(2))) == ["whole"] * 2
+        assert list(pool.map(lambda _: assets.read("editor.js"), range(2))) == ["whole"] * 2
     assert steps == ["npm", "pip"]
 
 
@@ -88,6 +88,6 @@ def test_a_carried_cache_needs_no_network_and_no_node(tmp_path, monkeypatch):
     monkeypatch.setenv(assets.CACHE_VARIABLE, str(tmp_path / "stick"))
     monkeypatch.setattr(assets, "_fetch", None)
     assert assets.fetched() == Path(tmp_path, "stick", full.name).resolve()
-    assert "MIT" in assets.text("katex/LICENSE") and "MPL" in runtime.licences()
+    assert "MIT" in assets.read("katex/LICENSE") and "MPL" in runtime.licences()
     assert [wheel.name.split("-")[0] for wheel in assets.wheels()] == ["contourpy", "numpy"]
     assert not [path for path in full.rglob("*") if path.is_symlink() or path.suffix == ".exe"]

@@ -80,5 +80,5 @@ def test_the_runtime_is_small_and_old_pages_keep_theirs(tmp_path):
     for path in (named, unnamed, hers):
         path.touch()
     (tmp_path / "old.html").write_text(named.name)
-    runtime.tidy(tmp_path)
+    runtime.delete_unused(tmp_path)
     assert set(folder.iterdir()) == present | {named, hers}

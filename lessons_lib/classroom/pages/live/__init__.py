@@ -9,7 +9,7 @@ from typing import Any
 from lessons_lib.classroom.pages import assets
 from lessons_lib.classroom.pages.live import runtime
 from lessons_lib.classroom.pages.live.plan import plan
-from lessons_lib.classroom.pages.live.words import words
+from lessons_lib.classroom.pages.live.words import page_words
 from lessons_lib.language import language
 
 # These time the fast solver and read files, so a page would fetch Python for nothing.
@@ -44,6 +44,6 @@ def live_data(notebook: Any, name: str, root: str) -> dict[str, Any]:
         "notebook": _for_download(notebook) if root else None,
         "runtime": f"{root}{runtime.FOLDER}/",
         "pieces": {role: list(scripts) for role, scripts in runtime.pieces().items()},
-        "worker": assets.text("live/web/worker.js"),
-        "words": words(),
+        "worker": assets.read("live/web/worker.js"),
+        "words": page_words(),
     }

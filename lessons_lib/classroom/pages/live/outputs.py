@@ -96,7 +96,7 @@ class Printed(io.StringIO):
         return _text_html(self.getvalue(), self.kind)
 
 
-class Stream(io.TextIOBase):
+class Capture(io.TextIOBase):
     """Stands in for standard output or, with the kind "warning", for standard error."""
 
     def __init__(self, outputs: Outputs, kind: str = "") -> None:

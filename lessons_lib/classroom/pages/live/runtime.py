@@ -75,7 +75,7 @@ def pieces() -> dict[str, dict[str, bytes]]:
 
 def licences() -> str:
     """The terms of all that the runtime holds."""
-    about = json.loads(assets.text("pyodide/package.json"))  # it comes with no text of its licence
+    about = json.loads(assets.read("pyodide/package.json"))  # it comes with no text of its licence
     texts = {
         "Pyodide": "{version}: {license}. Source and terms: {homepage}".format(**about),
         "Python": "PSF License: https://docs.python.org/3/license.html",
@@ -100,7 +100,7 @@ def prepare(out: Path) -> None:
     write_whole(out / FOLDER / "LICENSES.txt", licences())
 
 
-def tidy(out: Path) -> None:
+def delete_unused(out: Path) -> None:
     """Delete the pieces of older runtimes that no page names any longer."""
     present = {name for scripts in pieces().values() for name in scripts}
     spare = {p.name for p in (out / FOLDER).iterdir() if PIECE_NAME.fullmatch(p.name)} - present

@@ -13,7 +13,7 @@ from itertools import count
 from typing import Any
 
 from lessons_lib.classroom.pages.live import names
-from lessons_lib.classroom.pages.live.outputs import Outputs, Stream, error_text
+from lessons_lib.classroom.pages.live.outputs import Capture, Outputs, error_text
 from lessons_lib.exercises import Verdict
 from lessons_lib.exercises.fullwidth import plain_marks
 from lessons_lib.exercises.guard import guard_cell
@@ -32,8 +32,8 @@ def execute(source: str, namespace: dict[str, Any], outputs: Outputs, edited: bo
     if isinstance(last, ast.Expr):
         tree.body.pop()
     vars(builtins)["display"] = outputs.display
-    stdout: Any = Stream(outputs)
-    stderr: Any = Stream(outputs, "warning")
+    stdout: Any = Capture(outputs)
+    stderr: Any = Capture(outputs, "warning")
     with redirect_stdout(stdout), redirect_stderr(stderr):
         exec(compile(tree, filename, "exec"), namespace)
         if isinstance(last, ast.Expr):

@@ -3,7 +3,7 @@
 from lessons_lib.language import tr
 
 
-def words() -> dict[str, str]:
+def page_words() -> dict[str, str]:
     still = tr(
         "课文、滑块和播放器照常可用。", "The text, the sliders and the players work all the same."
     )
