@@ -21,6 +21,8 @@ def test_the_objective_by_hand():
 def test_the_first_step_follows_the_sum_of_all_points():
     first = next(hinge.subgradient_steps(*datasets.example_2_1(), lam=1, eta=0.5))
     assert np.r_[first.w, first.b] == pytest.approx(0.5 * np.array([6, 5, 1]) / 62**0.5)
+    ((w, b),) = hinge.descend(*datasets.example_2_1(), 1, 0.5, 1)
+    assert [*w, b] == [*first.w, first.b]
 
 
 @pytest.mark.parametrize("C", [0.1, 1, 10])

@@ -10,6 +10,7 @@ from sklearn.preprocessing import scale
 from sklearn.utils.estimator_checks import check_estimator
 
 from lessons_lib import Perceptron, datasets
+from lessons_lib.estimators import perceptron as estimator
 from lessons_lib.perceptron import dual_steps, novikoff, perceptron_loss, primal_steps
 from lessons_lib.separability import NotSeparableError, is_separable
 
@@ -158,6 +159,18 @@ def test_separability_at_any_scale_and_place(seed, power, shift):
     first, second = X[y == y[0]][[0, -1]]
     between = np.r_[X, [(first + second) / 2]]  # inside its own class's hull, labelled the other
     assert not is_separable((between + shift) * 2.0**power, np.r_[y, -y[0]])
+
+
+@pytest.mark.parametrize("d", [1, 2, 5, 30])
+def test_the_estimators_short_cuts_to_separability_agree_with_the_books_test(d):
+    rng, verdicts = np.random.default_rng(d), set()
+    for noise in [0, 0.03, 0.3, 3] * 5:
+        X = rng.normal(size=(20 + 4 * d, d))
+        y = np.where(X[:, 0] + noise * rng.normal(size=len(X)) > 0, 1.0, -1.0)
+        X = np.c_[X, X[:, 0], np.ones(len(X))] * 10.0 ** rng.integers(-3, 4, d + 2)
+        verdicts.add(verdict := is_separable(X, y))
+        assert estimator.separable(X, y) == verdict
+    assert verdicts == {True, False}
 
 
 def test_separability_of_the_courses_sets():

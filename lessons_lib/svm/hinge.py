@@ -52,7 +52,9 @@ def subgradient_steps(
         yield Descent(w, b, hinge_objective(X, y, w, b, lam))
 
 
-descend = subgradient_steps
+def descend(X: Matrix, y: Signs, lam: float, eta: float, n_steps: int) -> Iterator[tuple]:
+    """The same steps, as (w, b) alone."""
+    return (step[:2] for step in subgradient_steps(X, y, lam, eta, n_steps))
 
 
 def checked_descent(
