@@ -42,6 +42,7 @@ OUTLINES = {  # of markers with radius 1; a circle needs none
     "circle": None,
     "ring": None,
     "square": ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
+    "frame": ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9), (-0.9, -0.9)),
     "diamond": ((0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)),
     "triangle": ((0, -1.3), (1.2, 0.9), (-1.2, 0.9)),
     "cross": ((0, 0), (1, 1), (-1, -1), (0, 0), (1, -1), (-1, 1)),
@@ -60,7 +61,7 @@ def _style(mark: Mark) -> dict[str, Any]:
     """How a mark is painted, wherever it lies. With no width, it is filled."""
     style = {"kind": "path", "colour": mark.colour, "alpha": mark.alpha, "key": mark.key}
     if isinstance(mark, Points):
-        width = 2 if mark.shape in ("ring", "cross") else 0
+        width = 2 if mark.shape in ("ring", "frame", "cross") else 0
         return style | {"kind": "dots", "outline": OUTLINES[mark.shape], "width": width}
     return style | {"width": mark.width, "dash": mark.dash} if isinstance(mark, Stroke) else style
 
@@ -215,7 +216,7 @@ def _sample(form: str, /, **style: Any) -> list[Layer]:
         patch = np.array([(4, 3), (24, 3), (24, 17), (4, 17)])
         return [Layer(style, xy=patch, alpha=max(style["alpha"], 0.2))]
     if form in OUTLINES:
-        radius = np.array([7 if form == "ring" else 5])
+        radius = np.array([7 if form in ("ring", "frame") else 5])
         return [Layer(style, xy=np.array([(14, 10)]), radius=radius)]
     return [Layer(style, xy=np.array([(1, 10), (27, 10)]))]
 

@@ -51,7 +51,7 @@ class Mark:
 
 @dataclass(frozen=True, eq=False)
 class Points(Mark):
-    """Markers: circle, square, diamond, triangle, cross or ring. `size` is a radius in pixels."""
+    """A circle, square, diamond, triangle, cross, ring or frame. `size` is a radius in pixels."""
 
     xy: ArrayLike
     shape: str = "circle"

@@ -175,7 +175,7 @@ def kinds(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         def ringed(xy: Matrix) -> list[Mark]:
             return [
                 Points(xy[free], "ring", 9.5, colour="good", label="0 < α < C"),
-                Points(xy[bound], "ring", 9.5, colour="accent", label="α = C"),
+                Points(xy[bound], "frame", 9.5, colour="accent", label="α = C"),
                 chosen(xy[k]),
                 Handles("k", xy),
             ]

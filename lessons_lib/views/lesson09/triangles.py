@@ -40,7 +40,7 @@ def _sides(x: Vector, m1: Any, m2: Any, foot: Any, box: Box) -> list[Mark]:
     """The lines d₁, d₂ and h fan out from x. Each is named on the side where it has more room."""
     ends, along = np.array([m1, m2, foot]), np.subtract(m2, m1)
     places, view = ends @ along, visible(box, 0.5)
-    marks: list[Mark] = [Points(x, "ring", 9)]
+    marks: list[Mark] = [Points(x, "frame", 9)]
     looks = [("d₁", "minus"), ("d₂", "plus"), ("h", "ink")]
     for end, place, (name, colour) in zip(ends, places, looks, strict=True):
         room = [side[side > 0].min(initial=np.inf) for side in (place - places, places - place)]
@@ -57,7 +57,7 @@ def _sides(x: Vector, m1: Any, m2: Any, foot: Any, box: Box) -> list[Mark]:
 
 
 def _input_space(X: Matrix, y: Signs, i: int, more: list[Mark]) -> Panel:
-    marks = [*paper_classes(X, y, size=4), *more, Points(X[i], "ring", 9), Handles("i", X)]
+    marks = [*paper_classes(X, y, size=4), *more, Points(X[i], "frame", 9), Handles("i", X)]
     return plane(marks, Box.around(X), title=tr("输入空间", "input space"))
 
 
@@ -110,7 +110,7 @@ def _on_our_line(X: Matrix, y: Signs, i: int, line: Projection, level: Mark) -> 
     """Our line misses the centres, so there is no triangle: the landmarks place the point."""
     L, x = landmarks(y), np.array([line.position[i], line.height[i]])
     marked = Points(X[L], "diamond", 10, colour="good", alpha=0.4, label=tr("地标", "landmark"))
-    height = [segments(x, x * (1, 0), dash=True), Points(x, "ring", 9), Text(x * (1, 0.4), "h")]
+    height = [segments(x, x * (1, 0), dash=True), Points(x, "frame", 9), Text(x * (1, 0.4), "h")]
     top = 1.1 * line.height.max()
     box = extent(line)._replace(bottom=-0.12 * top, top=top)
     figure = figure_of(OURS, [*_projected(line, y), *height], line, box)

@@ -14,7 +14,7 @@ from lessons_lib.language import tr
 from lessons_lib.views.axes import visible
 from lessons_lib.views.controls import Choice, Pick, Slider, steps
 from lessons_lib.views.demo import Demo
-from lessons_lib.views.scene import Animation, Box, Curve, Handles, Mark, Points, Scene, Text
+from lessons_lib.views.scene import Animation, Box, Curve, Handles, Mark, Points, Scene
 from lessons_lib.views.shapes import Field, classes, plane
 from lessons_lib.views.text import sub
 
@@ -164,9 +164,7 @@ class Replay(NamedTuple):
         idle, lost = np.setdiff1d(seen, active), np.setdiff1d(full.support, stored)
 
         chosen_name, back_name = tr("选中", "preselected"), tr("找回", "readmitted")
-        marker = [Points(X[followed], "ring", 13), Text(X[followed], f"x{sub(followed + 1)}")]
-        if followed not in seen:
-            marker = []
+        marker = Points(X[seen[seen == followed]], "frame", 12, label=f"x{sub(followed + 1)}")
         handles = Handles("followed", X[seen])
         left = [
             *classes(X[idle], y[idle], ("", ""), size=3, alpha=0.25),
@@ -185,8 +183,8 @@ class Replay(NamedTuple):
             Points(X[lost], "cross", 6, colour="bad", label=tr("已丢失", "lost")),
         ]
         panels = [
-            plane([*left, *marker, handles], box, title=self.title),
-            plane([*right, *marker, handles], box, title=tr("全部重训", "full retraining")),
+            plane([*left, marker, handles], box, title=self.title),
+            plane([*right, marker, handles], box, title=tr("全部重训", "full retraining")),
         ]
         return Scene(panels, f"{self.news(k, phase, len(lost))}\n{self.story(followed, k, phase)}")
 
