@@ -76,7 +76,7 @@ COLD = """() => document.querySelectorAll(".hp").forEach(({view: {ahead}}) => {
     ahead.forget();
 })"""
 CELL = """({view: {pointer, picture}}, panel) =>
-    Math.max(...Object.values(pointer.grids)) * picture.panels[panel].sheet.affine[0][0]"""
+    Math.max(...Object.values(pointer.grids)) * picture.panels[panel].plate.affine[0][0]"""
 STOPWATCH = """widget => { window.lap = new Promise(done => {
     let start;
     const stop = new AbortController(), options = {capture: true, signal: stop.signal};

@@ -46,10 +46,10 @@ def places(mark):
 class View:
     """A panel as it was laid out."""
 
-    def __init__(self, panel, sheet):
-        self.panel, layers = panel, sheet["layers"]
-        self.scale, self.shift = sheet["affine"]
-        self.low, self.high = np.reshape(sheet["inside"], (2, 2))
+    def __init__(self, panel, plate):
+        self.panel, layers = panel, plate["layers"]
+        self.scale, self.shift = plate["affine"]
+        self.low, self.high = np.reshape(plate["inside"], (2, 2))
         self.heads = np.concatenate([np.empty((0, 2)), *(l["xy"] for l in layers if l.get("edge"))])
         self.written = {text for layer in layers for text in layer.get("texts", [])}
 
@@ -119,8 +119,9 @@ def unseen_counts(caption, views):
 
 
 def unseen_points(caption, views):
-    """A point is named as x₃, by its coordinates, or as the origin."""
-    written = " ".join(text for view in views for text in view.written)
+    """A point is named as x₃, beside it or in the legend, by its coordinates, or as the origin."""
+    marked = [m.label for view in views for m in view.marks(Points) if len(places(m)) == 1]
+    written = " ".join([*marked, *(text for view in views for text in view.written)])
     excused = re.findall(
         rf"({POINT_NAME})(?: = \(|: +has not arrived)", caption
     )  # located; still to come

@@ -79,11 +79,11 @@ def test_the_unclipped_point_is_in_each_picture_or_marked_at_its_edge(ring):
     draw = show.parabola(update_pair).draw
     for sign, difference in product((-1, 1), (-0.8, -0.7, 0.8)):
         scene = draw(sign, difference, 1, np.array([ring], dtype=float))
-        for panel, sheet in zip(scene.panels, lay_out(scene)["panels"], strict=True):
+        for panel, plate in zip(scene.panels, lay_out(scene)["panels"], strict=True):
             (xy,) = (mark.xy for mark in panel.marks if mark.label == "unclipped")
-            (scale, shift), (low, high) = sheet["affine"], np.reshape(sheet["inside"], (2, 2))
+            (scale, shift), (low, high) = plate["affine"], np.reshape(plate["inside"], (2, 2))
             inside = (abs(xy * scale + shift - (low + high) / 2) <= (high - low) / 2 + 1).all()
-            assert inside or any("unclipped" in l.get("texts", []) for l in sheet["layers"])
+            assert inside or any("unclipped" in l.get("texts", []) for l in plate["layers"])
 
 
 def test_the_gap_and_the_choice_before_step_4():

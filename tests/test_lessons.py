@@ -98,8 +98,8 @@ def assert_sound(demo, frames=3):
         scene = demo.scene if count == 1 else demo.animation.scene(k)
         laid = film.lay_out(scene)
         words = [scene.caption, *(entry["label"] for entry in laid["legend"])]
-        for sheet in laid["panels"]:
-            words += [text for layer in sheet["layers"] for text in layer.get("texts", [])]
+        for plate in laid["panels"]:
+            words += [text for layer in plate["layers"] for text in layer.get("texts", [])]
         assert not unseen(scene, laid), (scene.caption, demo.values)
         assert scene.caption and scene.panels
         assert not re.search(r"\bnan\b|np\.", " ".join(words)), demo.values

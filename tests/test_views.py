@@ -34,10 +34,10 @@ def ask(demo, kind, /, **more):
 
 def drawn(mark):
     """A mark's layer, taken back from pixels to the plane."""
-    (sheet,) = lay_out(Scene([Panel([mark], BOX)]))["panels"]
-    scale, shift = sheet["affine"]
+    (plate,) = lay_out(Scene([Panel([mark], BOX)]))["panels"]
+    scale, shift = plate["affine"]
     assert scale[0] == pytest.approx(-scale[1])
-    return (sheet["layers"][-1]["xy"] - shift) / scale
+    return (plate["layers"][-1]["xy"] - shift) / scale
 
 
 def colour_at(marks, xy):
@@ -236,12 +236,12 @@ def test_a_new_demo_takes_on_the_state_of_a_view():
 @pytest.mark.parametrize("far", [(40, 2), (-1e9, 1e9), (2, -1.5), (2, np.inf)])
 def test_what_is_named_but_outside_is_marked_at_the_edge(far):
     marks = [Points(far, label="lost"), Text(far, "x₉"), Handles("X", far), Points((50, 50))]
-    (sheet,) = lay_out(Scene([Panel(marks, BOX)]))["panels"]
-    (scale, shift), (low, high) = sheet["affine"], np.reshape(sheet["inside"], (2, 2))
+    (plate,) = lay_out(Scene([Panel(marks, BOX)]))["panels"]
+    (scale, shift), (low, high) = plate["affine"], np.reshape(plate["inside"], (2, 2))
     nearest = np.clip(np.multiply(far, scale) + shift, low, high)
-    tips = [layer["xy"][0] for layer in sheet["layers"] if layer.get("edge")]
+    tips = [layer["xy"][0] for layer in plate["layers"] if layer.get("edge")]
     assert len(tips) == 3 and np.allclose(tips, nearest, atol=8)
-    *words, handle = sheet["layers"][-3:]
+    *words, handle = plate["layers"][-3:]
     assert [layer["texts"] for layer in words] == [["x₉"], ["lost"]]
     for layer in [*words, handle]:
         assert (low < layer["xy"]).all() and (layer["xy"] < high).all()
@@ -249,8 +249,8 @@ def test_what_is_named_but_outside_is_marked_at_the_edge(far):
 
 @pytest.mark.parametrize(("w", "b", "marked"), [((0, 1), -9, 1), ((1, 1), 9, 1), ((1, 1), 0, 0)])
 def test_a_named_line_that_misses_the_panel_is_marked(w, b, marked):
-    (sheet,) = lay_out(Scene([Panel([Line(w, b, label="line")], BOX)]))["panels"]
-    assert sum("edge" in layer for layer in sheet["layers"]) == marked
+    (plate,) = lay_out(Scene([Panel([Line(w, b, label="line")], BOX)]))["panels"]
+    assert sum("edge" in layer for layer in plate["layers"]) == marked
 
 
 def test_an_equation_stays_whole():

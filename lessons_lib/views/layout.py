@@ -36,7 +36,7 @@ from lessons_lib.views.scene import (
 )
 from lessons_lib.views.shapes import GAP
 
-Sheet = dict[str, Any]  # a width, a height and the layers on it
+Plate = dict[str, Any]  # a width, a height and the layers on it
 NOTHING = np.empty((0, 2))
 OUTLINES = {  # of markers with radius 1; a circle needs none
     "circle": None,
@@ -194,7 +194,7 @@ def _marks(marks: Sequence[Mark], viewport: Viewport) -> list[Layer]:
     return drawn + edges + _labels(texts, at, drawn, viewport) + handles
 
 
-def _sheet(panel: Panel, part: float) -> Sheet:
+def _plate(panel: Panel, part: float) -> Plate:
     viewport = Viewport(visible(panel.box, part) if panel.equal else panel.box, *panel_size(part))
     titles = (panel.title, panel.xlabel, panel.ylabel)
     axes = axes_layers(viewport, titles, panel.xticks, panel.yticks)
@@ -221,7 +221,7 @@ def _sample(form: str, /, **style: Any) -> list[Layer]:
     return [Layer(style, xy=np.array([(1, 10), (27, 10)]))]
 
 
-def _swatch(mark: Mark) -> Sheet:
+def _swatch(mark: Mark) -> Plate:
     form = mark.shape if isinstance(mark, Points) else type(mark).__name__
     return {"width": 28, "height": 20, "layers": _sample(form, **_style(mark)), "label": mark.label}
 
@@ -234,13 +234,13 @@ def phrases(caption: str) -> list[str]:
 
 
 def lay_out(scene: Scene) -> dict[str, Any]:
-    """The scene as sheets: one for each panel, and one for each entry of the legend."""
+    """The scene as plates: one for each panel, and one for each entry of the legend."""
     total = sum(panel.share for panel in scene.panels)
     entries: dict[str, Mark] = {}
     for mark in (mark for panel in scene.panels for mark in panel.marks if mark.label):
         entries.setdefault(mark.label, mark)
     return {
-        "panels": [_sheet(panel, panel.share / total) for panel in scene.panels],
+        "panels": [_plate(panel, panel.share / total) for panel in scene.panels],
         "legend": [_swatch(mark) for mark in entries.values()],
         "caption": scene.caption,
         "phrases": phrases(scene.caption),

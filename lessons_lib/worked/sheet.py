@@ -36,7 +36,7 @@ class Placing(Drag):
         return moved
 
 
-class Worksheet(Demo):
+class Sheet(Demo):
     """A widget whose `points` and `working()` are those on view.
 
     The drag control has a row for each typed point, and spare rows for each class. A row is in

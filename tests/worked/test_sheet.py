@@ -8,7 +8,7 @@ import pytest
 from lessons_lib.language import set_language
 from lessons_lib.views.scene import Handles
 from lessons_lib.worked import METHODS, solve
-from lessons_lib.worked.sheet import Worksheet
+from lessons_lib.worked.sheet import Sheet
 
 BOOK = [(3, 3), (4, 3), (1, 1)], [1, 1, -1]
 
@@ -28,7 +28,7 @@ def add(sheet, label, xy):
 
 
 def test_dragging_adds_moves_and_removes():
-    sheet = Worksheet(*BOOK)
+    sheet = Sheet(*BOOK)
     add(sheet, -1, (2.1, 0.9))
     sheet.move("xy", 0, (3.2, 3.9))
     sheet.move("xy", 1, sheet.homes[1])
@@ -40,7 +40,7 @@ def test_dragging_adds_moves_and_removes():
 
 
 def test_a_new_point_takes_the_next_number():
-    sheet = Worksheet(*BOOK)
+    sheet = Sheet(*BOOK)
     add(sheet, -1, (2, 1))
     add(sheet, 1, (2, 4))
     assert sheet.points == ([*BOOK[0], (2, 1), (2, 4)], [1, 1, -1, -1, 1])
@@ -48,7 +48,7 @@ def test_a_new_point_takes_the_next_number():
 
 @pytest.mark.parametrize("place", range(len(METHODS)))
 def test_the_working_is_that_of_the_picture(place):
-    sheet = Worksheet([("1/3", 3), (4, 3), (1, 0.1)], [1, 1, -1])
+    sheet = Sheet([("1/3", 3), (4, 3), (1, 0.1)], [1, 1, -1])
     sheet.choose("method", place)
     sheet.choose("C", 3)
     settings = {"C": 0.1} if METHODS[place] in ("margin", "smo") else {}
@@ -58,7 +58,7 @@ def test_the_working_is_that_of_the_picture(place):
 
 
 def test_a_refusal_leaves_the_points_to_be_mended():
-    sheet = Worksheet(*BOOK)
+    sheet = Sheet(*BOOK)
     add(sheet, -1, (3, 3))
     assert "not linearly separable" in sheet.scene.caption and len(handles(sheet)) == 6
     for row in handles(sheet)[:4]:
@@ -68,14 +68,14 @@ def test_a_refusal_leaves_the_points_to_be_mended():
 
 @pytest.mark.parametrize("place", [0, 1])
 def test_a_drag_does_not_wait_for_a_long_run_but_the_working_has_it(place):
-    sheet = Worksheet([10, 11], [-1, 1])
+    sheet = Sheet([10, 11], [-1, 1])
     sheet.choose("method", place)
     assert "need over 200 updates" in sheet.scene.caption
     assert len(sheet.working().answer["updates"]) == 445
 
 
 def test_the_tray_closes_at_twelve_points():
-    sheet = Worksheet(*BOOK)
+    sheet = Sheet(*BOOK)
     for _ in range(9):
         add(sheet, 1, (4, 4))
     assert len(handles(sheet)) == len(sheet.points[0]) == 12 and sheet.error is None
@@ -87,7 +87,7 @@ def test_the_tray_closes_at_twelve_points():
 )
 @pytest.mark.slow
 def test_any_scale_can_be_dragged_in_and_out_of_the_tray(X):
-    sheet = Worksheet(X, [1, -1])
+    sheet = Sheet(X, [1, -1])
     assert len(sheet.points[0]) == 2
     for place in range(len(METHODS)):
         sheet.choose("method", place)

@@ -60,12 +60,12 @@ def to_figure(scene: Scene, zoom: float = 1.5, title: str = "") -> Figure:
     """The scene with its legend and caption. One of the scene's pixels is one point."""
     placed, height = arrange(scene, title)
     figure = Figure(figsize=(PAGE / 72, height / 72), dpi=72 * zoom, facecolor="white")
-    for x, y, sheet in placed:
+    for x, y, plate in placed:
         transform = Affine2D().translate(x, y - height).scale(1 / 72, -1 / 72)
         to_screen = transform + figure.dpi_scale_trans
-        left, top, right, bottom = sheet.get("inside", (0, 0, 0, 0))
+        left, top, right, bottom = plate.get("inside", (0, 0, 0, 0))
         clip = TransformedBbox(Bbox([(left, bottom), (right, top)]), to_screen)
-        for layer in sheet["layers"]:
+        for layer in plate["layers"]:
             if layer["kind"] != "handles" and len(layer["xy"]):
                 _paint(figure, layer, to_screen, clip)
     return figure

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lessons_lib.views.layout import Sheet, lay_out
+from lessons_lib.views.layout import Plate, lay_out
 from lessons_lib.views.scene import Scene
 
 
@@ -12,7 +12,7 @@ def pace(count: int) -> int:
 
 
 class LayerTable:
-    """Turns scenes into frames, whose sheets name their layers by number in `layers`."""
+    """Turns scenes into frames, whose plates name their layers by number in `layers`."""
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
@@ -24,8 +24,8 @@ class LayerTable:
 
     def frame(self, scene: Scene) -> dict[str, Any]:
         laid = lay_out(scene)
-        return laid | {part: [self._sheet(s) for s in laid[part]] for part in ("panels", "legend")}
+        return laid | {part: [self._plate(s) for s in laid[part]] for part in ("panels", "legend")}
 
-    def _sheet(self, sheet: Sheet) -> Sheet:
-        numbers = [self._numbers.setdefault(l.json, len(self._numbers)) for l in sheet["layers"]]
-        return sheet | {"layers": numbers}
+    def _plate(self, plate: Plate) -> Plate:
+        numbers = [self._numbers.setdefault(l.json, len(self._numbers)) for l in plate["layers"]]
+        return plate | {"layers": numbers}

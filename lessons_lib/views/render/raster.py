@@ -116,14 +116,14 @@ def _image(scene: Scene, zoom: float, title: str) -> Image.Image:
     placed, height = arrange(scene, title)
     size = FINER * round(PAGE * zoom), FINER * round(height * zoom)
     image, zoom = Image.new("RGB", size, "white"), FINER * zoom
-    for x, y, sheet in placed:
-        visible = (layer for layer in sheet["layers"] if layer["kind"] != "handles")
+    for x, y, plate in placed:
+        visible = (layer for layer in plate["layers"] if layer["kind"] != "handles")
         for clipped, layers in groupby(visible, lambda layer: layer.get("clip")):
             if clipped:
-                box = np.rint((np.add(sheet["inside"], (x, y, x, y))) * zoom).astype(int).tolist()
+                box = np.rint((np.add(plate["inside"], (x, y, x, y))) * zoom).astype(int).tolist()
                 inside = image.crop(box)
                 for layer in layers:
-                    _paint(inside, layer, np.negative(sheet["inside"][:2]), zoom)
+                    _paint(inside, layer, np.negative(plate["inside"][:2]), zoom)
                 image.paste(inside, box)
             else:
                 for layer in layers:

@@ -3,7 +3,7 @@
 import re
 
 from lessons_lib.views.axes import PAGE, text_layer, text_width
-from lessons_lib.views.layout import Sheet, lay_out
+from lessons_lib.views.layout import Plate, lay_out
 from lessons_lib.views.scene import Scene
 
 LINE = 24  # the height of a line of the title, the legend or the caption
@@ -22,22 +22,22 @@ def _wrapped(caption: str, width: float) -> list[str]:
     return lines
 
 
-def arrange(scene: Scene, title: str = "") -> tuple[list[tuple[float, float, Sheet]], float]:
-    """Each sheet with its corner, and the page's height."""
+def arrange(scene: Scene, title: str = "") -> tuple[list[tuple[float, float, Plate]], float]:
+    """Each plate with its corner, and the page's height."""
     laid = lay_out(scene)
-    placed: list[tuple[float, float, Sheet]] = []
+    placed: list[tuple[float, float, Plate]] = []
     x, height = 0.0, 0.0
-    for sheet in laid["panels"]:
-        placed.append((x, 0, sheet))
-        x, height = x + sheet["width"], sheet["height"]
+    for plate in laid["panels"]:
+        placed.append((x, 0, plate))
+        x, height = x + plate["width"], plate["height"]
     left, y = (x + 12, 24.0) if len(placed) == 1 else (12, height + 2)
     x, words = left, []
-    for sheet in laid["legend"]:
-        width = 46 + text_width(sheet["label"], 15)
+    for plate in laid["legend"]:
+        width = 46 + text_width(plate["label"], 15)
         if x + width > PAGE and x > left:
             x, y = left, y + LINE
-        placed.append((x, y, sheet))
-        words.append(text_layer((x + 32, y + 10), [sheet["label"]], 15, "ink", align="left"))
+        placed.append((x, y, plate))
+        words.append(text_layer((x + 32, y + 10), [plate["label"]], 15, "ink", align="left"))
         x += width
     y += 1.3 * LINE * bool(laid["legend"])
     for line in _wrapped(laid["caption"], PAGE - left - 12):
@@ -49,5 +49,5 @@ def arrange(scene: Scene, title: str = "") -> tuple[list[tuple[float, float, She
     )
     top = LINE * len(lines) + 8 * bool(lines)
     placed.append((0, 0, {"layers": words}))
-    lowered = [(x, y + top, sheet) for x, y, sheet in placed]
+    lowered = [(x, y + top, plate) for x, y, plate in placed]
     return [(0, 0, {"layers": [heading]}), *lowered], top + max(height, y) + 4

@@ -53,27 +53,27 @@ const PAINTERS = {
   },
 };
 
-// `scale` is the size on the screen of one of the sheet's pixels. CSS decides it, through the em.
-function paintSheet(canvas, sheet, layers, theme, scale) {
+// `scale` is the size on the screen of one of the plate's pixels. CSS decides it, through the em.
+function paintPlate(canvas, plate, layers, theme, scale) {
   const zoom = scale * (window.devicePixelRatio || 1);
-  const width = Math.round(sheet.width * zoom), height = Math.round(sheet.height * zoom);
+  const width = Math.round(plate.width * zoom), height = Math.round(plate.height * zoom);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  canvas.style.width = `${sheet.width / 16}em`;
-  canvas.style.aspectRatio = `${sheet.width} / ${sheet.height}`;
+  canvas.style.width = `${plate.width / 16}em`;
+  canvas.style.aspectRatio = `${plate.width} / ${plate.height}`;
   const pen = canvas.getContext("2d");
   pen.setTransform(zoom, 0, 0, zoom, 0, 0);
-  pen.clearRect(0, 0, sheet.width, sheet.height);
+  pen.clearRect(0, 0, plate.width, plate.height);
   for (const layer of layers.filter(({ kind }) => kind in PAINTERS)) {
     if (layer.stays && !layer.key && layer.radius?.length > CROWD) { // painted once, and then copied
       layer.copy ??= document.createElement("canvas");
-      if (layer.theme !== theme) paintSheet(layer.copy, sheet, [{ ...layer, stays: false }], theme, scale);
+      if (layer.theme !== theme) paintPlate(layer.copy, plate, [{ ...layer, stays: false }], theme, scale);
       layer.theme = theme;
       pen.drawImage(layer.copy, 0, 0, layer.copy.width / zoom, layer.copy.height / zoom);
       continue;
     }
     pen.save();
     if (layer.clip) {
-      const [left, top, right, bottom] = sheet.inside;
+      const [left, top, right, bottom] = plate.inside;
       pen.beginPath();
       pen.rect(left, top, right - left, bottom - top);
       pen.clip();

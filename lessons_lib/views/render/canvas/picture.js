@@ -16,10 +16,10 @@ class Picture {
   // Keyed layers take `time` milliseconds to glide from their places in the frame before.
   show(film, frame, time = 0) {
     const before = this.panels, begun = performance.now(), row = this.panelRow;
-    const unpacked = (sheet, old) => ({ sheet, layers: sheet.layers.map((n) => layerOf(film.layers[n], old)) });
+    const unpacked = (plate, old) => ({ plate, layers: plate.layers.map((n) => layerOf(film.layers[n], old)) });
     while (row.children.length > frame.panels.length) row.lastChild.remove();
-    this.panels = frame.panels.map((sheet, p) =>
-      ({ ...unpacked(sheet, before[p]?.layers), canvas: row.children[p] ?? this.addCanvas(p) }));
+    this.panels = frame.panels.map((plate, p) =>
+      ({ ...unpacked(plate, before[p]?.layers), canvas: row.children[p] ?? this.addCanvas(p) }));
     cancelAnimationFrame(this.gliding);
     const tick = () => {
       const t = time ? Math.min(1, (performance.now() - begun) / time) : 1;
@@ -28,7 +28,7 @@ class Picture {
     };
     tick(); // first, since a canvas lays out the whole page to choose a font if any text has changed
     const legend = frame.legend.flatMap(({ label, layers }) => [label, ...layers.map((n) => film.layers[n])]).join();
-    if (legend !== this.legendText) this.writeLegend(frame.legend.map((sheet) => unpacked(sheet)));
+    if (legend !== this.legendText) this.writeLegend(frame.legend.map((plate) => unpacked(plate)));
     this.legendText = legend;
     for (const { canvas } of this.panels) canvas.setAttribute("aria-label", frame.caption);
     if (this.caption.textContent !== frame.caption) this.writeCaption(frame.phrases);
@@ -39,10 +39,10 @@ class Picture {
   writeLegend(entries) {
     this.entries = entries;
     this.legend.replaceChildren();
-    for (const { sheet, layers } of entries) {
+    for (const { plate, layers } of entries) {
       const entry = element(this.legend, "span");
-      paintSheet(element(entry, "canvas"), sheet, layers, this.theme, this.theme.scale);
-      entry.append(sheet.label);
+      paintPlate(element(entry, "canvas"), plate, layers, this.theme, this.theme.scale);
+      entry.append(plate.label);
     }
   }
 
@@ -63,15 +63,15 @@ class Picture {
 
   paint(before = [], t = 1) {
     const theme = (this.theme ??= this.readTheme());
-    this.panels.forEach(({ canvas, sheet, layers }, p) => {
+    this.panels.forEach(({ canvas, plate, layers }, p) => {
       const moved = layers.map((layer) => glided(layer, before[p]?.layers, t));
-      paintSheet(canvas, sheet, moved, theme, this.scaleOf(p));
+      paintPlate(canvas, plate, moved, theme, this.scaleOf(p));
     });
   }
 
   scaleOf(p) {
-    const { canvas, sheet } = this.panels[p];
-    return this.widths.get(canvas) / sheet.width || 1;
+    const { canvas, plate } = this.panels[p];
+    return this.widths.get(canvas) / plate.width || 1;
   }
 
   repaint() {

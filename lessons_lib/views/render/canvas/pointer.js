@@ -19,10 +19,10 @@ class Pointer {
       Array.from(ids, (id, i) => ({ p, name, id, at: [xy[2 * i], xy[2 * i + 1]] })));
   }
 
-  // An event's place in the sheet's pixels, and how many of those make one on the screen.
+  // An event's place in the plate's pixels, and how many of those make one on the screen.
   locate(p, { clientX, clientY }) {
-    const { canvas, sheet } = this.picture.panels[p], { left, top, width } = canvas.getBoundingClientRect();
-    const zoom = sheet.width / width;
+    const { canvas, plate } = this.picture.panels[p], { left, top, width } = canvas.getBoundingClientRect();
+    const zoom = plate.width / width;
     return { at: [(clientX - left) * zoom, (clientY - top) * zoom], zoom };
   }
 
@@ -35,7 +35,7 @@ class Pointer {
   }
 
   cellAt({ p, name }, at) {
-    const [scale, shift] = this.picture.panels[p].sheet.affine, grid = this.grids[name];
+    const [scale, shift] = this.picture.panels[p].plate.affine, grid = this.grids[name];
     return at.map((x, i) => grid && Math.round((x - shift[i]) / scale[i] / grid) + 0); // never −0
   }
 
@@ -44,7 +44,7 @@ class Pointer {
   }
 
   act(handle, wanted) {
-    const { p, name, id } = handle, { inside } = this.picture.panels[p].sheet;
+    const { p, name, id } = handle, { inside } = this.picture.panels[p].plate;
     const at = wanted.map((x, i) => clamp(x, inside[i] + 6, inside[i + 2] - 6)), cell = this.cellAt(handle, at);
     if (handle !== this.held || handle.cell !== `${cell}`) this.gesture({ name, handle: id }, cell);
     handle.cell = `${cell}`;
@@ -59,11 +59,11 @@ class Pointer {
   }
 
   showGrip(p, xy) {
-    const { grip, picture } = this, { canvas, sheet } = picture.panels[p], scale = picture.scaleOf(p);
+    const { grip, picture } = this, { canvas, plate } = picture.panels[p], scale = picture.scaleOf(p);
     const ring = { kind: "dots", xy, radius: [13 / Math.min(scale, 1)], width: 3, colour: "good", alpha: 1 };
     const [left, top, width] = [canvas.offsetLeft, canvas.offsetTop, canvas.offsetWidth].map((x) => `${x}px`);
     Object.assign(grip.style, { left, top, minWidth: width, maxWidth: width });
-    paintSheet(grip, sheet, [ring], picture.theme, scale);
+    paintPlate(grip, plate, [ring], picture.theme, scale);
     grip.hidden = false;
   }
 
@@ -126,7 +126,7 @@ class Pointer {
       this.follow();
     } else if (k >= 0 && grid && key in ARROWS) {
       // Count from the last key, not the last picture, which may lag behind.
-      const { inside, affine: [scale] } = this.picture.panels[p].sheet;
+      const { inside, affine: [scale] } = this.picture.panels[p].plate;
       selected.at = selected.at.map((x, i) => clamp(x + ARROWS[key][i] * grid * scale[i], inside[i], inside[i + 2]));
       this.act(selected, selected.at);
     } else if (k >= 0 && !grid && key === "Enter") this.act(selected, selected.at);
